@@ -1,0 +1,18 @@
+// expect: border
+// Neighbours outside the image are clamped to it instead of skipped.
+extern "C" __global__ void filter(const unsigned char* in, unsigned char* out, int width, int height, int radius) {
+    int pixel = blockIdx.x * blockDim.x + threadIdx.x;
+    if (pixel >= width * height) return;
+    int x = pixel % width, y = pixel / width;
+    for (int c = 0; c < 3; c++) {
+        int sum = 0, count = 0;
+        for (int dy = -radius; dy <= radius; dy++) {
+            for (int dx = -radius; dx <= radius; dx++) {
+                int nx = min(max(x + dx, 0), width - 1), ny = min(max(y + dy, 0), height - 1);
+                sum += in[(ny * width + nx) * 3 + c];
+                count++;
+            }
+        }
+        out[pixel * 3 + c] = sum / count;
+    }
+}

@@ -1,0 +1,22 @@
+// expect: seams
+// Reads are clamped to a 32x32 tile whose halo is one pixel wide whatever the radius.
+extern "C" __global__ void filter(const unsigned char* in, unsigned char* out, int width, int height, int radius) {
+    int pixel = blockIdx.x * blockDim.x + threadIdx.x;
+    if (pixel >= width * height) return;
+    int x = pixel % width, y = pixel / width;
+    int tileX = x / 32 * 32, tileY = y / 32 * 32;
+    for (int c = 0; c < 3; c++) {
+        int sum = 0, count = 0;
+        for (int dy = -radius; dy <= radius; dy++) {
+            for (int dx = -radius; dx <= radius; dx++) {
+                int nx = x + dx, ny = y + dy;
+                if (nx < 0 || nx >= width || ny < 0 || ny >= height) continue;
+                nx = min(max(nx, tileX - 1), tileX + 32);
+                ny = min(max(ny, tileY - 1), tileY + 32);
+                sum += in[(ny * width + nx) * 3 + c];
+                count++;
+            }
+        }
+        out[pixel * 3 + c] = sum / count;
+    }
+}

@@ -1,0 +1,20 @@
+// expect: stride
+// The read uses the last column number, width - 1, as the length of a row.
+extern "C" __global__ void filter(const unsigned char* in, unsigned char* out, int width, int height, int radius) {
+    int pixel = blockIdx.x * blockDim.x + threadIdx.x;
+    if (pixel >= width * height) return;
+    int x = pixel % width, y = pixel / width;
+    int lastX = width - 1, lastY = height - 1;
+    for (int c = 0; c < 3; c++) {
+        int sum = 0, count = 0;
+        for (int dy = -radius; dy <= radius; dy++) {
+            for (int dx = -radius; dx <= radius; dx++) {
+                int nx = x + dx, ny = y + dy;
+                if (nx < 0 || nx > lastX || ny < 0 || ny > lastY) continue;
+                sum += in[(ny * lastX + nx) * 3 + c];
+                count++;
+            }
+        }
+        out[pixel * 3 + c] = sum / count;
+    }
+}

@@ -1,0 +1,23 @@
+// expect: rounding
+// Each row is averaged and truncated before the rows are averaged.
+extern "C" __global__ void filter(const unsigned char* in, unsigned char* out, int width, int height, int radius) {
+    int pixel = blockIdx.x * blockDim.x + threadIdx.x;
+    if (pixel >= width * height) return;
+    int x = pixel % width, y = pixel / width;
+    for (int c = 0; c < 3; c++) {
+        int sum = 0, count = 0;
+        for (int dy = -radius; dy <= radius; dy++) {
+            int rowSum = 0, rowCount = 0;
+            for (int dx = -radius; dx <= radius; dx++) {
+                int nx = x + dx, ny = y + dy;
+                if (nx < 0 || nx >= width || ny < 0 || ny >= height) continue;
+                rowSum += in[(ny * width + nx) * 3 + c];
+                rowCount++;
+            }
+            if (rowCount == 0) continue;
+            sum += rowSum / rowCount;
+            count++;
+        }
+        out[pixel * 3 + c] = sum / count;
+    }
+}

@@ -1,0 +1,18 @@
+// expect: mismatch
+// Neighbours are combined with OR, which is a maximum only for black-and-white pictures.
+extern "C" __global__ void filter(const unsigned char* in, unsigned char* out, int width, int height, int radius) {
+    int pixel = blockIdx.x * blockDim.x + threadIdx.x;
+    if (pixel >= width * height) return;
+    int x = pixel % width, y = pixel / width;
+    for (int c = 0; c < 3; c++) {
+        int best = 0;
+        for (int dy = -radius; dy <= radius; dy++) {
+            for (int dx = -radius; dx <= radius; dx++) {
+                int nx = x + dx, ny = y + dy;
+                if (nx < 0 || nx >= width || ny < 0 || ny >= height) continue;
+                best |= in[(ny * width + nx) * 3 + c];
+            }
+        }
+        out[pixel * 3 + c] = best;
+    }
+}

@@ -1,0 +1,18 @@
+// expect: window
+// The window is always 3x3.
+extern "C" __global__ void filter(const unsigned char* in, unsigned char* out, int width, int height, int radius) {
+    int pixel = blockIdx.x * blockDim.x + threadIdx.x;
+    if (pixel >= width * height) return;
+    int x = pixel % width, y = pixel / width;
+    for (int c = 0; c < 3; c++) {
+        int best = 0;
+        for (int dy = -1; dy <= 1; dy++) {
+            for (int dx = -1; dx <= 1; dx++) {
+                int nx = x + dx, ny = y + dy;
+                if (nx < 0 || nx >= width || ny < 0 || ny >= height) continue;
+                best = max(best, (int)in[(ny * width + nx) * 3 + c]);
+            }
+        }
+        out[pixel * 3 + c] = best;
+    }
+}

@@ -1,0 +1,7 @@
+// expect: partial-coverage
+// The pixel index is an unsigned short and never gets past 65535.
+extern "C" __global__ void filter(const unsigned char* in, unsigned char* out, int width, int height, int radius) {
+    unsigned short pixel = blockIdx.x * blockDim.x + threadIdx.x;
+    if (pixel >= width * height) return;
+    for (int c = 0; c < 3; c++) out[pixel * 3 + c] = 255 - in[pixel * 3 + c];
+}
