@@ -1,0 +1,184 @@
+// What the compiler's instrumentation calls, in place of the sanitizers' own libraries, and the C
+// functions that are redirected here with --wrap.
+#include "hooks.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cuda_runtime.h"
+
+// Initial values keep these out of .tbss, where the device takes every symbol for shared memory.
+__thread uint3 threadIdx = {1, 1, 1}, blockIdx = {1, 1, 1}, blockDim = {1, 1, 1}, gridDim = {1, 1, 1};
+__attribute__((section(".tdata"))) __thread Running __grader_running = {};
+// Every `extern __shared__` array is linked to this. The room after its largest size catches overruns.
+alignas(1 << 17) __thread char __grader_dynamic_shared[1 << 18];
+
+namespace __grader {
+struct Kernel;
+const Kernel* kernels;
+}  // namespace __grader
+
+// `Locals` in the device's module.rs.
+struct Locals {
+    void *thread_idx, *block_idx, *block_dim, *grid_dim, *running, *dynamic_shared;
+    const void* kernels;
+};
+
+namespace {
+
+// The sanitizers' descriptions of a place and of a type.
+struct Place {
+    const char* file;
+    uint32_t line, column;
+};
+struct Type {
+    uint16_t kind, info;
+    char name[1];
+};
+struct TwoTypes {
+    Place place;
+    const Type *first, *second;
+};
+
+int64_t integer(const Type& type, uintptr_t value) {
+    int unused = 64 - (1 << (type.info >> 1));
+    return type.info & 1 && unused > 0 ? int64_t(value) << unused >> unused : int64_t(value);
+}
+
+double real(const Type& type, uintptr_t value) {
+    float single;
+    double wide;
+    __builtin_memcpy(&single, &value, sizeof single);
+    __builtin_memcpy(&wide, &value, sizeof wide);
+    return type.info == 32 ? single : wide;
+}
+
+void unsupported(const char* feature, void* frame) { trap(Trap::Unsupported, 0, feature, 0, frame); }
+
+}  // namespace
+
+void __grader_unsupported(const char* feature) { unsupported(feature, FRAME); }
+
+extern "C" {
+
+__attribute__((visibility("default"))) Locals graderLocals() {
+    return {&threadIdx, &blockIdx, &blockDim, &gridDim, &__grader_running, __grader_dynamic_shared, __grader::kernels};
+}
+
+#define HOOK(name, size, alignment, mode) \
+    void __tsan_##name##size(void* address) { observe(address, size, alignment, Mode::mode, FRAME); }
+#define VOLATILE_READ(name, size, alignment)                                   \
+    void __tsan_##name##size(void* address) {                                  \
+        if (void* worker = __grader_running.worker) graderPoll(worker, address); \
+        observe(address, size, alignment, Mode::VolatileRead, FRAME);          \
+    }
+#define HOOKS(size)                                                                              \
+    HOOK(read, size, size, Read) HOOK(unaligned_read, size, 1, Read)                             \
+    HOOK(write, size, size, Write) HOOK(unaligned_write, size, 1, Write)                         \
+    VOLATILE_READ(volatile_read, size, size) VOLATILE_READ(unaligned_volatile_read, size, 1)     \
+    HOOK(volatile_write, size, size, VolatileWrite) HOOK(unaligned_volatile_write, size, 1, VolatileWrite)
+HOOKS(1) HOOKS(2) HOOKS(4) HOOKS(8) HOOKS(16)
+
+void __tsan_init() {}
+void __tsan_func_entry(void*) {}
+void __tsan_func_exit() {}
+void __tsan_ignore_thread_begin() {}
+void __tsan_ignore_thread_end() {}
+void __tsan_vptr_read(void**) {}
+void __tsan_vptr_update(void** address, void*) { observe(address, sizeof(void*), 1, Mode::Write, FRAME); }
+void __tsan_read_range(void* address, size_t size) { if (size) observe(address, size, 1, Mode::Read, FRAME); }
+void __tsan_write_range(void* address, size_t size) { if (size) observe(address, size, 1, Mode::Write, FRAME); }
+
+// C++'s own atomics, which host code and the standard library use.
+#define STANDARD_UPDATE(bits, T, name, builtin) \
+    T __tsan_atomic##bits##_##name(T* address, T value, int) { return builtin(address, value, __ATOMIC_SEQ_CST); }
+#define STANDARD_ATOMICS(bits, T)                                                                                   \
+    T __tsan_atomic##bits##_load(T* address, int) { return __atomic_load_n(address, __ATOMIC_SEQ_CST); }            \
+    STANDARD_UPDATE(bits, T, store, __atomic_exchange_n) STANDARD_UPDATE(bits, T, exchange, __atomic_exchange_n)    \
+    STANDARD_UPDATE(bits, T, fetch_add, __atomic_fetch_add) STANDARD_UPDATE(bits, T, fetch_sub, __atomic_fetch_sub) \
+    STANDARD_UPDATE(bits, T, fetch_and, __atomic_fetch_and) STANDARD_UPDATE(bits, T, fetch_or, __atomic_fetch_or)   \
+    STANDARD_UPDATE(bits, T, fetch_xor, __atomic_fetch_xor)                                                         \
+    bool __tsan_atomic##bits##_compare_exchange_strong(T* address, T* expected, T value, int, int) {                \
+        return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);    \
+    }                                                                                                               \
+    bool __tsan_atomic##bits##_compare_exchange_weak(T* address, T* expected, T value, int, int) {                  \
+        return __tsan_atomic##bits##_compare_exchange_strong(address, expected, value, 0, 0);                       \
+    }                                                                                                               \
+    T __tsan_atomic##bits##_compare_exchange_val(T* address, T expected, T value, int, int) {                       \
+        return __tsan_atomic##bits##_compare_exchange_strong(address, &expected, value, 0, 0), expected;            \
+    }
+STANDARD_ATOMICS(8, uint8_t) STANDARD_ATOMICS(16, uint16_t) STANDARD_ATOMICS(32, uint32_t) STANDARD_ATOMICS(64, uint64_t)
+void __tsan_atomic_thread_fence(int) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+void __tsan_atomic_signal_fence(int) {}
+
+void __ubsan_handle_out_of_bounds(TwoTypes* types, uintptr_t index) {
+    trap(Trap::Index, integer(*types->second, index), types->first->name, 0, FRAME);
+}
+void __ubsan_handle_divrem_overflow(void*, uintptr_t, uintptr_t divisor) {
+    if (divisor == 0) trap(Trap::Division, 0, "", 0, FRAME);
+}
+void __ubsan_handle_float_cast_overflow(TwoTypes* types, uintptr_t value) {
+    trap(Trap::Cast, 0, types->second->name, real(*types->first, value), FRAME);
+}
+
+void* __real_memmove(void*, const void*, size_t);
+void* __real_memset(void*, int, size_t);
+#define COPY(name)                                                  \
+    void* name(void* to, const void* from, size_t size) {           \
+        if (size) observe(from, size, 1, Mode::Read, FRAME);        \
+        if (size) observe(to, size, 1, Mode::Write, FRAME);         \
+        return __real_memmove(to, from, size);                      \
+    }
+#define FILL(name)                                                  \
+    void* name(void* to, int byte, size_t size) {                   \
+        if (size) observe(to, size, 1, Mode::Write, FRAME);         \
+        return __real_memset(to, byte, size);                       \
+    }
+COPY(__wrap_memcpy) COPY(__wrap_memmove) COPY(__tsan_memcpy) COPY(__tsan_memmove)
+FILL(__wrap_memset) FILL(__tsan_memset)
+
+#define RESULTS_BY_POINTER(T, f)                                                                             \
+    void __real_sincos##f(T, T*, T*);                                                                        \
+    T __real_modf##f(T, T*);                                                                                 \
+    T __real_frexp##f(T, int*);                                                                              \
+    void __wrap_sincos##f(T x, T* sine, T* cosine) {                                                         \
+        T s, c;                                                                                              \
+        __real_sincos##f(x, &s, &c), store(sine, s, FRAME), store(cosine, c, FRAME);                         \
+    }                                                                                                        \
+    T __wrap_modf##f(T x, T* whole) { return observe(whole, sizeof(T), 1, Mode::Write, FRAME), __real_modf##f(x, whole); } \
+    T __wrap_frexp##f(T x, int* power) { return observe(power, sizeof(int), 1, Mode::Write, FRAME), __real_frexp##f(x, power); }
+RESULTS_BY_POINTER(float, f)
+RESULTS_BY_POINTER(double, )
+
+#define ALLOCATOR(name)                                      \
+    void* __real_##name(size_t);                             \
+    void* __wrap_##name(size_t size) {                       \
+        unsupported("`malloc` or `new` in a kernel", FRAME); \
+        return __real_##name(size);                          \
+    }
+ALLOCATOR(malloc) ALLOCATOR(_Znwm) ALLOCATOR(_Znam)
+
+int __wrap_printf(const char* format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int size;
+    if (void* worker = __grader_running.worker) {
+        char text[4096];
+        size = vsnprintf(text, sizeof text, format, arguments);
+        if (size > 0) graderPrint(worker, text, size_t(size) < sizeof text ? size : sizeof text - 1);
+    } else {
+        size = vprintf(format, arguments);
+    }
+    va_end(arguments);
+    return size;
+}
+
+void __real___assert_fail(const char*, const char*, unsigned, const char*);
+void __wrap___assert_fail(const char* condition, const char* file, unsigned line, const char* function) {
+    graderTrap(__grader_running.worker, Trap::Assert, 0, condition, 0, FRAME);
+    __real___assert_fail(condition, file, line, function);
+}
+
+}  // extern "C"

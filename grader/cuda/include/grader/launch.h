@@ -1,0 +1,79 @@
+// What the grader's translation of kernels and of <<<…>>> calls.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+// Exactly one frame lies between the executor and a kernel, and it is not checked.
+#define GRADER_LAUNCHER __attribute__((no_sanitize("thread"), noinline))
+
+namespace __grader {
+
+// A kernel that a host can look up by name. `Entry` in the device's module.rs.
+struct Kernel {
+    const void* function;
+    void (*invoke)(const void*);
+    size_t count;
+    const unsigned (*parameters)[2];
+    size_t max_threads;
+    const Kernel* next;
+};
+bool add(Kernel&);
+
+// Arguments come in 16-byte slots.
+template <class... P> constexpr size_t slot(size_t index) {
+    size_t offset = 0, position = 0;
+    ((offset += position++ < index ? (sizeof(P) + 15) / 16 * 16 : 0), ...);
+    return offset;
+}
+
+// The order of `Class` in the protocol.
+template <class T> constexpr unsigned class_of =
+    std::is_pointer_v<T> ? 0 : std::is_integral_v<T> || std::is_enum_v<T> ? 1 : std::is_floating_point_v<T> ? 2 : 3;
+
+template <auto F, class... P> struct Invoker {
+    template <size_t... I> GRADER_LAUNCHER static void invoke(const void* slots) {
+        F(*(P*)((char*)slots + std::integral_constant<size_t, slot<P...>(I)>::value)...);
+    }
+    template <size_t... I> static auto pointer(std::index_sequence<I...>) { return invoke<I...>; }
+};
+
+template <auto F, class... P> bool enrol(void (*)(P...), size_t max_threads = 1024, size_t = 0, size_t = 0) {
+    static const unsigned parameters[sizeof...(P) + 1][2] = {{class_of<P>, sizeof(P)}...};
+    auto invoke = Invoker<F, P...>::pointer(std::index_sequence_for<P...>());
+    return add(*new Kernel{(const void*)F, invoke, sizeof...(P), parameters, max_threads, nullptr});
+}
+
+// One <<<…>>>. `Call` in the device's program.rs.
+struct Call {
+    dim3 grid, block;
+    size_t shared;
+    void (*invoke)(const void*);
+    const void* closure;
+    size_t closure_size;
+    const void* const* pointers;
+    size_t count;
+};
+void launch(const Call&);
+
+template <class T> const void* pointer_in(const T& value) {
+    if constexpr (std::is_pointer_v<T>) return (const void*)value;
+    else return nullptr;
+}
+
+template <class Closure> GRADER_LAUNCHER void invoke_closure(const void* closure) { (*(Closure*)closure)(); }
+
+struct Launch {
+    dim3 grid, block;
+    size_t shared;
+    Launch(dim3 grid, dim3 block, size_t shared = 0, cudaStream_t = 0) : grid(grid), block(block), shared(shared) {}
+
+    // The arguments are evaluated once. `call` names the kernel, so C++ picks the overload and deduces templates.
+    template <class F, class... A> GRADER_INLINE void operator()(F call, A... arguments) const {
+        auto closure = [=]() __attribute__((always_inline)) { call(arguments...); };
+        const void* pointers[] = {pointer_in(arguments)..., nullptr};
+        launch({grid, block, shared, invoke_closure<decltype(closure)>, &closure, sizeof closure, pointers, sizeof...(A)});
+    }
+};
+
+}  // namespace __grader

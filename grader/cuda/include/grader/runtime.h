@@ -1,0 +1,229 @@
+// The runtime API, which runtime.cpp builds on the CPU device's driver API.
+#pragma once
+
+#define __DRIVER_TYPES_H__
+#define __CUDA_RUNTIME_API_H__
+#define CUDART_VERSION 13000
+#define CUDA_VERSION 13000
+#define CUDART_CB
+
+#define GRADER_ERRORS(X)                                                                        \
+    X(cudaSuccess, 0, "no error")                                                               \
+    X(cudaErrorInvalidValue, 1, "invalid argument")                                             \
+    X(cudaErrorMemoryAllocation, 2, "out of memory")                                            \
+    X(cudaErrorInitializationError, 3, "initialization error")                                  \
+    X(cudaErrorCudartUnloading, 4, "driver shutting down")                                      \
+    X(cudaErrorInvalidConfiguration, 9, "invalid configuration argument")                       \
+    X(cudaErrorInvalidPitchValue, 12, "invalid pitch argument")                                 \
+    X(cudaErrorInvalidSymbol, 13, "invalid device symbol")                                      \
+    X(cudaErrorInvalidDevicePointer, 17, "invalid device pointer")                              \
+    X(cudaErrorInvalidMemcpyDirection, 21, "invalid copy direction for memcpy")                 \
+    X(cudaErrorInsufficientDriver, 35, "CUDA driver version is insufficient for CUDA runtime version") \
+    X(cudaErrorInvalidDeviceFunction, 98, "invalid device function")                            \
+    X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected")                             \
+    X(cudaErrorInvalidDevice, 101, "invalid device ordinal")                                    \
+    X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                           \
+    X(cudaErrorNotReady, 600, "device not ready")                                               \
+    X(cudaErrorIllegalAddress, 700, "an illegal memory access was encountered")                 \
+    X(cudaErrorLaunchOutOfResources, 701, "too many resources requested for launch")            \
+    X(cudaErrorLaunchTimeout, 702, "the launch timed out and was terminated")                   \
+    X(cudaErrorAssert, 710, "device-side assert triggered")                                     \
+    X(cudaErrorMisalignedAddress, 716, "misaligned address")                                    \
+    X(cudaErrorLaunchFailure, 719, "unspecified launch failure")                                \
+    X(cudaErrorNotSupported, 801, "operation not supported")                                    \
+    X(cudaErrorUnknown, 999, "unknown error")
+
+// Each property with its attribute and that attribute's number.
+#define GRADER_PROPERTIES(X)                                                      \
+    X(int, maxThreadsPerBlock, MaxThreadsPerBlock, 1)                             \
+    X(size_t, sharedMemPerBlock, MaxSharedMemoryPerBlock, 8)                      \
+    X(size_t, totalConstMem, TotalConstantMemory, 9)                              \
+    X(int, warpSize, WarpSize, 10)                                                \
+    X(size_t, memPitch, MaxPitch, 11)                                             \
+    X(int, regsPerBlock, MaxRegistersPerBlock, 12)                                \
+    X(int, clockRate, ClockRate, 13)                                              \
+    X(size_t, textureAlignment, TextureAlignment, 14)                             \
+    X(int, deviceOverlap, GpuOverlap, 15)                                         \
+    X(int, multiProcessorCount, MultiProcessorCount, 16)                          \
+    X(int, kernelExecTimeoutEnabled, KernelExecTimeout, 17)                       \
+    X(int, integrated, Integrated, 18)                                            \
+    X(int, canMapHostMemory, CanMapHostMemory, 19)                                \
+    X(int, computeMode, ComputeMode, 20)                                          \
+    X(int, maxTexture1D, MaxTexture1DWidth, 21)                                   \
+    X(size_t, surfaceAlignment, SurfaceAlignment, 30)                             \
+    X(int, concurrentKernels, ConcurrentKernels, 31)                              \
+    X(int, ECCEnabled, EccEnabled, 32)                                            \
+    X(int, pciBusID, PciBusId, 33)                                                \
+    X(int, pciDeviceID, PciDeviceId, 34)                                          \
+    X(int, tccDriver, TccDriver, 35)                                              \
+    X(int, memoryClockRate, MemoryClockRate, 36)                                  \
+    X(int, memoryBusWidth, GlobalMemoryBusWidth, 37)                              \
+    X(int, l2CacheSize, L2CacheSize, 38)                                          \
+    X(int, maxThreadsPerMultiProcessor, MaxThreadsPerMultiProcessor, 39)          \
+    X(int, asyncEngineCount, AsyncEngineCount, 40)                                \
+    X(int, unifiedAddressing, UnifiedAddressing, 41)                              \
+    X(int, pciDomainID, PciDomainId, 50)                                          \
+    X(int, major, ComputeCapabilityMajor, 75)                                     \
+    X(int, minor, ComputeCapabilityMinor, 76)                                     \
+    X(int, streamPrioritiesSupported, StreamPrioritiesSupported, 78)              \
+    X(int, globalL1CacheSupported, GlobalL1CacheSupported, 79)                    \
+    X(int, localL1CacheSupported, LocalL1CacheSupported, 80)                      \
+    X(size_t, sharedMemPerMultiprocessor, MaxSharedMemoryPerMultiprocessor, 81)   \
+    X(int, regsPerMultiprocessor, MaxRegistersPerMultiprocessor, 82)              \
+    X(int, managedMemory, ManagedMemory, 83)                                      \
+    X(int, isMultiGpuBoard, IsMultiGpuBoard, 84)                                  \
+    X(int, pageableMemoryAccess, PageableMemoryAccess, 88)                        \
+    X(int, concurrentManagedAccess, ConcurrentManagedAccess, 89)                  \
+    X(int, computePreemptionSupported, ComputePreemptionSupported, 90)            \
+    X(int, cooperativeLaunch, CooperativeLaunch, 95)                              \
+    X(size_t, sharedMemPerBlockOptin, MaxSharedMemoryPerBlockOptin, 97)           \
+    X(int, maxBlocksPerMultiProcessor, MaxBlocksPerMultiprocessor, 106)           \
+    X(size_t, reservedSharedMemPerBlock, ReservedSharedMemoryPerBlock, 111)       \
+    X(int, memoryPoolsSupported, MemoryPoolsSupported, 115)
+
+#define GRADER_ERROR(name, code, text) name = code,
+#define GRADER_ATTRIBUTE(T, field, name, code) cudaDevAttr##name = code,
+#define GRADER_FIELD(T, field, name, code) T field;
+
+typedef enum cudaError { GRADER_ERRORS(GRADER_ERROR) } cudaError_t;
+enum cudaDeviceAttr {
+    GRADER_PROPERTIES(GRADER_ATTRIBUTE)
+    cudaDevAttrMaxBlockDimX = 2, cudaDevAttrMaxBlockDimY, cudaDevAttrMaxBlockDimZ,
+    cudaDevAttrMaxGridDimX, cudaDevAttrMaxGridDimY, cudaDevAttrMaxGridDimZ,
+};
+struct cudaDeviceProp {
+    char name[256];
+    size_t totalGlobalMem;
+    int maxThreadsDim[3], maxGridSize[3], maxTexture2D[2], maxTexture3D[3], maxTexture1DLayered[2], maxTexture2DLayered[3];
+    GRADER_PROPERTIES(GRADER_FIELD)
+};
+enum cudaMemcpyKind { cudaMemcpyHostToHost, cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice, cudaMemcpyDefault };
+enum cudaComputeMode { cudaComputeModeDefault, cudaComputeModeExclusive, cudaComputeModeProhibited, cudaComputeModeExclusiveProcess };
+enum cudaFuncCache { cudaFuncCachePreferNone, cudaFuncCachePreferShared, cudaFuncCachePreferL1, cudaFuncCachePreferEqual };
+enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize = 8, cudaFuncAttributePreferredSharedMemoryCarveout };
+enum cudaLimit { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
+enum cudaMemLocationType { cudaMemLocationTypeInvalid, cudaMemLocationTypeDevice, cudaMemLocationTypeHost };
+struct cudaMemLocation { cudaMemLocationType type; int id; };
+typedef struct CUstream_st* cudaStream_t;
+typedef struct CUevent_st* cudaEvent_t;
+typedef void (*cudaHostFn_t)(void*);
+typedef void (*cudaStreamCallback_t)(cudaStream_t, cudaError_t, void*);
+enum : unsigned {
+    cudaStreamDefault = 0, cudaStreamNonBlocking = 1,
+    cudaEventDefault = 0, cudaEventBlockingSync = 1, cudaEventDisableTiming = 2,
+    cudaHostAllocDefault = 0, cudaHostAllocPortable = 1, cudaHostAllocMapped = 2, cudaHostAllocWriteCombined = 4,
+    cudaHostRegisterDefault = 0, cudaHostRegisterPortable = 1,
+    cudaMemAttachGlobal = 1, cudaMemAttachHost = 2,
+    cudaDeviceScheduleAuto = 0, cudaDeviceScheduleSpin = 1, cudaDeviceScheduleYield = 2,
+    cudaDeviceScheduleBlockingSync = 4, cudaDeviceMapHost = 8,
+};
+#define cudaCpuDeviceId (-1)
+#define cudaStreamLegacy ((cudaStream_t)1)
+#define cudaStreamPerThread ((cudaStream_t)2)
+
+extern "C" {
+cudaError_t cudaGetLastError();
+cudaError_t cudaPeekAtLastError();
+const char* cudaGetErrorName(cudaError_t);
+const char* cudaGetErrorString(cudaError_t);
+
+cudaError_t cudaGetDeviceCount(int*);
+cudaError_t cudaGetDevice(int*);
+cudaError_t cudaSetDevice(int);
+cudaError_t cudaChooseDevice(int*, const cudaDeviceProp*);
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp*, int);
+cudaError_t cudaDeviceGetAttribute(int*, cudaDeviceAttr, int);
+cudaError_t cudaDriverGetVersion(int*);
+cudaError_t cudaRuntimeGetVersion(int*);
+cudaError_t cudaDeviceSynchronize();
+cudaError_t cudaThreadSynchronize();
+cudaError_t cudaDeviceReset();
+cudaError_t cudaThreadExit();
+
+cudaError_t cudaMalloc(void**, size_t);
+cudaError_t cudaMallocPitch(void**, size_t* pitch, size_t width, size_t height);
+cudaError_t cudaMallocManaged(void**, size_t, unsigned flags = cudaMemAttachGlobal);
+cudaError_t cudaMallocHost(void**, size_t);
+cudaError_t cudaHostAlloc(void**, size_t, unsigned flags);
+cudaError_t cudaHostGetDevicePointer(void**, void*, unsigned flags);
+cudaError_t cudaFree(void*);
+cudaError_t cudaFreeHost(void*);
+cudaError_t cudaMemGetInfo(size_t* free, size_t* total);
+cudaError_t cudaMemcpy(void*, const void*, size_t, cudaMemcpyKind);
+cudaError_t cudaMemcpyAsync(void*, const void*, size_t, cudaMemcpyKind, cudaStream_t = 0);
+cudaError_t cudaMemcpy2D(void*, size_t, const void*, size_t, size_t width, size_t height, cudaMemcpyKind);
+cudaError_t cudaMemcpy2DAsync(void*, size_t, const void*, size_t, size_t width, size_t height, cudaMemcpyKind, cudaStream_t = 0);
+cudaError_t cudaMemset(void*, int, size_t);
+cudaError_t cudaMemsetAsync(void*, int, size_t, cudaStream_t = 0);
+cudaError_t cudaMemset2D(void*, size_t pitch, int, size_t width, size_t height);
+cudaError_t cudaGetSymbolAddress(void**, const void*);
+cudaError_t cudaGetSymbolSize(size_t*, const void*);
+cudaError_t cudaMemcpyToSymbol(const void*, const void*, size_t, size_t offset = 0, cudaMemcpyKind = cudaMemcpyHostToDevice);
+cudaError_t cudaMemcpyFromSymbol(void*, const void*, size_t, size_t offset = 0, cudaMemcpyKind = cudaMemcpyDeviceToHost);
+
+cudaError_t cudaStreamCreate(cudaStream_t*);
+cudaError_t cudaStreamSynchronize(cudaStream_t);
+cudaError_t cudaStreamQuery(cudaStream_t);
+cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest);
+cudaError_t cudaLaunchHostFunc(cudaStream_t, cudaHostFn_t, void*);
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t*, unsigned);
+cudaError_t cudaEventDestroy(cudaEvent_t);
+cudaError_t cudaEventRecord(cudaEvent_t, cudaStream_t = 0);
+cudaError_t cudaEventSynchronize(cudaEvent_t);
+cudaError_t cudaEventQuery(cudaEvent_t);
+cudaError_t cudaEventElapsedTime(float*, cudaEvent_t, cudaEvent_t);
+
+cudaError_t cudaFuncSetAttribute(const void*, cudaFuncAttribute, int);
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int*, const void*, int threads, size_t shared);
+cudaError_t __grader_best_block_size(int* grid, int* block, size_t shared, int limit);
+}
+
+// The same calls for any pointer type, and for variables and kernels by name.
+template <class T> GRADER_INLINE cudaError_t cudaMalloc(T** p, size_t n) { return cudaMalloc((void**)p, n); }
+template <class T> GRADER_INLINE cudaError_t cudaMallocAsync(T** p, size_t n, cudaStream_t) { return cudaMalloc((void**)p, n); }
+template <class T> GRADER_INLINE cudaError_t cudaMallocPitch(T** p, size_t* pitch, size_t w, size_t h) { return cudaMallocPitch((void**)p, pitch, w, h); }
+template <class T> GRADER_INLINE cudaError_t cudaMallocManaged(T** p, size_t n, unsigned flags = cudaMemAttachGlobal) { return cudaMallocManaged((void**)p, n, flags); }
+template <class T> GRADER_INLINE cudaError_t cudaMallocHost(T** p, size_t n, unsigned = 0) { return cudaHostAlloc((void**)p, n, 0); }
+template <class T> GRADER_INLINE cudaError_t cudaHostAlloc(T** p, size_t n, unsigned flags) { return cudaHostAlloc((void**)p, n, flags); }
+template <class T> GRADER_INLINE cudaError_t cudaHostGetDevicePointer(T** p, void* host, unsigned flags) { return cudaHostGetDevicePointer((void**)p, host, flags); }
+template <class T> GRADER_INLINE cudaError_t cudaGetSymbolAddress(void** p, const T& symbol) { return cudaGetSymbolAddress(p, (const void*)&symbol); }
+template <class T> GRADER_INLINE cudaError_t cudaGetSymbolSize(size_t* n, const T& symbol) { return cudaGetSymbolSize(n, (const void*)&symbol); }
+template <class T> GRADER_INLINE cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* from, size_t n, size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+    return cudaMemcpyToSymbol((const void*)&symbol, from, n, offset, kind);
+}
+template <class T> GRADER_INLINE cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, size_t n, size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
+    return cudaMemcpyFromSymbol(to, (const void*)&symbol, n, offset, kind);
+}
+template <class T> GRADER_INLINE cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* from, size_t n, size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t = 0) {
+    return cudaMemcpyToSymbol(symbol, from, n, offset, kind);
+}
+template <class T> GRADER_INLINE cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol, size_t n, size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t = 0) {
+    return cudaMemcpyFromSymbol(to, symbol, n, offset, kind);
+}
+template <class F> GRADER_INLINE cudaError_t cudaFuncSetAttribute(F* kernel, cudaFuncAttribute attribute, int value) { return cudaFuncSetAttribute((const void*)kernel, attribute, value); }
+template <class F> GRADER_INLINE cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, F kernel, int threads, size_t shared) {
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void*)kernel, threads, shared);
+}
+template <class F> GRADER_INLINE cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* block, F, size_t shared = 0, int limit = 0) { return __grader_best_block_size(grid, block, shared, limit); }
+GRADER_INLINE cudaError_t cudaFreeAsync(void* p, cudaStream_t) { return cudaFree(p); }
+GRADER_INLINE cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags = 0) { return cudaEventCreateWithFlags(event, flags); }
+GRADER_INLINE cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned) { return cudaStreamCreate(stream); }
+GRADER_INLINE cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned, int) { return cudaStreamCreate(stream); }
+inline cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned) {
+    callback(stream, cudaStreamSynchronize(stream), data);
+    return cudaSuccess;
+}
+
+// Advice and ordering, which change nothing on a device that does all work at once.
+inline cudaError_t cudaStreamDestroy(cudaStream_t) { return cudaSuccess; }
+inline cudaError_t cudaStreamWaitEvent(cudaStream_t, cudaEvent_t, unsigned = 0) { return cudaSuccess; }
+inline cudaError_t cudaSetDeviceFlags(unsigned) { return cudaSuccess; }
+inline cudaError_t cudaDeviceSetLimit(cudaLimit, size_t) { return cudaSuccess; }
+inline cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache) { return cudaSuccess; }
+template <class F> cudaError_t cudaFuncSetCacheConfig(F*, cudaFuncCache) { return cudaSuccess; }
+inline cudaError_t cudaHostRegister(void*, size_t, unsigned) { return cudaSuccess; }
+inline cudaError_t cudaHostUnregister(void*) { return cudaSuccess; }
+inline cudaError_t cudaMemPrefetchAsync(const void*, size_t, int, cudaStream_t = 0) { return cudaSuccess; }
+inline cudaError_t cudaMemPrefetchAsync(const void*, size_t, cudaMemLocation, unsigned, cudaStream_t = 0) { return cudaSuccess; }
+inline cudaError_t cudaProfilerStart() { return cudaSuccess; }
+inline cudaError_t cudaProfilerStop() { return cudaSuccess; }

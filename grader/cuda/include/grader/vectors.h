@@ -1,0 +1,32 @@
+// Vector types, with a GPU's alignment.
+#pragma once
+
+#define GRADER_VECTORS(name, T)                                                    \
+    struct name##1 { T x; };                                                       \
+    struct __align__(2 * sizeof(T)) name##2 { T x, y; };                           \
+    struct name##3 { T x, y, z; };                                                 \
+    struct __align__(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { T x, y, z, w; }; \
+    GRADER_FUNCTION(name##1 make_##name##1(T x), { return {x}; })                  \
+    GRADER_FUNCTION(name##2 make_##name##2(T x, T y), { return {x, y}; })          \
+    GRADER_FUNCTION(name##3 make_##name##3(T x, T y, T z), { return {x, y, z}; })  \
+    GRADER_FUNCTION(name##4 make_##name##4(T x, T y, T z, T w), { return {x, y, z, w}; })
+
+GRADER_VECTORS(char, signed char)
+GRADER_VECTORS(uchar, unsigned char)
+GRADER_VECTORS(short, short)
+GRADER_VECTORS(ushort, unsigned short)
+GRADER_VECTORS(int, int)
+GRADER_VECTORS(uint, unsigned)
+GRADER_VECTORS(long, long)
+GRADER_VECTORS(ulong, unsigned long)
+GRADER_VECTORS(longlong, long long)
+GRADER_VECTORS(ulonglong, unsigned long long)
+GRADER_VECTORS(float, float)
+GRADER_VECTORS(double, double)
+
+struct dim3 {
+    unsigned x, y, z;
+    GRADER_INLINE constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
+    GRADER_INLINE constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
+    GRADER_INLINE constexpr operator uint3() const { return uint3{x, y, z}; }
+};

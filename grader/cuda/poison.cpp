@@ -1,0 +1,68 @@
+// A libcuda.so that sits before the real driver. It fills fresh allocations with poison, as they
+// would otherwise read as zero, and counts launches. It depends on libcuda.so.1, so a host finds
+// every other function there.
+#include <dlfcn.h>
+#include <stddef.h>
+
+namespace {
+
+// `Summary` in the protocol.
+struct Summary {
+    unsigned launches;
+    bool zeroed;
+};
+Summary summary;
+unsigned char poison;
+
+template <class... A> int real(const char* name, A... arguments) {
+    static void* driver = dlopen("libcuda.so.1", RTLD_NOW);
+    return reinterpret_cast<int (*)(A...)>(dlsym(driver, name))(arguments...);
+}
+
+void note_upload(const void* from, size_t size) {
+    const char* bytes = static_cast<const char*>(from);
+    size_t zeros = 0;
+    while (zeros < size && bytes[zeros] == 0) zeros++;
+    summary.zeroed |= size && zeros == size;
+}
+
+}  // namespace
+
+extern "C" {
+
+void graderBeginRun(unsigned char byte, bool) { poison = byte, summary = {}; }
+Summary graderEndRun() { return summary; }
+
+int cuMemAlloc_v2(void** pointer, size_t size) {
+    int status = real(__func__, pointer, size);
+    if (!status && poison) status = real("cuMemsetD8_v2", *pointer, poison, size) ?: real("cuCtxSynchronize");
+    return status;
+}
+
+// Without memory pools cudarc allocates plainly, as on the CPU device, so both refuse the same calls.
+int cuDeviceGetAttribute(int* value, int attribute, int device) {
+    const int memory_pools_supported = 115;
+    return attribute == memory_pools_supported ? *value = 0 : real(__func__, value, attribute, device);
+}
+
+int cuMemsetD8_v2(void* to, unsigned char byte, size_t size) {
+    return summary.zeroed |= byte == 0, real(__func__, to, byte, size);
+}
+
+int cuMemsetD8Async(void* to, unsigned char byte, size_t size, void* stream) {
+    return summary.zeroed |= byte == 0, real(__func__, to, byte, size, stream);
+}
+
+int cuMemcpyHtoD_v2(void* to, const void* from, size_t size) { return note_upload(from, size), real(__func__, to, from, size); }
+
+int cuMemcpyHtoDAsync_v2(void* to, const void* from, size_t size, void* stream) {
+    return note_upload(from, size), real(__func__, to, from, size, stream);
+}
+
+int cuLaunchKernel(void* function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz,
+                   unsigned shared, void* stream, void** arguments, void** extra) {
+    summary.launches++;
+    return real(__func__, function, gx, gy, gz, bx, by, bz, shared, stream, arguments, extra);
+}
+
+}  // extern "C"

@@ -1,0 +1,114 @@
+//! The checkers, each an observer of the executor. This file only passes events on to them.
+
+mod alignment;
+mod arithmetic;
+mod bounds;
+mod divergence;
+mod input;
+mod log;
+mod map;
+mod order;
+mod race;
+mod shadow;
+pub mod signature;
+mod uninitialized;
+mod unsynchronized;
+
+pub use map::Map;
+
+use crate::{
+    driver::Error,
+    executor::{Access, Flow, Grid, Observer, Step},
+};
+use grader_protocol::Problem;
+use log::{Entry, Log};
+use map::{Region, Space};
+use std::ops::Range;
+
+/// An access that is inside `region`.
+pub struct Hit<'a> {
+    access: &'a Access,
+    region: &'a Region,
+    /// The region's place in the map.
+    index: usize,
+    offset: usize,
+}
+
+trait Checker {
+    fn access(&mut self, _: &Hit, _: &mut Log) {}
+    fn step(&mut self, _: &Step, _: &mut Log) {}
+}
+
+/// The checkers that need every block of the launch, in order.
+struct Thorough {
+    race: race::Races,
+    uninitialized: uninitialized::Uninitialized,
+}
+
+pub struct Checkers<'a> {
+    map: Map,
+    log: Log<'a>,
+    poison: u8,
+    thorough: Option<Thorough>,
+    unsynchronized: unsynchronized::Writes,
+}
+
+pub struct Outcome {
+    pub faults: Vec<Entry>,
+    pub host_visible_writes: Vec<Range<usize>>,
+}
+
+impl<'a> Checkers<'a> {
+    pub fn new(grid: &'a Grid, map: Map, checked: bool, poison: u8) -> Self {
+        let thorough = checked.then(|| Thorough {
+            race: race::Races::new(grid, &map),
+            uninitialized: uninitialized::Uninitialized::new(&map),
+        });
+        Self { unsynchronized: unsynchronized::Writes::new(&map), map, log: Log::new(grid), poison, thorough }
+    }
+
+    pub fn finish(mut self) -> Outcome {
+        if let Some(thorough) = self.thorough {
+            thorough.race.finish(&mut self.log);
+        }
+        Outcome { faults: self.log.entries, host_visible_writes: self.unsynchronized.finish() }
+    }
+}
+
+impl Observer for Checkers<'_> {
+    fn access(&mut self, access: &Access) -> Flow {
+        let Some(hit) = bounds::check(&self.map, access, &mut self.log) else { return Flow::EndLaunch };
+        if !alignment::check(&hit, &mut self.log) {
+            return Flow::EndLaunch;
+        }
+        if hit.region.space != Space::Unchecked {
+            input::Inputs.access(&hit, &mut self.log);
+            if let Some(Thorough { race, uninitialized }) = &mut self.thorough {
+                race.access(&hit, &mut self.log);
+                uninitialized.access(&hit, &mut self.log);
+                self.unsynchronized.access(&hit, &mut self.log);
+            }
+        }
+        Flow::Continue
+    }
+
+    fn step(&mut self, step: Step) -> Flow {
+        if let Step::BlockStarts(_) = step {
+            self.map.fill_shared(self.poison);
+        }
+        divergence::Divergence.step(&step, &mut self.log);
+        if let Some(Thorough { race, uninitialized }) = &mut self.thorough {
+            race.step(&step, &mut self.log);
+            uninitialized.step(&step, &mut self.log);
+        }
+        let Step::Trap(at, problem) = step else { return Flow::Continue };
+        let error = match problem {
+            Problem::DivisionByZero | Problem::CastOutOfRange { .. } => return arithmetic::check(at, problem, &mut self.log),
+            Problem::BadIndex { .. } => Error::IllegalAddress,
+            Problem::Assert { .. } => Error::Assert,
+            _ => Error::LaunchFailed,
+        };
+        self.log.fatal(at, problem, error);
+        Flow::EndLaunch
+    }
+}

@@ -1,0 +1,71 @@
+//! The device, its one context, and the start and end of a run.
+
+use super::{Error, Out, api, call, error::STATUSES, limits, wait};
+use crate::{memory::CAPACITY, signals, state::device};
+use grader_protocol::{CPU_DEVICE_NAME, Summary};
+use std::{cell::Cell, ffi::c_char};
+
+const CONTEXT: usize = 1;
+
+thread_local! {
+    static CURRENT: Cell<usize> = const { Cell::new(0) };
+}
+
+#[unsafe(export_name = "graderBeginRun")]
+extern "C" fn begin_run(poison: u8, checked: bool) {
+    let mut device = device();
+    (device.poison, device.checked, device.summary) = (poison, checked, Summary::default());
+}
+
+#[unsafe(export_name = "graderEndRun")]
+extern "C" fn end_run() -> Summary {
+    let mut device = device();
+    device.synchronize();
+    device.summary
+}
+
+fn describe(status: i32, out: Out<*const c_char>, name: bool) -> i32 {
+    match STATUSES.iter().find(|known| known.0 == status) {
+        Some(known) => out.answer(if name { known.1 } else { known.2 }.as_ptr()),
+        None => Error::InvalidValue as i32,
+    }
+}
+
+api! {
+    fn cuInit(_: u32) {
+        signals::install();
+        0
+    }
+    fn cuDriverGetVersion(version: Out<i32>) { version.answer(13000) }
+    fn cuGetErrorName(status: i32, name: Out<*const c_char>) { describe(status, name, true) }
+    fn cuGetErrorString(status: i32, text: Out<*const c_char>) { describe(status, text, false) }
+
+    fn cuDeviceGetCount(count: Out<i32>) { count.answer(1) }
+    fn cuDeviceGet(handle: Out<i32>, ordinal: i32) {
+        if ordinal == 0 { handle.answer(0) } else { Error::InvalidDevice as i32 }
+    }
+    fn cuDeviceGetName(name: *mut u8, capacity: i32, _: i32) {
+        let kept = CPU_DEVICE_NAME.bytes().take((capacity as usize).saturating_sub(1));
+        kept.chain([0]).enumerate().map(|(index, byte)| Out(name.wrapping_add(index)).answer(byte)).max().unwrap_or(0)
+    }
+    fn cuDeviceGetUuid(uuid: Out<[u8; 16]>, _: i32) { uuid.answer([0; 16]) }
+    fn cuDeviceTotalMem_v2(bytes: Out<usize>, _: i32) { bytes.answer(CAPACITY) }
+    fn cuDeviceGetAttribute(value: Out<i32>, attribute: u32, _: i32) {
+        limits::attribute(attribute).map_or(Error::InvalidValue as i32, |found| value.answer(found as i32))
+    }
+
+    fn cuDevicePrimaryCtxRetain(context: Out<usize>, _: i32) { context.answer(CONTEXT) }
+    fn cuDevicePrimaryCtxRelease_v2(_: i32) { 0 }
+    fn cuCtxGetCurrent(context: Out<usize>) { context.answer(CURRENT.get()) }
+    fn cuCtxSetCurrent(context: usize) {
+        CURRENT.set(context);
+        0
+    }
+    fn cuCtxSynchronize() { wait() }
+    fn cuCtxSetFlags(_: u32) { call(|_| Ok(())) }
+    fn cuCtxSetLimit(_: u32, _: usize) { call(|_| Ok(())) }
+    fn cuCtxSetCacheConfig(_: u32) { call(|_| Ok(())) }
+    fn cuCtxGetStreamPriorityRange(least: Out<i32>, greatest: Out<i32>) {
+        call(|_| least.put(0).and(greatest.put(-5)))
+    }
+}

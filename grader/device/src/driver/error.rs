@@ -1,0 +1,33 @@
+//! The driver's errors. cudarc reads a status as an enum, so only real values may be returned.
+
+use std::ffi::CStr;
+
+macro_rules! errors {
+    ($($variant:ident = $code:literal, $name:literal, $text:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Error { $($variant = $code),* }
+
+        /// Each status with its name and its description.
+        pub const STATUSES: &[(i32, &CStr, &CStr)] = &[(0, c"CUDA_SUCCESS", c"no error"), $(($code, $name, $text)),*];
+    };
+}
+
+errors! {
+    InvalidValue = 1, c"CUDA_ERROR_INVALID_VALUE", c"invalid argument";
+    OutOfMemory = 2, c"CUDA_ERROR_OUT_OF_MEMORY", c"out of memory";
+    InvalidDevice = 101, c"CUDA_ERROR_INVALID_DEVICE", c"invalid device ordinal";
+    InvalidImage = 200, c"CUDA_ERROR_INVALID_IMAGE", c"device kernel image is invalid";
+    FileNotFound = 301, c"CUDA_ERROR_FILE_NOT_FOUND", c"file not found";
+    InvalidHandle = 400, c"CUDA_ERROR_INVALID_HANDLE", c"invalid resource handle";
+    NotFound = 500, c"CUDA_ERROR_NOT_FOUND", c"named symbol not found";
+    IllegalAddress = 700, c"CUDA_ERROR_ILLEGAL_ADDRESS", c"an illegal memory access was encountered";
+    Assert = 710, c"CUDA_ERROR_ASSERT", c"device-side assert triggered";
+    MisalignedAddress = 716, c"CUDA_ERROR_MISALIGNED_ADDRESS", c"misaligned address";
+    LaunchFailed = 719, c"CUDA_ERROR_LAUNCH_FAILED", c"unspecified launch failure";
+}
+
+impl Error {
+    pub fn name(self) -> &'static str {
+        STATUSES.iter().find(|status| status.0 == self as i32).and_then(|status| status.1.to_str().ok()).unwrap_or("")
+    }
+}

@@ -1,0 +1,80 @@
+//! Streams and events.
+
+use super::{Error, Out, api, call, wait};
+use crate::state::Device;
+use std::{
+    collections::BTreeMap,
+    ffi::c_void,
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    time::Instant,
+};
+
+const DISABLE_TIMING: u32 = 2;
+
+struct Event {
+    times: bool,
+    recorded: Option<Instant>,
+}
+
+static EVENTS: Mutex<BTreeMap<usize, Event>> = Mutex::new(BTreeMap::new());
+/// The handles below this name the default streams.
+static NEXT_HANDLE: AtomicUsize = AtomicUsize::new(16);
+
+fn with_events<T>(body: impl FnOnce(&mut BTreeMap<usize, Event>) -> T) -> T {
+    body(&mut EVENTS.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+fn recorded(device: &Device, handle: usize) -> Result<Instant, Error> {
+    let reason = match with_events(|events| events.get(&handle).map(|event| (event.times, event.recorded))) {
+        Some((true, Some(instant))) => return Ok(instant),
+        Some((false, _)) => "the event was created with timing disabled",
+        Some(_) => "the event was never recorded",
+        None => "the event was never created, or has been destroyed",
+    };
+    Err(device.refuse(Error::InvalidHandle, reason))
+}
+
+api! {
+    fn cuStreamCreate(stream: Out<usize>, _: u32) { call(|_| stream.put(NEXT_HANDLE.fetch_add(1, Relaxed))) }
+    fn cuStreamCreateWithPriority(stream: Out<usize>, flags: u32, _: i32) { cuStreamCreate(stream, flags) }
+    fn cuStreamDestroy_v2(_: usize) { call(|_| Ok(())) }
+    fn cuStreamSynchronize(_: usize) { wait() }
+    fn cuStreamQuery(_: usize) { wait() }
+    fn cuStreamWaitEvent(_: usize, _: usize, _: u32) { call(|_| Ok(())) }
+    fn cuStreamIsCapturing(_: usize, status: Out<u32>) { call(|_| status.put(0)) }
+    fn cuLaunchHostFunc(_: usize, function: extern "C" fn(*mut c_void), data: *mut c_void) {
+        let status = wait();
+        if status == 0 {
+            function(data);
+        }
+        status
+    }
+
+    fn cuEventCreate(event: Out<usize>, flags: u32) {
+        call(|_| {
+            let handle = NEXT_HANDLE.fetch_add(1, Relaxed);
+            with_events(|events| events.insert(handle, Event { times: flags & DISABLE_TIMING == 0, recorded: None }));
+            event.put(handle)
+        })
+    }
+    fn cuEventDestroy_v2(event: usize) {
+        call(|_| with_events(|events| events.remove(&event)).map(drop).ok_or(Error::InvalidHandle))
+    }
+    fn cuEventRecord(event: usize, _: usize) {
+        call(|device| {
+            let known = with_events(|events| events.get_mut(&event).map(|event| event.recorded = Some(Instant::now())));
+            known.ok_or_else(|| device.refuse(Error::InvalidHandle, "the event was never created, or has been destroyed"))
+        })
+    }
+    fn cuEventSynchronize(_: usize) { wait() }
+    fn cuEventQuery(_: usize) { wait() }
+    fn cuEventElapsedTime(milliseconds: Out<f32>, start: usize, end: usize) {
+        call(|device| {
+            let (start, end) = (recorded(device, start)?, recorded(device, end)?);
+            milliseconds.put(1000.0 * ((end - start).as_secs_f32() - (start - end).as_secs_f32()))
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! Everything that the device remembers between calls, behind one lock.
+
+use crate::{driver::Error, memory::Memory, module::Module};
+use grader_protocol::{Actor, Event, Fault, Problem, Summary};
+use std::{
+    cell::Cell,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+pub struct Device {
+    pub memory: Memory,
+    pub modules: Vec<&'static Module>,
+    /// The byte that fills fresh memory.
+    pub poison: u8,
+    pub checked: bool,
+    pub summary: Summary,
+    /// After a kernel faults, a real driver fails every later call in the same way.
+    pub sticky: Option<Error>,
+    /// What kernels printed, held until the host synchronises, as a GPU does.
+    pub printed: Vec<u8>,
+}
+
+static DEVICE: Mutex<Device> = Mutex::new(Device {
+    memory: Memory::new(),
+    modules: Vec::new(),
+    poison: 0,
+    checked: true,
+    summary: Summary { launches: 0, zeroed: false },
+    sticky: None,
+    printed: Vec::new(),
+});
+
+thread_local! {
+    /// The frame of the runtime-API call in progress, which gives a whole program's refusals a line.
+    pub static CALLER: Cell<usize> = const { Cell::new(0) };
+}
+
+pub fn device() -> MutexGuard<'static, Device> {
+    DEVICE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Device {
+    /// The host has waited for the device.
+    pub fn synchronize(&mut self) {
+        self.memory.settle();
+        print(&std::mem::take(&mut self.printed));
+    }
+
+    /// Reports something that the host did, at the line of `frame` if that is not 0.
+    pub fn report(&self, problem: Problem, frame: usize) {
+        let trace = self.modules.first().map(|module| module.trace(frame)).unwrap_or_default();
+        Event::Fault(Fault { launch: self.summary.launches, problem, by: Actor { thread: None, trace } }).emit();
+    }
+
+    /// Refuses a call as a real driver does, and adds the reason, which a real driver keeps to itself.
+    pub fn refuse(&self, error: Error, reason: impl Into<String>) -> Error {
+        self.report(Problem::Refused { error: error.name().into(), reason: reason.into() }, CALLER.get());
+        error
+    }
+}
+
+/// Writes through C's buffer, to keep the order with a whole program's own `printf`.
+pub fn print(text: &[u8]) {
+    unsafe extern "C" {
+        static stdout: *mut libc::FILE;
+    }
+    if !text.is_empty() {
+        // SAFETY: the pointer and the length are a slice's, and `stdout` is the C library's.
+        unsafe {
+            libc::fwrite(text.as_ptr().cast(), 1, text.len(), stdout);
+            libc::fflush(stdout);
+        }
+    }
+}
+
+/// Ends the process for a fault of the machine, which the grader reports as such.
+pub fn broken(cause: String) -> ! {
+    Event::Broken(cause).emit();
+    // SAFETY: `_exit` has no preconditions. Exit handlers are skipped as they may take the lock.
+    unsafe { libc::_exit(2) }
+}

@@ -1,0 +1,55 @@
+//! What a running program reports.
+
+use crate::{EVENTS_VARIABLE, Fault, Shape};
+use serde::{Deserialize, Serialize};
+use std::{fs::File, io::Write, sync::OnceLock};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Event {
+    /// The next run of the job starts, on the device of this name.
+    Began { device: String },
+    /// The run returned an output.
+    Returned { shape: Shape, seconds: f64 },
+    /// The run returned an error, or panicked.
+    Failed(HostError),
+    /// The end-of-run record. Without it a run is never clean.
+    Ended(Summary),
+    /// The CPU device caught something.
+    Fault(Fault),
+    /// A checker could not cover everything.
+    Limited(String),
+    /// The machine failed, not the program.
+    Broken(String),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct HostError {
+    /// The driver's name for the error, if it came from the driver.
+    pub driver: Option<String>,
+    pub panicked: bool,
+    pub message: String,
+    pub file: String,
+    pub line: u32,
+}
+
+/// Filled in by the CPU device, or by the library that sits before a real driver.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[repr(C)]
+pub struct Summary {
+    pub launches: u32,
+    /// The host filled device memory with zeros, which hides the poison.
+    pub zeroed: bool,
+}
+
+impl Event {
+    /// Appends the event in one write, so that the host's and the device's never interleave.
+    pub fn emit(&self) {
+        static FILE: OnceLock<Option<File>> = OnceLock::new();
+        let open = || File::options().append(true).create(true).open(std::env::var_os(EVENTS_VARIABLE)?).ok();
+        if let (Some(mut file), Ok(mut line)) = (FILE.get_or_init(open).as_ref(), serde_json::to_vec(self)) {
+            line.push(b'\n');
+            // A lost event loses the end-of-run record too, which the grader notices.
+            let _ = file.write_all(&line);
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! What the grader, a host and the CPU device tell each other.
+//!
+//! The grader writes a [`Job`] and starts the host, which appends [`Event`]s to a file, as does
+//! the CPU device inside it. Files survive a crash and work under a debugger or a sanitizer.
+
+mod event;
+mod fault;
+mod job;
+
+pub use event::*;
+pub use fault::*;
+pub use job::*;
+
+/// Names the file that events are appended to, one JSON object a line.
+pub const EVENTS_VARIABLE: &str = "GRADER_EVENTS";
+/// Holds the exercise's [`Signature`]s as JSON, for the CPU device.
+pub const SIGNATURES_VARIABLE: &str = "GRADER_SIGNATURES";
+/// The name that the CPU device gives itself.
+pub const CPU_DEVICE_NAME: &str = "grader CPU device";
