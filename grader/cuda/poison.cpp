@@ -9,7 +9,7 @@ namespace {
 // `Summary` in the protocol.
 struct Summary {
     unsigned launches;
-    bool zeroed;
+    bool zeroed, launch_refused;
 };
 Summary summary;
 unsigned char poison;
@@ -61,8 +61,11 @@ int cuMemcpyHtoDAsync_v2(void* to, const void* from, size_t size, void* stream) 
 
 int cuLaunchKernel(void* function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz,
                    unsigned shared, void* stream, void** arguments, void** extra) {
-    summary.launches++;
-    return real(__func__, function, gx, gy, gz, bx, by, bz, shared, stream, arguments, extra);
+    const int invalid_value = 1;
+    int status = real(__func__, function, gx, gy, gz, bx, by, bz, shared, stream, arguments, extra);
+    summary.launches += !status;
+    summary.launch_refused |= status == invalid_value;
+    return status;
 }
 
 }  // extern "C"

@@ -37,7 +37,14 @@ unsafe fn trap(worker: *mut Worker, frame: usize, problem: Problem) {
 }
 
 #[unsafe(export_name = "graderAccess")]
-unsafe extern "C" fn access(worker: *mut Worker, address: usize, size: usize, alignment: usize, mode: Mode, frame: usize) {
+unsafe extern "C" fn access(
+    worker: *mut Worker,
+    address: usize,
+    size: usize,
+    alignment: usize,
+    mode: Mode,
+    frame: usize,
+) {
     // SAFETY: this is a hook.
     unsafe {
         let access = Access { who: (*worker).who, address, size, alignment, mode, frame };
@@ -71,7 +78,13 @@ unsafe extern "C" fn barrier(worker: *mut Worker, predicate: bool, frame: usize)
 
 /// Every warp function: returns the lanes that took part, and points `offers` at their values.
 #[unsafe(export_name = "graderExchange")]
-unsafe extern "C" fn exchange(worker: *mut Worker, mask: u32, value: u64, offers: *mut *const u64, frame: usize) -> u32 {
+unsafe extern "C" fn exchange(
+    worker: *mut Worker,
+    mask: u32,
+    value: u64,
+    offers: *mut *const u64,
+    frame: usize,
+) -> u32 {
     // SAFETY: this is a hook, and `offers` is a local of its caller.
     unsafe {
         if mask >> ((*worker).who.thread % WARP) & 1 == 0 {
@@ -111,7 +124,14 @@ enum Trap {
 
 /// `worker` is null when host code calls something that the device lacks.
 #[unsafe(export_name = "graderTrap")]
-unsafe extern "C" fn trapped(worker: *mut Worker, kind: Trap, index: i64, text: *const c_char, value: f64, frame: usize) {
+unsafe extern "C" fn trapped(
+    worker: *mut Worker,
+    kind: Trap,
+    index: i64,
+    text: *const c_char,
+    value: f64,
+    frame: usize,
+) {
     // SAFETY: the caller passes a C string.
     let text = || unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned();
     let problem = match kind {

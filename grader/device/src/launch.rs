@@ -6,6 +6,7 @@ use crate::{
     executor::{Grid, Worker},
     signals::{self, MAX_WORKERS},
     state::Device,
+    watchdog::Watchdog,
 };
 use grader_protocol::Event;
 use std::{
@@ -57,6 +58,7 @@ impl Launch {
     /// Like a GPU, this succeeds even if the kernel faults: the error comes from the next call.
     pub fn run(&self, device: &mut Device) -> Result<(), Error> {
         if let Some(reason) = self.objection() {
+            device.summary.launch_refused = true;
             return Err(device.refuse(Error::InvalidValue, reason));
         }
         let map = Map::of_device(self, &mut device.memory);
@@ -69,7 +71,9 @@ impl Launch {
             let mut checkers = Checkers::new(&self.grid, map.with_shared(self), checked, poison);
             let mut worker = Worker::new(&self.grid, &mut checkers);
             signals::as_worker(slot, || {
+                let mut watchdog = Watchdog::new();
                 loop {
+                    watchdog.iter_mut().for_each(Watchdog::feed);
                     let block = next.fetch_add(1, Relaxed);
                     if block >= end.load(Relaxed) {
                         break;

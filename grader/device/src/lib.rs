@@ -12,3 +12,4 @@ mod memory;
 mod module;
 mod signals;
 mod state;
+mod watchdog;

@@ -81,7 +81,8 @@ impl Module {
         let range = |address: u64, size: u64| base + address as usize..base + (address + size) as usize;
         let (mut shared, mut globals) = (Vec::new(), Vec::new());
         for symbol in elf.symbols().filter(|symbol| symbol.size() > 0) {
-            let (Ok(name), Some(Ok(section))) = (symbol.name(), symbol.section_index().map(|i| elf.section_by_index(i)))
+            let (Ok(name), Some(Ok(section))) =
+                (symbol.name(), symbol.section_index().map(|i| elf.section_by_index(i)))
             else {
                 continue;
             };
@@ -91,7 +92,9 @@ impl Module {
             let local_static = writable && (name.starts_with("_ZZ") || name.starts_with("_ZGVZ"));
             let marked = section.name().is_ok_and(|section| section.starts_with("grader_device"));
             if symbol.kind() == SymbolKind::Tls {
-                if section.kind() == SectionKind::UninitializedTls && symbol.address() as usize != address_of("__grader_dynamic_shared")? {
+                if section.kind() == SectionKind::UninitializedTls
+                    && symbol.address() as usize != address_of("__grader_dynamic_shared")?
+                {
                     shared.push(variable((symbol.address() as usize).wrapping_sub(anchor)));
                 }
             } else if symbol.kind() == SymbolKind::Data && (marked || local_static) {
@@ -105,9 +108,11 @@ impl Module {
         let mut next = locals().kernels;
         // SAFETY: the list is made of static entries, linked by the module's constructors.
         while let Some(entry) = unsafe { next.as_ref() } {
-            let symbol = elf.symbols().find(|s| s.kind() == SymbolKind::Text && base + s.address() as usize == entry.function);
+            let symbol =
+                elf.symbols().find(|s| s.kind() == SymbolKind::Text && base + s.address() as usize == entry.function);
             let name = symbol?.name().ok()?.to_owned();
-            let scope = name.strip_prefix("_Z").map_or(format!("_ZZ{}{name}E", name.len()), |rest| format!("_ZZ{rest}E"));
+            let scope =
+                name.strip_prefix("_Z").map_or(format!("_ZZ{}{name}E", name.len()), |rest| format!("_ZZ{rest}E"));
             let static_shared = shared.iter().filter(|v| v.symbol.starts_with(&scope)).map(|v| v.len).sum();
             kernels.push(Kernel { name, entry, static_shared, max_dynamic_shared: AtomicUsize::new(0) });
             next = entry.next;

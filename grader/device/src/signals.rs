@@ -86,7 +86,8 @@ extern "C" fn handle(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_
         let mut by = worker.grid.actor(worker.who, if worker.stack.contains(&frame) { frame } else { 0 });
         by.trace.splice(0..0, site);
         Some(Fault { launch: worker.grid.number, problem: problem(overflow), by })
-    } else if let Some(busy) = BUSY.iter().map(|slot| slot.load(Relaxed)).find(|&id| id != 0 && signal == libc::SIGXCPU) {
+    } else if let Some(busy) = BUSY.iter().map(|slot| slot.load(Relaxed)).find(|&id| id != 0 && signal == libc::SIGXCPU)
+    {
         // SAFETY: both calls take any value that `pthread_self` gave on a thread that is still busy.
         unsafe {
             if busy != libc::pthread_self() as usize {
@@ -97,7 +98,8 @@ extern "C" fn handle(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_
         return;
     } else {
         let site = PROGRAM.get().and_then(|program| program.site(pc));
-        let in_host = |site| Fault { launch: u32::MAX, problem: problem(false), by: Actor { thread: None, trace: vec![site] } };
+        let in_host =
+            |site| Fault { launch: u32::MAX, problem: problem(false), by: Actor { thread: None, trace: vec![site] } };
         EXPLANATION.take().or(site.map(in_host))
     };
     fault.into_iter().for_each(|fault| Event::Fault(fault).emit());

@@ -25,7 +25,7 @@ static DEVICE: Mutex<Device> = Mutex::new(Device {
     modules: Vec::new(),
     poison: 0,
     checked: true,
-    summary: Summary { launches: 0, zeroed: false },
+    summary: Summary { launches: 0, zeroed: false, launch_refused: false },
     sticky: None,
     printed: Vec::new(),
 });

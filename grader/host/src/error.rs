@@ -14,7 +14,13 @@ impl Error {
     #[track_caller]
     pub fn new(message: impl Into<String>) -> Self {
         let at = Location::caller();
-        Self(HostError { driver: None, panicked: false, message: message.into(), file: at.file().into(), line: at.line() })
+        Self(HostError {
+            driver: None,
+            panicked: false,
+            message: message.into(),
+            file: at.file().into(),
+            line: at.line(),
+        })
     }
 }
 

@@ -16,6 +16,8 @@ pub enum Event {
     Ended(Summary),
     /// The CPU device caught something.
     Fault(Fault),
+    /// The CPU device has got through more blocks. At most one a second, and only with a limit for blocks.
+    Progress,
     /// A checker could not cover everything.
     Limited(String),
     /// The machine failed, not the program.
@@ -39,6 +41,8 @@ pub struct Summary {
     pub launches: u32,
     /// The host filled device memory with zeros, which hides the poison.
     pub zeroed: bool,
+    /// The driver refused a launch outright.
+    pub launch_refused: bool,
 }
 
 impl Event {

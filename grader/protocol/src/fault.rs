@@ -15,31 +15,71 @@ pub struct Fault {
 pub enum Problem {
     OutOfBounds(Touch),
     /// An array indexed directly, outside its declared extent.
-    BadIndex { index: i64, array_type: String },
-    Misaligned { touch: Touch, alignment: usize },
+    BadIndex {
+        index: i64,
+        array_type: String,
+    },
+    Misaligned {
+        touch: Touch,
+        alignment: usize,
+    },
     /// `inherited`: an earlier launch was given this memory and left it unwritten.
-    Uninitialized { touch: Touch, inherited: bool },
-    Race { touch: Touch, earlier: Actor, earlier_action: Action },
+    Uninitialized {
+        touch: Touch,
+        inherited: bool,
+    },
+    Race {
+        touch: Touch,
+        earlier: Actor,
+        earlier_action: Action,
+    },
     /// The host touched memory that unfinished work on the device writes.
     Unsynchronized(Action),
     /// The host dereferenced a device pointer.
     HostTouchedDevice(Action),
     /// Two threads wait at different places.
-    Divergence { other: Actor, in_warp: bool },
+    Divergence {
+        other: Actor,
+        in_warp: bool,
+    },
     /// A lane called a warp function with a mask that leaves it out.
-    NotInMask { mask: u32 },
+    NotInMask {
+        mask: u32,
+    },
     DivisionByZero,
-    CastOutOfRange { value: String, target: String },
+    CastOutOfRange {
+        value: String,
+        target: String,
+    },
     InputModified(Touch),
-    Signature { kernel: String, found: Vec<(Class, usize)> },
+    /// With the symbol and the address of each kernel that the file has.
+    MissingKernel {
+        wanted: String,
+        present: Vec<(String, u64)>,
+    },
+    Signature {
+        kernel: String,
+        found: Vec<(Class, usize)>,
+    },
     /// Reading the launch's arguments crashed.
-    MissingArguments { kernel: String, needed: usize },
-    Assert { condition: String },
-    Crash { signal: i32, stack_overflow: bool },
+    MissingArguments {
+        kernel: String,
+        needed: usize,
+    },
+    Assert {
+        condition: String,
+    },
+    Crash {
+        signal: i32,
+        stack_overflow: bool,
+    },
     /// Where the kernel was when the grader called time.
     Interrupted,
     /// A call that a real driver refuses too, and why.
-    Refused { error: String, reason: String },
+    Refused {
+        error: String,
+        reason: String,
+    },
     Unsupported(String),
 }
 
@@ -80,12 +120,19 @@ pub struct Touch {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Buffer {
     /// Device memory; with the kernel parameter that points into it, and how far in.
-    Allocation { parameter: Option<(usize, usize)> },
+    Allocation {
+        parameter: Option<(usize, usize)>,
+    },
     Freed,
     /// A `__shared__`, `__constant__` or `__device__` variable, by its symbol.
-    Variable { symbol: String, shared: bool },
+    Variable {
+        symbol: String,
+        shared: bool,
+    },
     DynamicShared,
     Null,
     /// Memory that the device cannot reach; with the parameter that points near it.
-    Foreign { parameter: Option<usize> },
+    Foreign {
+        parameter: Option<usize>,
+    },
 }

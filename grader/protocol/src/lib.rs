@@ -15,5 +15,7 @@ pub use job::*;
 pub const EVENTS_VARIABLE: &str = "GRADER_EVENTS";
 /// Holds the exercise's [`Signature`]s as JSON, for the CPU device.
 pub const SIGNATURES_VARIABLE: &str = "GRADER_SIGNATURES";
+/// Holds the seconds of processor time after which the CPU device gives up on one block.
+pub const BLOCK_LIMIT_VARIABLE: &str = "GRADER_BLOCK_SECONDS";
 /// The name that the CPU device gives itself.
 pub const CPU_DEVICE_NAME: &str = "grader CPU device";

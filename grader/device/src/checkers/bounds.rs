@@ -39,7 +39,9 @@ fn nearest(map: &Map, action: Action, address: usize, size: usize) -> Touch {
     };
     let parameter = map.pointers.iter().enumerate().filter(|(_, p)| foreign(p)).max_by_key(|(_, p)| **p);
     match reachable.min_by_key(|region| region.distance(address)) {
-        Some(region) if parameter.is_none() || region.distance(address) < size.max(4096) => region.touch(action, address, size),
+        Some(region) if parameter.is_none() || region.distance(address) < size.max(4096) => {
+            region.touch(action, address, size)
+        }
         _ if address < REACH_OF_NULL => outside(Buffer::Null),
         _ => outside(Buffer::Foreign { parameter: parameter.map(|(index, _)| index) }),
     }

@@ -10,7 +10,9 @@ impl Checker for Inputs {
     fn access(&mut self, &Hit { access, region, .. }: &Hit, log: &mut Log) {
         let action = access.mode.action();
         if region.read_only && action != Action::Read {
-            log.once("input", access.into(), |_| Problem::InputModified(region.touch(action, access.address, access.size)));
+            log.once("input", access.into(), |_| {
+                Problem::InputModified(region.touch(action, access.address, access.size))
+            });
         }
     }
 }

@@ -103,7 +103,9 @@ impl Observer for Checkers<'_> {
         }
         let Step::Trap(at, problem) = step else { return Flow::Continue };
         let error = match problem {
-            Problem::DivisionByZero | Problem::CastOutOfRange { .. } => return arithmetic::check(at, problem, &mut self.log),
+            Problem::DivisionByZero | Problem::CastOutOfRange { .. } => {
+                return arithmetic::check(at, problem, &mut self.log);
+            }
             Problem::BadIndex { .. } => Error::IllegalAddress,
             Problem::Assert { .. } => Error::Assert,
             _ => Error::LaunchFailed,

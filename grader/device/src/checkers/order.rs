@@ -61,7 +61,8 @@ impl Order {
         other == thread
             || time < self.horizons[thread]
             || other < self.threads as usize
-                && (time < self.last_barrier || other / WARP == thread / WARP && time < self.meetings[thread][other % WARP])
+                && (time < self.last_barrier
+                    || other / WARP == thread / WARP && time < self.meetings[thread][other % WARP])
     }
 
     /// An atomic or volatile access. Acquiring orders everything older than the release, which is

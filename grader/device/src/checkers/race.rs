@@ -65,7 +65,8 @@ impl Races {
         }
         let is_atomic = |site: u32| shadow::mode(&[0, 0, site]).action() == Action::Atomic;
         let excused = |read, other| self.peeks.contains(&read) && is_atomic(other);
-        let mut races: Vec<_> = self.found.into_iter().filter(|&((a, b), _)| !excused(a, b) && !excused(b, a)).collect();
+        let mut races: Vec<_> =
+            self.found.into_iter().filter(|&((a, b), _)| !excused(a, b) && !excused(b, a)).collect();
         races.sort_by_key(|(_, (turn, _))| *turn);
         log.entries.extend(races.into_iter().map(|(_, (_, entry))| entry));
     }
@@ -90,7 +91,8 @@ impl Races {
         if log.derailed || self.found.contains_key(&(pair.0[2], pair.1[2])) {
             return;
         }
-        let earlier = Actor { thread: Some(log.grid.thread(self.order.who(pair.0[0]))), trace: vec![shadow::site(&pair.0)] };
+        let earlier =
+            Actor { thread: Some(log.grid.thread(self.order.who(pair.0[0]))), trace: vec![shadow::site(&pair.0)] };
         let touch = hit.region.touch(hit.access.mode.action(), hit.access.address, hit.access.size);
         let problem = Problem::Race { touch, earlier, earlier_action: shadow::mode(&pair.0).action() };
         let entry = log.entry(hit.access.into(), problem);
@@ -135,7 +137,8 @@ impl Checker for Races {
         for (part, cell) in cells.iter_mut().enumerate() {
             let open = cell.map(|record| unordered(&record));
             for earlier in (0..cell.len()).filter(|&slot| open[slot]).map(|slot| cell[slot]) {
-                let may_signal = || order.fenced && (region.space == Space::Global || !order.same_warp(earlier[0], thread));
+                let may_signal =
+                    || order.fenced && (region.space == Space::Global || !order.same_warp(earlier[0], thread));
                 if conflict(shadow::mode(&earlier), mode, may_signal) {
                     // Repeating an unordered write changes nothing, for its writer or for any reader since.
                     let repeats = action == Action::Write && open[0];

@@ -18,7 +18,9 @@ pub fn parameters(kernel: &Kernel) -> Vec<(Class, usize)> {
 
 /// Which parameters are read-only, or the mismatch. A kernel that the exercise does not list is free.
 pub fn check(kernel: &Kernel) -> Result<Vec<bool>, Box<Problem>> {
-    let Some(signature) = SIGNATURES.iter().find(|signature| signature.name == kernel.name) else { return Ok(Vec::new()) };
+    let Some(signature) = SIGNATURES.iter().find(|signature| signature.name == kernel.name) else {
+        return Ok(Vec::new());
+    };
     let found = parameters(kernel);
     if signature.parameters.iter().map(|parameter| (parameter.class, parameter.size)).eq(found.iter().copied()) {
         Ok(signature.parameters.iter().map(|parameter| parameter.read_only).collect())

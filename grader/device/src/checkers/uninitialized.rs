@@ -29,7 +29,10 @@ impl Checker for Uninitialized {
         // One written byte is enough: copying a partly filled struct or vector is no mistake.
         if action != Action::Write && flags.iter().all(|&flag| flag == 0) && !log.derailed {
             let touch = || region.touch(action, access.address, access.size);
-            log.once("uninitialized", access.into(), |_| Problem::Uninitialized { touch: touch(), inherited: region.launched });
+            log.once("uninitialized", access.into(), |_| Problem::Uninitialized {
+                touch: touch(),
+                inherited: region.launched,
+            });
         }
         if action != Action::Read {
             flags.fill(1);

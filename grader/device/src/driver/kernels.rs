@@ -9,7 +9,7 @@ use crate::{
     signals::EXPLANATION,
     state::Device,
 };
-use grader_protocol::{Actor, Class, Fault, Problem};
+use grader_protocol::{Actor, Class, Event, Fault, Problem};
 use std::{
     ffi::{CStr, OsStr, c_char},
     os::unix::ffi::OsStrExt,
@@ -72,10 +72,13 @@ api! {
     fn cuModuleGetFunction(function: Out<*const Kernel>, handle: usize, name: *const c_char) {
         call(|device| {
             let name = text(name)?.to_string_lossy();
-            match module(device, handle)?.kernels.iter().find(|kernel| kernel.name == name) {
-                Some(kernel) => function.put(kernel),
-                None => Err(device.refuse(Error::NotFound, format!("there is no kernel named `{name}`"))),
-            }
+            let module = module(device, handle)?;
+            let Some(kernel) = module.kernels.iter().find(|kernel| kernel.name == name) else {
+                let present = module.kernels.iter().filter_map(|kernel| Some((kernel.name.clone(), module.site(kernel.entry.function)?)));
+                device.report(Problem::MissingKernel { wanted: name.into(), present: present.collect() }, 0);
+                return Err(Error::NotFound);
+            };
+            function.put(kernel)
         })
     }
     fn cuModuleGetGlobal_v2(pointer: Out<usize>, len: Out<usize>, handle: usize, name: *const c_char) {
@@ -158,7 +161,8 @@ api! {
         call(|device| {
             let (module, kernel) = kernel(device, function)?;
             let read_only = signature::check(kernel).map_err(|problem| {
-                device.report(*problem, 0);
+                let by = Actor { thread: None, trace: module.site(kernel.entry.function).into_iter().collect() };
+                Event::Fault(Fault { launch: device.summary.launches, problem: *problem, by }).emit();
                 Error::InvalidValue
             })?;
             let (slots, pointers) = copy_arguments(device, kernel, arguments);

@@ -25,17 +25,17 @@ pub fn attribute(attribute: u32) -> Option<usize> {
         2..=4 => BLOCK[attribute as usize - 2] as usize,
         5..=7 => GRID[attribute as usize - 5] as usize,
         8 => SHARED,
-        9 => 64 << 10,            // constant memory
+        9 => 64 << 10, // constant memory
         10 => WARP,
-        11 => i32::MAX as usize,  // pitch
-        12 | 82 => 64 << 10,      // registers
-        13 | 36 => 1_000_000,     // clocks, in kHz: `clock64` counts nanoseconds
-        14 => 512,                // texture alignment
+        11 => i32::MAX as usize, // pitch
+        12 | 82 => 64 << 10,     // registers
+        13 | 36 => 1_000_000,    // clocks, in kHz: `clock64` counts nanoseconds
+        14 => 512,               // texture alignment
         16 => multiprocessors(),
-        37 => 64,                 // memory bus width
-        38 => 1 << 20,            // L2 cache
+        37 => 64,      // memory bus width
+        38 => 1 << 20, // L2 cache
         39 => THREADS_PER_MULTIPROCESSOR,
-        75 => 8,                  // compute capability, major
+        75 => 8, // compute capability, major
         81 => SHARED_PER_MULTIPROCESSOR,
         97 => SHARED_OPT_IN,
         106 => BLOCKS_PER_MULTIPROCESSOR,

@@ -23,7 +23,8 @@ fn free(pointer: usize) -> Status {
             return Ok(());
         }
         let twice = device.memory.freed.iter().any(|range| range.start == pointer);
-        let reason = if twice { "this memory was already freed" } else { "the pointer is not the start of a CUDA allocation" };
+        let reason =
+            if twice { "this memory was already freed" } else { "the pointer is not the start of a CUDA allocation" };
         Err(device.refuse(Error::InvalidValue, reason))
     })
 }
@@ -37,7 +38,9 @@ fn check(device: &mut Device, role: &str, address: usize, len: usize, on_device:
         Some(room) => format!("it covers {len} bytes, and the {role} has only {room}"),
         None if address == 0 => format!("the {role} is a null pointer"),
         None if device.memory.is_device_address(address) => format!("the {role} was freed, or lies outside its buffer"),
-        None if on_device => format!("the {role} is not device memory; check the direction and the order of the arguments"),
+        None if on_device => {
+            format!("the {role} is not device memory; check the direction and the order of the arguments")
+        }
         None => return Ok(()),
     };
     Err(device.refuse(Error::InvalidValue, reason))

@@ -157,7 +157,8 @@ impl<'a> Worker<'a> {
         let mut released = false;
         for thread in self.lanes(warp) {
             if let Wait::Warp { mask, .. } = self.waits[thread] {
-                let lanes = self.lanes_where(warp, |wait| matches!(wait, Wait::Warp { mask: m, .. } if m & live == mask & live));
+                let lanes = self
+                    .lanes_where(warp, |wait| matches!(wait, Wait::Warp { mask: m, .. } if m & live == mask & live));
                 if lanes == mask & live {
                     self.release(warp, lanes);
                     self.tell(Step::WarpMeets { warp, lanes });
@@ -203,7 +204,9 @@ impl<'a> Worker<'a> {
     /// With nothing left to run, opens the barrier. Whether any thread was waiting.
     fn release_barrier(&mut self) -> bool {
         let waiter = |thread: usize| match self.waits[thread] {
-            Wait::Barrier { frame, .. } | Wait::Warp { frame, .. } => Some(Waiter { who: Who { thread, ..self.who }, frame }),
+            Wait::Barrier { frame, .. } | Wait::Warp { frame, .. } => {
+                Some(Waiter { who: Who { thread, ..self.who }, frame })
+            }
             _ => None,
         };
         let stuck = (0..self.waits.len()).find_map(|thread| {

@@ -32,12 +32,23 @@ pub fn current() -> *mut Worker<'static> {
 pub enum Wait {
     Unstarted,
     Ready,
-    Barrier { frame: usize, predicate: bool },
-    Warp { frame: usize, mask: u32, value: u64 },
+    Barrier {
+        frame: usize,
+        predicate: bool,
+    },
+    Warp {
+        frame: usize,
+        mask: u32,
+        value: u64,
+    },
     /// To learn which lanes are at the same place.
-    Converged { frame: usize },
+    Converged {
+        frame: usize,
+    },
     /// It keeps reading this address, perhaps for another thread to change it.
-    Polling { address: usize },
+    Polling {
+        address: usize,
+    },
     Returned,
     /// It must never run again.
     Abandoned,

@@ -33,7 +33,12 @@ impl Grid {
 
     pub fn thread(&self, who: Who) -> Thread {
         let (grid_dim, block_dim) = (self.grid_dim, self.block_dim);
-        Thread { block: unflatten(who.block, grid_dim), thread: unflatten(who.thread as u64, block_dim), grid_dim, block_dim }
+        Thread {
+            block: unflatten(who.block, grid_dim),
+            thread: unflatten(who.thread as u64, block_dim),
+            grid_dim,
+            block_dim,
+        }
     }
 
     /// A thread, with the calls that led to `frame`.
@@ -121,7 +126,10 @@ pub enum Step<'a> {
     /// Every live thread of the block waits at some barrier, and all now go on.
     Barrier(&'a [Waiter]),
     /// These lanes have met.
-    WarpMeets { warp: usize, lanes: u32 },
+    WarpMeets {
+        warp: usize,
+        lanes: u32,
+    },
     Fence,
     /// The first thread waits in its warp for the second, which waits for something else.
     Deadlock(Waiter, Waiter),

@@ -1,0 +1,69 @@
+//! Puts the course, the host crate, the C++ support files and the built CPU device into the binary.
+
+use std::{
+    env,
+    error::Error,
+    fmt::Write,
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+use walkdir::WalkDir;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() -> Result<()> {
+    let package = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let repository = package.parent().ok_or("the package is not inside the repository")?;
+    let host = ["host/Cargo.toml", "host/Cargo.lock", "host/src", "protocol/Cargo.toml", "protocol/src"];
+    let mut code = table("COURSE", repository, &["exercises", "inputs", "output_examples", "solutions"])?;
+    code += &table("HOST_CRATE", &package, &host)?;
+    code += &table("CUDA", &package.join("cuda"), &["."])?;
+    // What a grader with other flags or another translator built must not be taken from the cache.
+    code += &table("BUILD_RULES", &package.join("src/build"), &["cpu.rs", "cxx.rs", "translate"])?;
+    let device = build_device(&package, &out)?;
+    writeln!(code, "pub static CPU_DEVICE: &[u8] = include_bytes!({device:?});")?;
+    Ok(fs::write(out.join("bundle.rs"), code)?)
+}
+
+/// A static list of the files under `parts`, by their paths from `root`.
+fn table(name: &str, root: &Path, parts: &[&str]) -> Result<String> {
+    let mut files = Vec::new();
+    for part in parts {
+        println!("cargo::rerun-if-changed={}", root.join(part).display());
+        for entry in WalkDir::new(root.join(part)) {
+            let path = entry?.path().to_owned();
+            let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+            if path.is_file() && !hidden && path.extension().is_none_or(|extension| extension != "cubin") {
+                files.push(format!("({:?}, include_bytes!({path:?})),\n", path.strip_prefix(root)?));
+            }
+        }
+    }
+    files.sort();
+    Ok(format!("pub static {name}: Files = &[\n{}];\n", files.concat()))
+}
+
+/// Cargo cannot depend on a shared library yet, so a second cargo builds it, always optimised.
+fn build_device(package: &Path, out: &Path) -> Result<PathBuf> {
+    for input in ["device", "protocol/src", "../Cargo.lock"] {
+        println!("cargo::rerun-if-changed={input}");
+    }
+    // Beside the profiles' folders, so that they all share one build.
+    let target = out.ancestors().nth(4).unwrap_or(out).join("cpu-device");
+    let triple = env::var("TARGET")?;
+    let status = Command::new(env::var("CARGO")?)
+        .args(["build", "--locked", "--package", "grader-device", "--profile", "device", "--target", &triple])
+        .arg("--target-dir")
+        .arg(&target)
+        .env("CARGO_BUILD_BUILD_DIR", &target)
+        .env_remove("RUSTC_WORKSPACE_WRAPPER")
+        .current_dir(package)
+        .status()?;
+    if !status.success() {
+        return Err("the CPU device did not build".into());
+    }
+    let library = out.join("libcuda.so");
+    fs::copy(target.join(triple).join("device/libgrader_device.so"), &library)?;
+    Ok(library)
+}

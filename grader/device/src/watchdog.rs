@@ -1,0 +1,58 @@
+//! Calls time on a block that never ends, however long a launch of many blocks may take.
+
+use grader_protocol::{BLOCK_LIMIT_VARIABLE, Event};
+use std::{
+    sync::{
+        LazyLock,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
+};
+
+static LIMIT: LazyLock<Option<i64>> = LazyLock::new(|| std::env::var(BLOCK_LIMIT_VARIABLE).ok()?.parse().ok());
+static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+/// The last second in which progress was reported.
+static REPORTED: AtomicU64 = AtomicU64::new(0);
+
+/// Sends SIGXCPU unless the calling thread keeps feeding it.
+pub struct Watchdog {
+    timer: libc::timer_t,
+    seconds: i64,
+    fed: Option<Instant>,
+}
+
+impl Watchdog {
+    pub fn new() -> Option<Self> {
+        let (seconds, mut timer) = ((*LIMIT)?, std::ptr::null_mut());
+        // SAFETY: an all-zero `sigevent` is valid, and both pointers lead to locals.
+        let status = unsafe {
+            let mut event: libc::sigevent = std::mem::zeroed();
+            (event.sigev_notify, event.sigev_signo) = (libc::SIGEV_SIGNAL, libc::SIGXCPU);
+            libc::timer_create(libc::CLOCK_THREAD_CPUTIME_ID, &mut event, &mut timer)
+        };
+        (status == 0).then(|| Self { timer, seconds, fed: None })
+    }
+
+    pub fn feed(&mut self) {
+        if self.fed.is_none_or(|fed| fed.elapsed() > Duration::from_millis(100)) {
+            self.fed = Some(Instant::now());
+            let second = START.elapsed().as_secs();
+            if REPORTED.fetch_max(second, Relaxed) < second {
+                Event::Progress.emit();
+            }
+            // It repeats, as a signal that comes between two threads is let go.
+            let it_interval = libc::timespec { tv_sec: 0, tv_nsec: 50_000_000 };
+            let setting =
+                libc::itimerspec { it_interval, it_value: libc::timespec { tv_sec: self.seconds, tv_nsec: 0 } };
+            // SAFETY: the timer is alive until `drop`.
+            unsafe { libc::timer_settime(self.timer, 0, &setting, std::ptr::null_mut()) };
+        }
+    }
+}
+
+impl Drop for Watchdog {
+    fn drop(&mut self) {
+        // SAFETY: `new` made this timer, and nothing uses it again.
+        unsafe { libc::timer_delete(self.timer) };
+    }
+}

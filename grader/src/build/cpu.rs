@@ -1,0 +1,192 @@
+//! Builds CUDA C++ for the CPU device: preprocess, translate, compile with hooks, link.
+
+use super::{Built, Cache, Options, Refusal, accepted, cache::Key, messages, support::Support, translate, unsupported};
+use crate::{
+    files::{self, Scratch},
+    lab::{KERNEL, Sources},
+    process,
+};
+use anyhow::Result;
+use object::{Object, ObjectSymbol, SymbolKind};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+const CUDA_MACROS: [&str; 6] = [
+    "-D__CUDACC__",
+    "-D__NVCC__",
+    "-D__CUDA_ARCH__=800",
+    "-D__CUDACC_VER_MAJOR__=12",
+    "-D__CUDACC_VER_MINOR__=0",
+    "-D__CUDACC_VER_BUILD__=0",
+];
+/// The C functions that `cuda/hooks.cpp` stands in for.
+const WRAPPED: &str =
+    "memcpy memmove memset sincos sincosf modf modff frexp frexpf malloc _Znwm _Znam printf __assert_fail";
+const BUILT_IN_VARIABLES: [&str; 4] = ["threadIdx", "blockIdx", "blockDim", "gridDim"];
+
+/// One build. The compiler runs in `folder`, and leaves its intermediate files in `scratch`.
+struct Build<'a> {
+    support: &'a Support,
+    options: &'a Options,
+    folder: &'a Path,
+    scratch: Scratch,
+    /// Flags for every step.
+    common: Vec<String>,
+    whole_program: bool,
+}
+
+/// The kernel as a library for the CPU device. With `zero_locals`, unset local variables hold zeros.
+pub fn kernel(
+    cache: &Cache,
+    support: &Support,
+    sources: &Sources,
+    options: &Options,
+    zero_locals: bool,
+) -> Built<PathBuf> {
+    let support_key = support.folder.file_name().unwrap_or_default().as_encoded_bytes();
+    let key = Key::new("kernel")
+        .with(support_key)
+        .with(options.for_nvcc().join("\0"))
+        .with([u8::from(zero_locals)])
+        .with_files(crate::bundle::BUILD_RULES.iter().copied());
+    let folder = cache.entry_with_includes(&key.with_files(sources.cuda()), &sources.origin, |folder| {
+        let copy = sources.copy()?;
+        let build = Build::new(support, options, &copy, false)?;
+        let object = accepted!(build.cuda(0, KERNEL, zero_locals)?);
+        accepted!(build.link(&[object], &folder.join("kernel.so"))?);
+        Ok(Ok(sources.outside(messages::prerequisites(&files::read_text(&build.scratch.join("includes.d"))?))))
+    })?;
+    Ok(folder.map(|folder| folder.join("kernel.so")))
+}
+
+/// The compiler's first warning that a local variable is read before it is set.
+pub fn unset_local(support: &Support, sources: &Sources, options: &Options) -> Result<Option<(String, String, u32)>> {
+    let copy = sources.copy()?;
+    let build = Build::new(support, options, &copy, false)?;
+    let Ok(translated) = build.translate(0, KERNEL)? else { return Ok(None) };
+    let mut command = support.cxx.compile(&copy);
+    command.args(&build.common).args(support.cxx.unset_local_warnings()).arg(translated).args(["-o", "/dev/null"]);
+    let printed = process::tool(&mut command)?.stderr;
+    let warning = messages::pattern(r"(?m)^([^:\n]+):(\d+):\d+: warning: (?:variable )?'(\w+)[^\n]*uninitialized");
+    let mut warnings = warning.captures_iter(&printed).filter(|parts| !messages::is_foreign(&parts[1]));
+    Ok(warnings.find_map(|parts| Some((parts[3].to_owned(), messages::plain_path(&parts[1]), parts[2].parse().ok()?))))
+}
+
+/// A whole program, built from the files where they are.
+pub fn program(support: &Support, options: &Options, openmp: bool, output: &Path) -> Built<()> {
+    if let Some(library) = options.list("--library").find(|name| unsupported::is_toolkit_library(name)) {
+        return Ok(Err(Refusal { unsupported: Some(format!("the library {library}")), ..Refusal::default() }));
+    }
+    let here = std::env::current_dir()?;
+    let mut build = Build::new(support, options, &here, true)?;
+    build.common.extend(openmp.then(|| "-fopenmp".into()));
+    let mut objects = Vec::new();
+    for (index, input) in options.inputs.iter().enumerate() {
+        objects.push(match super::options::is_source(input) {
+            true if input.ends_with(".cu") || options.values("--x").any(|language| language == "cu") => {
+                accepted!(build.cuda(index, input, false)?)
+            }
+            true => accepted!(build.plain(index, input)?),
+            false => input.into(),
+        });
+    }
+    build.link(&objects, output)
+}
+
+impl<'a> Build<'a> {
+    fn new(support: &'a Support, options: &'a Options, folder: &'a Path, whole_program: bool) -> Result<Self> {
+        let standard =
+            if options.values("--std").any(|name| name == "c++20") { "-std=gnu++20" } else { "-std=gnu++17" };
+        Ok(Self { support, options, folder, scratch: Scratch::new()?, common: vec![standard.into()], whole_program })
+    }
+
+    fn run(&self, command: &mut Command) -> Built<()> {
+        let finished = process::tool(command.current_dir(self.folder))?;
+        if finished.succeeded() {
+            return Ok(Ok(()));
+        }
+        let refusal = messages::refusal(self.support.cxx.tool(), &finished)?;
+        Ok(Err(Refusal { unsupported: unsupported::feature(&refusal), ..refusal }))
+    }
+
+    fn search_paths(&self, command: &mut Command) {
+        command.args(self.options.for_preprocessor()).arg("-isystem").arg(self.support.folder.join("include"));
+    }
+
+    fn translate(&self, index: usize, input: &str) -> Built<PathBuf> {
+        let file = self.scratch.join(format!("{index}.ii"));
+        let mut command = self.support.cxx.preprocess();
+        command
+            .args(&self.common)
+            .args(CUDA_MACROS)
+            .arg("-include")
+            .arg(self.support.folder.join("include/cuda_runtime.h"));
+        self.search_paths(&mut command);
+        if !self.whole_program {
+            command.args(["-I../origin", "-MMD", "-MF"]).arg(self.scratch.join("includes.d"));
+        }
+        accepted!(self.run(command.args(["-x", "c++", input, "-o"]).arg(&file))?);
+        let translated = accepted!(translate::translate(&files::read(&file)?, !self.whole_program));
+        std::fs::write(&file, translated)?;
+        Ok(Ok(file))
+    }
+
+    fn cuda(&self, index: usize, input: &str, zero_locals: bool) -> Built<PathBuf> {
+        let translated = accepted!(self.translate(index, input)?);
+        let (cxx, object) = (&self.support.cxx, translated.with_extension("o"));
+        let mut command = cxx.compile(self.folder);
+        command.args(&self.common).arg("-w").args(cxx.checked_flags()).args(cxx.fill_locals(zero_locals));
+        Ok(self.run(command.arg(translated).arg("-o").arg(&object))?.map(|()| object))
+    }
+
+    /// A C or C++ file holds host code only, so it runs unchecked.
+    fn plain(&self, index: usize, input: &str) -> Built<PathBuf> {
+        let object = self.scratch.join(format!("{index}.o"));
+        let mut command = self.support.cxx.compile(self.folder);
+        command.args(["-w", "-O1", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls"]);
+        if input.ends_with(".c") {
+            command.args(["-x", "c"]).args(&self.common[1..]);
+        } else {
+            command.args(&self.common);
+        }
+        self.search_paths(&mut command);
+        Ok(self.run(command.arg(input).arg("-o").arg(&object))?.map(|()| object))
+    }
+
+    fn link(&self, objects: &[PathBuf], output: &Path) -> Built<()> {
+        let mut command = self.support.cxx.command();
+        command.args(&self.common).args(objects).arg("-o").arg(output);
+        let parts = ["hooks.o", "intrinsics.o", "runtime.o", "cpu/libcuda.so"];
+        command.args(
+            parts.iter().chain(self.whole_program.then_some(&"program.o")).map(|part| self.support.folder.join(part)),
+        );
+        command.args(if self.whole_program { &["-pie"][..] } else { &["-shared", "-Wl,-Bsymbolic,-z,defs"] });
+        command
+            .args(["-pthread", "-Wl,--gc-sections,--as-needed"])
+            .args(WRAPPED.split(' ').map(|name| format!("-Wl,--wrap={name}")));
+        command.args(
+            dynamic_shared_arrays(objects).iter().map(|name| format!("-Wl,--defsym={name}=__grader_dynamic_shared")),
+        );
+        command.args(self.options.list("--library-path").map(|folder| format!("-L{folder}")));
+        let built_in = |name: &&str| ["cuda", "cudart", "cudart_static", "cudadevrt"].contains(name);
+        self.run(
+            command.args(self.options.list("--library").filter(|name| !built_in(name)).map(|name| format!("-l{name}"))),
+        )
+    }
+}
+
+/// The `extern __shared__` arrays: thread-local symbols that no file defines and no library has.
+fn dynamic_shared_arrays(objects: &[PathBuf]) -> BTreeSet<String> {
+    let (mut wanted, mut defined) = (BTreeSet::new(), BTreeSet::from(BUILT_IN_VARIABLES.map(String::from)));
+    for bytes in objects.iter().filter_map(|path| std::fs::read(path).ok()) {
+        let Ok(file) = object::File::parse(&*bytes) else { continue };
+        for symbol in file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Tls) {
+            let name = symbol.name().ok().filter(|name| !name.starts_with("_ZSt")).map(String::from);
+            if symbol.is_undefined() { &mut wanted } else { &mut defined }.extend(name);
+        }
+    }
+    &wanted - &defined
+}

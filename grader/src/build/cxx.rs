@@ -1,0 +1,113 @@
+//! The C++ compiler that builds kernels for the CPU device.
+
+use crate::process;
+use anyhow::{Context, Result, ensure};
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+/// Every access calls a hook, and the code does what its source says, line by line.
+const CHECKED: &str = "-O0 -fno-omit-frame-pointer -fno-stack-protector -fno-builtin -fno-elide-constructors -ffp-contract=off \
+    -ftls-model=local-dynamic -fsanitize=thread,integer-divide-by-zero,float-cast-overflow";
+const CHECKED_GCC: &str = "-fsanitize=bounds-strict -fno-extern-tls-init -fno-gnu-unique -fstack-clash-protection \
+    --param=tsan-instrument-func-entry-exit=0 --param=tsan-distinguish-volatile=1";
+const CHECKED_CLANG: &str = "-fsanitize=array-bounds -fstandalone-debug -mllvm -tsan-instrument-read-before-write \
+    -mllvm -tsan-instrument-func-entry-exit=0 -mllvm -tsan-distinguish-volatile";
+/// As nvcc does, these let narrowing in braces and type punning pass.
+const ALWAYS: &str =
+    "-g -gdwarf-4 -fPIC -fvisibility=hidden -ffunction-sections -fno-strict-aliasing -fwrapv -Wno-narrowing";
+
+pub struct Cxx {
+    path: PathBuf,
+    clang: bool,
+    major: u32,
+    /// As in `g++ 12.2.0`.
+    pub name: String,
+}
+
+impl Cxx {
+    /// `CXX` if it is set, else g++, else clang.
+    pub fn find() -> Result<Self> {
+        let path = match std::env::var("CXX").ok().filter(|chosen| !chosen.is_empty()) {
+            Some(chosen) => process::find(&chosen)
+                .with_context(|| format!("CXX names {chosen}, which is no program; install it, or unset CXX"))?,
+            None => ["g++", "clang++", "c++"].into_iter().find_map(process::find).context(
+                "no C++ compiler is installed; install g++ 11 or later, for example with `sudo apt install g++`",
+            )?,
+        };
+        let macros =
+            process::tool(Command::new(&path).args(["-dM", "-E", "-nostdinc", "-x", "c++", "/dev/null"]))?.stdout;
+        let value = |name: &str| {
+            macros.lines().find_map(|line| {
+                line.strip_prefix("#define ")?.strip_prefix(name)?.strip_prefix(' ')?.parse::<u32>().ok()
+            })
+        };
+        let clang = value("__clang_major__").is_some();
+        let parts = if clang {
+            ["__clang_major__", "__clang_minor__", "__clang_patchlevel__"]
+        } else {
+            ["__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__"]
+        };
+        let [major, minor, patch] = parts.map(|name| value(name).unwrap_or(0));
+        let name = format!("{} {major}.{minor}.{patch}", if clang { "clang" } else { "g++" });
+        ensure!(major > 0, "{} does not compile C++; install g++ 11 or later, or set CXX to it", path.display());
+        ensure!(major >= 11, "{name} is too old; install version 11 or later, and set CXX to it");
+        Ok(Self { path, clang, major, name })
+    }
+
+    pub fn tool(&self) -> &'static str {
+        if self.clang { "clang" } else { "g++" }
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.path);
+        command.arg(if self.clang { "-fno-caret-diagnostics" } else { "-fno-diagnostics-show-caret" });
+        command
+    }
+
+    pub fn preprocess(&self) -> Command {
+        let mut command = self.command();
+        command.args(["-E", "-w", "-U_FORTIFY_SOURCE"]);
+        if !self.clang {
+            // Else a line that uses one of the headers' macros is cut into pieces.
+            command.args(["-ftrack-macro-expansion=0", "-fno-working-directory"]);
+        }
+        command
+    }
+
+    /// Compiles one file, and names the files in its debug information from `folder`.
+    pub fn compile(&self, folder: &Path) -> Command {
+        let mut command = self.command();
+        command
+            .arg("-c")
+            .args(ALWAYS.split_whitespace())
+            .arg(format!("-fdebug-prefix-map={}=.", folder.display()))
+            .current_dir(folder);
+        if !self.clang {
+            command.arg("-fpermissive");
+        }
+        command
+    }
+
+    pub fn checked_flags(&self) -> impl Iterator<Item = &'static str> {
+        CHECKED.split_whitespace().chain(if self.clang { CHECKED_CLANG } else { CHECKED_GCC }.split_whitespace())
+    }
+
+    /// Flags that fill unset local variables with zeros or with a pattern, if this compiler can.
+    pub fn fill_locals(&self, zero: bool) -> &'static [&'static str] {
+        match (self.clang, self.major, zero) {
+            (false, ..12, _) => &[],
+            (_, _, false) => &["-ftrivial-auto-var-init=pattern"],
+            (true, ..16, true) => &[
+                "-ftrivial-auto-var-init=zero",
+                "-enable-trivial-auto-var-init-zero-knowing-it-will-be-removed-from-clang",
+            ],
+            (_, _, true) => &["-ftrivial-auto-var-init=zero"],
+        }
+    }
+
+    pub fn unset_local_warnings(&self) -> [&'static str; 3] {
+        ["-O1", "-Wuninitialized", if self.clang { "-Wconditional-uninitialized" } else { "-Wmaybe-uninitialized" }]
+    }
+}

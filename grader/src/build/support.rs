@@ -1,0 +1,104 @@
+//! What every kernel and host needs around it, built once for each compiler: headers, hooks, and the two `libcuda.so`.
+
+use super::{Cache, Cxx, cache::Key, messages};
+use crate::{bundle, files, process};
+use anyhow::{Result, ensure};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+    thread,
+};
+
+/// The toolkit's headers whose contents are all in `cuda_runtime.h`.
+const ALIASES: [&str; 14] = [
+    "builtin_types.h",
+    "cuda.h",
+    "cuda_device_runtime_api.h",
+    "cuda_profiler_api.h",
+    "cuda_runtime_api.h",
+    "device_atomic_functions.h",
+    "device_functions.h",
+    "device_launch_parameters.h",
+    "device_types.h",
+    "driver_types.h",
+    "host_defines.h",
+    "math_functions.h",
+    "vector_functions.h",
+    "vector_types.h",
+];
+const GROUP_ALIASES: [&str; 2] = ["cooperative_groups/reduce.h", "cooperative_groups/scan.h"];
+const OBJECTS: [&str; 4] = ["intrinsics", "hooks", "runtime", "program"];
+/// No debug information, so that a debugger steps over these.
+const FLAGS: &str = "-std=gnu++17 -O2 -fPIC -fno-exceptions -fwrapv -fno-omit-frame-pointer -fno-optimize-sibling-calls -ffp-contract=off -w";
+
+pub struct Support {
+    pub cxx: Cxx,
+    pub folder: PathBuf,
+}
+
+impl Support {
+    pub fn build(cache: &Cache, cxx: Cxx) -> Result<Self> {
+        let key = Key::new("support")
+            .with(&cxx.name)
+            .with(FLAGS)
+            .with(bundle::CPU_DEVICE)
+            .with_files(bundle::CUDA.iter().copied());
+        let folder = cache
+            .fixture(&key.with([ALIASES.concat(), GROUP_ALIASES.concat()].concat()), |folder| fill(&cxx, folder))?;
+        Ok(Self { cxx, folder })
+    }
+
+    /// The folder whose `libcuda.so` is the CPU device.
+    pub fn cpu_device(&self) -> PathBuf {
+        self.folder.join("cpu")
+    }
+
+    /// The folder whose `libcuda.so` poisons memory and passes every call on to the real driver.
+    pub fn before_driver(&self) -> PathBuf {
+        self.folder.join("gpu")
+    }
+}
+
+fn fill(cxx: &Cxx, folder: &Path) -> Result<()> {
+    bundle::unpack(bundle::CUDA, folder)?;
+    files::write(&folder.join("cpu/libcuda.so"), bundle::CPU_DEVICE)?;
+    for (aliases, real) in [(&ALIASES[..], "cuda_runtime.h"), (&GROUP_ALIASES, "cooperative_groups.h")] {
+        aliases
+            .iter()
+            .try_for_each(|alias| files::write(&folder.join("include").join(alias), format!("#include <{real}>\n")))?;
+    }
+    let run = |command: &mut Command| -> Result<()> {
+        let finished = process::tool(command.args(FLAGS.split(' ')).current_dir(folder))?;
+        ensure!(
+            finished.succeeded(),
+            "{} cannot build the CPU device ({}); install g++ with its standard library, or set CXX to another compiler",
+            cxx.name,
+            messages::refusal(cxx.tool(), &finished)?.message
+        );
+        Ok(())
+    };
+    let object = |name: &&str| {
+        run(cxx
+            .command()
+            .args(["-c", "-Iinclude", "-fvisibility=hidden", "-ffunction-sections"])
+            .arg(format!("{name}.cpp")))
+    };
+    thread::scope(|scope| {
+        let slowest = scope.spawn(|| object(&OBJECTS[0]));
+        OBJECTS[1..].iter().try_for_each(object)?;
+        // An empty library with the driver's name makes the link, with or without a driver here.
+        fs::create_dir(folder.join("gpu"))?;
+        run(cxx.command().args(["-shared", "-x", "c++", "/dev/null", "-Wl,-soname,libcuda.so.1", "-o", "stub.so"]))?;
+        run(cxx.command().args([
+            "-shared",
+            "poison.cpp",
+            "-Wl,--no-as-needed",
+            "stub.so",
+            "-ldl",
+            "-o",
+            "gpu/libcuda.so",
+        ]))?;
+        process::joined(slowest)
+    })
+}

@@ -1,0 +1,36 @@
+//! Tells a CUDA feature that the CPU device lacks from a student's typo, where no nvcc can.
+
+use super::{Refusal, messages::pattern};
+
+const TOOLKIT_NAMES: &str = include_str!("../../cuda/toolkit-names.txt");
+const LIBRARIES: &str =
+    "cublas|cufft|curand|cusparse|cusolver|cudnn|cutensor|cupti|nccl|npp|nvjpeg|nvrtc|nvml|nvidia-ml|nvToolsExt";
+
+fn in_toolkit(name: &str) -> bool {
+    TOOLKIT_NAMES.lines().any(|known| known == name)
+}
+
+pub fn is_toolkit_library(name: &str) -> bool {
+    pattern(&format!("^({LIBRARIES})")).is_match(name)
+}
+
+/// The feature, if the C++ compiler stopped at a header or a name that a real toolkit has.
+pub fn feature(Refusal { message, .. }: &Refusal) -> Option<String> {
+    let capture =
+        |text: &str| Some(pattern(text).captures(message)?.iter().skip(1).flatten().next()?.as_str().to_owned());
+    if let Some(header) = capture(r"^(\S+): No such file or directory|^'(\S+)' file not found") {
+        let in_folder = pattern(r"^(cub|thrust|cuda|nv|nvtx3|crt|cooperative_groups)/").is_match(&header);
+        return (in_folder || in_toolkit(&header) || is_toolkit_library(&header))
+            .then(|| format!("the header <{header}>"));
+    }
+    if let Some(field) =
+        capture(r"cudaDeviceProp'.* has no member named '(\w+)'|no member named '(\w+)' in 'cudaDeviceProp'")
+    {
+        return in_toolkit(&format!("cudaDeviceProp.{field}")).then(|| format!("`cudaDeviceProp::{field}`"));
+    }
+    let name = capture(concat!(
+        r"'(?:\w+::)*(\w+)' (?:was not declared|has not been declared|does not name a|is not a member of|in namespace)",
+        r"|(?:undeclared identifier|unknown type name|no (?:member|template|type) named|arguments to) '(\w+)'",
+    ))?;
+    in_toolkit(&name).then(|| format!("`{name}`"))
+}

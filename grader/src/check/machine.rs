@@ -1,0 +1,178 @@
+//! The tools and the device that this machine offers, and an exercise's artifacts for them.
+
+use crate::{
+    build::{Cache, Cxx, Nvcc, Options, Refusal, cpu, host, make, nvcc::Unusable, support::Support},
+    lab::{HOST, Sources},
+    process::joined,
+    report::DeviceReport,
+    run::{Gpu, gpu},
+};
+use anyhow::{Result, anyhow, bail};
+use grader_protocol::CPU_DEVICE_NAME;
+use std::{path::PathBuf, thread};
+
+pub const WITHOUT_NVCC: &str = "nvcc did not run, as it is not installed; it refuses some code that passes here";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Device {
+    /// The GPU if there is one, and nvcc to build for it
+    #[default]
+    Auto,
+    Gpu,
+    /// The CPU device, which runs your kernel without a GPU
+    Cpu,
+}
+
+pub struct Machine {
+    pub cache: Cache,
+    pub support: Support,
+    /// Always there with a GPU.
+    pub nvcc: Option<Nvcc>,
+    pub gpu: Option<Gpu>,
+    pub notes: Vec<String>,
+}
+
+pub struct Artifacts {
+    pub options: Options,
+    pub host: PathBuf,
+    /// Missing only on a GPU, when the CPU device lacks a feature.
+    pub for_cpu: Option<PathBuf>,
+    /// Missing only on the CPU device, when nvcc did not run.
+    pub cubin: Option<PathBuf>,
+    pub notes: Vec<String>,
+}
+
+impl Machine {
+    pub fn find(cache: Cache, device: Device) -> Result<Self> {
+        let (probed, tools) = thread::scope(|scope| {
+            let probe = (device != Device::Cpu).then(|| scope.spawn(gpu::find));
+            let tools = (Cxx::find(), Nvcc::find());
+            (probe.map(joined).transpose(), tools)
+        });
+        let (nvcc, mut notes) = (tools.1?, Vec::new());
+        let gpu = match (probed?, &nvcc, device) {
+            (Some(Ok(gpu)), Some(_), _) => Some(gpu),
+            (Some(Ok(gpu)), None, Device::Gpu) => bail!(
+                "building for the {} needs nvcc; put the CUDA toolkit's bin folder on PATH, or use --device cpu",
+                gpu.name
+            ),
+            (Some(Err(absence)), _, Device::Gpu) => {
+                bail!("there is no GPU to use, as {}; leave out --device gpu to run on the CPU device", absence.reason)
+            }
+            (Some(Ok(gpu)), None, _) => {
+                notes.push(format!("the {} was not used, as nvcc is not on PATH", gpu.name));
+                None
+            }
+            (Some(Err(absence)), ..) => {
+                notes.extend(absence.has_driver.then(|| format!("no GPU was used, as {}", absence.reason)));
+                None
+            }
+            (None, ..) => None,
+        };
+        notes.extend(nvcc.is_none().then(|| WITHOUT_NVCC.into()));
+        Ok(Self { support: Support::build(&cache, tools.0?)?, cache, nvcc, gpu, notes })
+    }
+
+    pub fn describe(&self) -> DeviceReport {
+        self.gpu.as_ref().map_or(DeviceReport { kind: "cpu", name: CPU_DEVICE_NAME.into() }, |gpu| DeviceReport {
+            kind: "gpu",
+            name: gpu.name.clone(),
+        })
+    }
+
+    pub fn architecture(&self) -> Option<&str> {
+        self.gpu.as_ref().map(|gpu| gpu.architecture.as_str())
+    }
+
+    /// The compilers that ran, as in `nvcc 13.0.88 -g -G`.
+    pub fn compilers(&self, nvcc_ran: bool, flags: &str) -> String {
+        let nvcc = self.nvcc.iter().filter(|_| nvcc_ran).map(|nvcc| format!("nvcc {}{flags}", nvcc.version));
+        self.gpu
+            .is_none()
+            .then(|| self.support.cxx.name.clone())
+            .into_iter()
+            .chain(nvcc)
+            .collect::<Vec<_>>()
+            .join(" and ")
+    }
+
+    pub fn built_with(&self, artifacts: &Artifacts) -> String {
+        self.compilers(artifacts.cubin.is_some(), &artifacts.options.summary())
+    }
+
+    /// Everything that a check runs, or each refusal. The three compilers work side by side.
+    pub fn build(&self, sources: &Sources) -> Result<Result<Artifacts, Vec<Refusal>>> {
+        let mut notes = Vec::new();
+        let recipe = |nvcc| make::recipe(&self.cache, sources, nvcc);
+        let options =
+            match self.forgive(recipe(self.nvcc.as_ref()).map(Some), &mut notes)?.map_or_else(|| recipe(None), Ok)? {
+                Ok(options) => options,
+                Err(refusal) => return Ok(Err(vec![refusal])),
+            };
+        let (cubin, for_cpu, host) = thread::scope(|scope| {
+            let cubin = self
+                .nvcc
+                .as_ref()
+                .map(|nvcc| scope.spawn(|| nvcc.kernel(&self.cache, sources, &options, self.architecture())));
+            let host = scope.spawn(|| host::build(&self.cache, sources, HOST));
+            let for_cpu = cpu::kernel(&self.cache, &self.support, sources, &options, false);
+            (cubin.map(joined).transpose(), for_cpu, joined(host))
+        });
+        let (cubin, host) = (self.forgive(cubin, &mut notes)?, host?);
+        let kernels = self.reconcile(cubin, for_cpu?, &mut notes)?;
+        notes.dedup();
+        Ok(match (kernels, host) {
+            (Ok((cubin, for_cpu)), Ok(host)) => Ok(Artifacts { options, host, for_cpu, cubin, notes }),
+            (kernels, host) => Err(kernels.err().into_iter().chain(host.err()).collect()),
+        })
+    }
+
+    /// Without a GPU, an nvcc that compiles nothing is only worth a note.
+    pub fn forgive<T>(&self, result: Result<Option<T>>, notes: &mut Vec<String>) -> Result<Option<T>> {
+        match result {
+            Err(error) if self.gpu.is_none() && error.is::<Unusable>() => {
+                notes.push(format!("nvcc did not run: {error}"));
+                Ok(None)
+            }
+            other => other,
+        }
+    }
+
+    /// What nvcc and the CPU device's compiler made of the same code. Where nvcc ran, its word rules.
+    pub fn reconcile<N, C>(
+        &self,
+        by_nvcc: Option<Result<N, Refusal>>,
+        for_cpu: Result<C, Refusal>,
+        notes: &mut Vec<String>,
+    ) -> crate::build::Built<(Option<N>, Option<C>)> {
+        Ok(match (by_nvcc.transpose(), for_cpu) {
+            (Err(refusal), _) => Err(refusal),
+            (Ok(by_nvcc), Ok(for_cpu)) => Ok((by_nvcc, Some(for_cpu))),
+            (Ok(None), Err(refusal)) if refusal.unsupported.is_none() => Err(refusal),
+            (Ok(by_nvcc), Err(refusal)) => {
+                let place = refusal
+                    .file
+                    .iter()
+                    .zip(refusal.line)
+                    .map(|(file, line)| format!(" ({file}:{line})"))
+                    .collect::<String>();
+                let feature = refusal.unsupported.unwrap_or_else(|| {
+                    format!("this code, which nvcc accepts and {} does not: {}", refusal.tool, refusal.message)
+                });
+                self.lacks(&format!("{feature}{place}"), notes)?;
+                Ok((by_nvcc, None))
+            }
+        })
+    }
+
+    /// The CPU device lacks a feature. With a GPU that costs its checkers; without, the verdict.
+    pub fn lacks(&self, feature: &str, notes: &mut Vec<String>) -> Result<()> {
+        notes.push(format!("the CPU device's checkers were skipped, as it does not support {feature}"));
+        let error = || {
+            anyhow!(
+                "the CPU device does not support {feature}; that is no mistake of yours, so run this on a GPU or do without that feature"
+            )
+        };
+        self.gpu.as_ref().map(drop).ok_or_else(error)
+    }
+}

@@ -1,0 +1,105 @@
+//! One check from end to end: build, run, diagnose, and put the report together.
+
+mod cases;
+mod machine;
+pub mod once;
+pub mod program;
+pub mod references;
+mod runs;
+
+pub use machine::{Artifacts, Device, Machine};
+
+use crate::{
+    build::cpu,
+    diagnose::{
+        Finding, Source, builds, order,
+        stage::{self, Choice},
+    },
+    lab::{Exercise, Sources},
+    report::{Report, Verdict},
+};
+use anyhow::Result;
+use cases::Cases;
+use runs::Runner;
+
+/// Judges these sources as a solution of the exercise.
+pub fn check(machine: &Machine, exercise: &Exercise, sources: &Sources) -> Result<Report> {
+    let mut cases = Cases::load(exercise)?;
+    let mut report = Report::new(Some(exercise), machine.describe());
+    report.notes.clone_from(&machine.notes);
+    let mut findings = Vec::new();
+    match machine.build(sources)? {
+        Err(refusals) => findings.extend(refusals.into_iter().map(builds::refused)),
+        Ok(artifacts) => {
+            report.built_with = Some(machine.built_with(&artifacts));
+            report.notes.extend(artifacts.notes.iter().cloned());
+            let mut runner = Runner::new(machine, exercise, sources, &artifacts)?;
+            run_until_decided(&mut runner, &mut cases, exercise)?;
+            if exercise.manifest.require_debug_info && !artifacts.options.has("--device-debug") {
+                findings.push(builds::no_debug_info());
+            }
+            findings.extend(cases.findings(exercise));
+            findings.append(&mut runner.findings);
+            let unexplained = findings.iter().all(|finding| finding.kind.source() == Source::Output);
+            if unexplained && stage::choose(exercise, &findings, &cases.passed()) == Choice::NoneFits {
+                findings.extend(unset_local(machine, &runner, &cases, sources, &artifacts)?);
+            }
+            report.notes.append(&mut runner.notes);
+            (report.checkers, report.printed) = (runner.checkers, runner.printed);
+        }
+    }
+    if let Choice::Stage(stage, finding) = stage::choose(exercise, &findings, &cases.passed()) {
+        report.reach(exercise, stage);
+        findings[finding].shows_stage = true;
+    }
+    report.findings = order::arrange(findings);
+    if let Some(lead) = report.findings.iter_mut().find(|finding| finding.case.is_some()) {
+        lead.clues = cases.clues();
+    }
+    report.findings.iter_mut().for_each(|finding| finding.quote(|file| sources.text_of(file)));
+    report.verdict = if report.findings.is_empty() { Verdict::Pass } else { Verdict::Fail };
+    report.cases = cases.into_reports();
+    Ok(report)
+}
+
+/// The cheap and telling cases first, and the others only while they can change what is reported.
+fn run_until_decided(runner: &mut Runner, cases: &mut Cases, exercise: &Exercise) -> Result<()> {
+    let mut batch = if runner.is_on_gpu() { cases.not_run() } else { cases.first_batch(exercise) };
+    while !batch.is_empty() && runner.run(cases, &batch)? {
+        batch = match stage::choose(exercise, &cases.findings(exercise), &cases.passed()) {
+            Choice::Stage(..) => Vec::new(),
+            Choice::Needs(needed) => needed,
+            // Where some pass, the rest may show what sets the failing ones apart.
+            Choice::NoneFits if cases.any_large_one_passed() || !cases.passed().contains(&Some(false)) => {
+                cases.not_run()
+            }
+            Choice::NoneFits => Vec::new(),
+        };
+    }
+    Ok(())
+}
+
+/// No hook sees a local variable, so this asks the compiler, and then proves that the variable matters.
+fn unset_local(
+    machine: &Machine,
+    runner: &Runner,
+    cases: &Cases,
+    sources: &Sources,
+    artifacts: &Artifacts,
+) -> Result<Option<Finding>> {
+    let Some((case, output)) = cases.all.iter().find_map(|case| Some((case, case.wrong_on_cpu.as_ref()?))) else {
+        return Ok(None);
+    };
+    let Some((name, file, line)) = cpu::unset_local(&machine.support, sources, &artifacts.options)? else {
+        return Ok(None);
+    };
+    if !machine.support.cxx.fill_locals(true).is_empty() {
+        let Ok(zeroed) = cpu::kernel(&machine.cache, &machine.support, sources, &artifacts.options, true)? else {
+            return Ok(None);
+        };
+        if runner.output_with(&zeroed, case)?.is_none_or(|with_zeros| with_zeros == *output) {
+            return Ok(None);
+        }
+    }
+    Ok(Some(Finding { case: Some(case.name.clone()), ..builds::unset_local(&name, (file, line)) }))
+}

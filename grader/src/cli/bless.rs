@@ -1,0 +1,57 @@
+//! `grader bless`.
+
+use super::{Passed, Place, print, say};
+use crate::{check::references, data, files, words};
+use std::io::IsTerminal;
+
+/// Make output_examples/ anew, showing what changes before anything is replaced
+#[derive(clap::Args)]
+pub struct Args {
+    /// [default: all]
+    exercise: Option<String>,
+    /// Only show what would change, and exit 1 if anything would
+    #[arg(long)]
+    dry_run: bool,
+    /// Do not ask at a terminal
+    #[arg(long, short)]
+    yes: bool,
+}
+
+pub fn run(args: Args, place: &Place) -> Passed {
+    let lab = place.lab()?;
+    let (machine, mut current) = (place.machine(&lab)?, true);
+    for exercise in lab.exercises(args.exercise.as_deref())? {
+        let changes = references::changes(&machine, &exercise)?;
+        say(format_args!(
+            "{}: {}",
+            exercise.name,
+            if changes.is_empty() {
+                "the references are current".into()
+            } else {
+                words::count(changes.len(), "change")
+            }
+        ));
+        changes.iter().for_each(|change| say(format_args!("  {}: {}", files::shown(&change.path), change.what)));
+        let replaces = changes.iter().any(|change| change.path.exists());
+        if args.dry_run || replaces && !args.yes && std::io::stdin().is_terminal() && !agrees()? {
+            current &= changes.is_empty();
+            continue;
+        }
+        let backup = lab.back_up(&exercise.name, changes.iter().map(|change| change.path.as_path()))?;
+        for change in &changes {
+            change.data.as_ref().map_or_else(
+                || Ok(std::fs::remove_file(&change.path)?),
+                |data| data::write_small(data, &change.path),
+            )?;
+        }
+        backup.iter().for_each(|folder| say(format_args!("  The old ones are in {}.", files::shown(folder))));
+    }
+    Ok(current)
+}
+
+fn agrees() -> anyhow::Result<bool> {
+    print("Replace them? [y/N] ");
+    let mut answer = String::new();
+    std::io::stdin().read_line(&mut answer)?;
+    Ok(answer.trim().to_lowercase().starts_with('y'))
+}

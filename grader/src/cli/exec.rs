@@ -1,0 +1,95 @@
+//! `grader exec`.
+
+use super::{Passed, Place, json, unjudged};
+use crate::{
+    build::{Options, options},
+    check::{
+        Machine,
+        program::{self, Program},
+    },
+    report::{
+        Report, Verdict,
+        terminal::{self, Screen},
+    },
+};
+use anyhow::{Result, anyhow, ensure};
+use std::{ffi::OsString, io::Write};
+
+/// Build a whole CUDA program and run it under the checkers
+#[derive(clap::Args)]
+#[command(
+    after_help = "Any of nvcc's options may stand among the files, such as -I DIR, -D NAME=VALUE, -l LIBRARY, -std=c++20 or -Xcompiler -fopenmp."
+)]
+pub struct Args {
+    /// The .cu, .cpp and .c files
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<String>,
+    /// Print the report, with the program's output in it, as one JSON document
+    #[arg(long)]
+    json: bool,
+    /// [default: 300 for the program, and 10 for any one block on the CPU device]
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
+    time_limit: Option<u32>,
+    #[arg(long, hide = true, allow_hyphen_values = true)]
+    nvcc_word: Vec<String>,
+    /// The program's own arguments
+    #[arg(last = true)]
+    args: Vec<OsString>,
+}
+
+/// Marks nvcc's options in an `exec` command line, which clap would take for clusters of short flags.
+pub fn wrap_nvcc_options(mut words: Vec<OsString>) -> Vec<OsString> {
+    let is_command = |index: usize| {
+        !words[index].as_encoded_bytes().starts_with(b"-")
+            && words[index - 1] != "--lab"
+            && words[index - 1] != "--device"
+    };
+    let Some(command) = (1..words.len()).find(|&index| is_command(index)).filter(|&index| words[index] == "exec")
+    else {
+        return words;
+    };
+    let mut is_value = false;
+    for word in words[command + 1..].iter_mut().take_while(|word| *word != "--") {
+        let text = word.to_string_lossy().into_owned();
+        let text = if text == "-fopenmp" || text == "--openmp" { "-Xcompiler=-fopenmp".into() } else { text };
+        let takes_next =
+            options::takes_next_word(&text).filter(|_| !is_value && !["-h", "--help"].contains(&text.as_str()));
+        if is_value || takes_next.is_some() || text.len() > 2 && text.starts_with('-') && !text.starts_with("--") {
+            *word = format!("--nvcc-word={text}").into();
+        }
+        is_value = takes_next == Some(true);
+    }
+    words
+}
+
+fn report(args: &Args, place: &Place) -> Result<Report> {
+    let words = [&args.files[..], &args.nvcc_word].concat();
+    // The grader builds for the device at hand, so an architecture that nvcc has dropped does no harm.
+    let options = Options::parse(&words, false).map_err(|message| anyhow!("{message}; see `grader exec --help`"))?;
+    ensure!(
+        options.unknown.is_empty(),
+        "nvcc has no option {}; pass one for the host compiler with -Xcompiler",
+        options.unknown.join(" ")
+    );
+    for file in &options.inputs {
+        let linked = [".o", ".a", ".so"].iter().any(|extension| file.ends_with(extension));
+        ensure!(
+            options::is_source(file) || linked || options.has("--x"),
+            "{file} is no .cu, .cpp or .c file; leave headers out, and put the program's own arguments after `--`"
+        );
+    }
+    let program =
+        Program { options, arguments: &args.args, time_limit: args.time_limit.map(f64::from), echo: !args.json };
+    program::check(&Machine::find(place.cache()?, place.device)?, &program)
+}
+
+pub fn run(args: Args, place: &Place) -> Passed {
+    let report = report(&args, place).inspect_err(|error| drop(args.json.then(|| json(&unjudged(None, error)))))?;
+    if args.json {
+        json(&report)?;
+    } else {
+        // Standard output is the program's alone.
+        let _ = write!(std::io::stderr(), "\n{}", terminal::render(&report, Screen::of(std::io::stderr())));
+    }
+    Ok(report.verdict == Verdict::Pass)
+}

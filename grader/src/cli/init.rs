@@ -1,0 +1,38 @@
+//! `grader init`.
+
+use super::{Passed, say};
+use crate::{build::host, bundle, files, lab::Lab, words::count};
+use anyhow::ensure;
+use std::path::PathBuf;
+
+/// Write a lab with the bundled course. Files that are already there are kept
+#[derive(clap::Args)]
+pub struct Args {
+    dir: PathBuf,
+    /// Include the solutions and their bugs
+    #[arg(long)]
+    instructor: bool,
+}
+
+pub fn run(Args { dir, instructor }: Args) -> Passed {
+    ensure!(dir.is_dir() || !dir.exists(), "{} is a file; name a folder", dir.display());
+    let editor = format!("{{ \"rust-analyzer.linkedProjects\": [\"{}\"] }}\n", host::PROJECT);
+    let settings = [(".gitignore", &b".grader/\n*.cubin\n"[..]), (".vscode/settings.json", editor.as_bytes())];
+    let course = bundle::COURSE.iter().copied().filter(|(path, _)| instructor || !path.starts_with("solutions/"));
+    let (kept, new): (Vec<_>, Vec<_>) =
+        course.chain(settings).partition(|(path, _)| dir.join(path).symlink_metadata().is_ok());
+    new.iter().try_for_each(|(path, contents)| files::write(&dir.join(path), contents))?;
+    let lab = Lab::open(Some(&dir))?;
+    host::write_project(&lab)?;
+    lab.link_grader();
+    let kept = if kept.is_empty() {
+        String::new()
+    } else {
+        format!(", and left the {} already there as they were", count(kept.len(), "file"))
+    };
+    say(format_args!("Wrote {} to {}{kept}.", count(new.len(), "file"), dir.display()));
+    if let Some(first) = lab.names()?.first() {
+        say(format_args!("Go into that folder, read exercises/{first}/README.md, and run: grader check {first}"));
+    }
+    Ok(true)
+}

@@ -1,0 +1,132 @@
+//! The command line. Each command has a file that parses, calls and renders.
+
+mod bless;
+mod build;
+mod check;
+mod compare;
+mod exec;
+mod hint;
+mod init;
+mod nvcc;
+mod run;
+mod seed;
+
+use crate::{
+    check::{Device, Machine},
+    lab::Lab,
+    process,
+    report::{Report, Verdict},
+    words,
+};
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use std::{io::Write, path::PathBuf, process::ExitCode};
+
+/// Learn CUDA debugging: fix broken kernels one hint at a time, with a GPU or without
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 0 for a pass, 1 when the work is wrong, 2 when the grader could not judge."
+)]
+struct Cli {
+    #[command(flatten)]
+    place: Place,
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// Where a command works.
+#[derive(clap::Args)]
+struct Place {
+    /// The lab [default: the nearest folder at or above this one that holds exercises/]
+    #[arg(long, global = true, value_name = "DIR", display_order = 100)]
+    lab: Option<PathBuf>,
+    /// Where kernels run
+    #[arg(long, global = true, value_enum, default_value_t, display_order = 101)]
+    device: Device,
+}
+
+impl Place {
+    fn lab(&self) -> Result<Lab> {
+        Lab::open(self.lab.as_deref())
+    }
+
+    fn machine(&self, lab: &Lab) -> Result<Machine> {
+        let cache = lab.cache()?;
+        lab.link_grader();
+        Machine::find(cache, self.device)
+    }
+
+    /// For commands that also work outside any lab.
+    fn cache(&self) -> Result<crate::build::Cache> {
+        if self.lab.is_some() || Lab::nearest().is_some_and(|root| root.join("exercises/course.toml").exists()) {
+            self.lab()?.cache()
+        } else {
+            crate::build::Cache::of_user()
+        }
+    }
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Init(init::Args),
+    Check(check::Args),
+    Hint(hint::Args),
+    Run(run::Args),
+    Compare(compare::Args),
+    Exec(exec::Args),
+    Build(build::Args),
+    Seed(seed::Args),
+    Bless(bless::Args),
+    #[command(hide = true)]
+    Nvcc(nvcc::Args),
+    #[command(hide = true, name = crate::run::gpu::PROBE_COMMAND)]
+    Probe,
+}
+
+/// Whether the work is right, or the pictures are the same.
+type Passed = Result<bool>;
+
+pub fn main() -> ExitCode {
+    let Cli { place, command } = Cli::parse_from(exec::wrap_nvcc_options(std::env::args_os().collect()));
+    let result = process::handle_interrupts().map_err(Into::into).and_then(|()| match command {
+        Command::Init(args) => init::run(args),
+        Command::Check(args) => check::run(args, &place),
+        Command::Hint(args) => hint::run(args, &place),
+        Command::Run(args) => run::run(args, &place),
+        Command::Compare(args) => compare::run(args),
+        Command::Exec(args) => exec::run(args, &place),
+        Command::Build(args) => build::run(args, &place),
+        Command::Seed(args) => seed::run(args, &place),
+        Command::Bless(args) => bless::run(args, &place),
+        Command::Nvcc(args) => nvcc::run(args, &place),
+        Command::Probe => json(&crate::run::gpu::ask_driver()).map(|()| true),
+    });
+    process::sweep();
+    match result {
+        Ok(passed) => ExitCode::from(u8::from(!passed)),
+        Err(error) => {
+            let _ = writeln!(std::io::stderr(), "error: {}", words::printable(&format!("{error:#}")));
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Writes to standard output. A reader that has gone away, as `head` does, is no error.
+fn print(text: impl std::fmt::Display) {
+    let _ = write!(std::io::stdout(), "{text}").and_then(|()| std::io::stdout().flush());
+}
+
+fn say(line: impl std::fmt::Display) {
+    print(format_args!("{line}\n"));
+}
+
+fn json(value: &impl serde::Serialize) -> Result<()> {
+    say(serde_json::to_string_pretty(value)?);
+    Ok(())
+}
+
+/// The report of a command that could not judge, so that `--json` always gives a document.
+fn unjudged(exercise: Option<String>, error: &anyhow::Error) -> Report {
+    Report { exercise, verdict: Verdict::Error, error: Some(format!("{error:#}")), ..Report::new(None, None) }
+}

@@ -1,0 +1,47 @@
+//! `grader seed`.
+
+use super::{Passed, Place, say};
+use crate::{
+    files,
+    lab::{bugs::Bugs, manifest::Stage},
+    words,
+};
+use anyhow::ensure;
+
+/// Write an exercise's starter: its solution with the bugs put in
+#[derive(clap::Args)]
+pub struct Args {
+    exercise: String,
+    /// Only these stages' bugs, or `none`
+    #[arg(long, value_name = "ID,…", value_delimiter = ',')]
+    only: Option<Vec<String>>,
+}
+
+pub fn run(args: Args, place: &Place) -> Passed {
+    let lab = place.lab()?;
+    let exercise = lab.exercise(&args.exercise)?;
+    let (bugs, ids) = (Bugs::read(&exercise)?, || exercise.manifest.stages.iter().map(Stage::id));
+    let only: Option<Vec<_>> = args.only.as_ref().map(|only| only.iter().map(|id| id.trim()).collect());
+    for id in only.iter().flatten() {
+        ensure!(
+            matches!(*id, "" | "none") || ids().any(|known| known == *id),
+            "{} has no stage `{id}`; {}",
+            exercise.name,
+            words::suggestion(id, ids())
+        );
+    }
+    let wanted = |id: &&str| only.as_ref().is_none_or(|only| only.contains(id));
+    let sources = bugs.seed(&ids().map(|id| wanted(&id).then_some(0)).collect::<Vec<_>>());
+    let files = exercise
+        .editable()
+        .map(|name| (exercise.folder().join(name), sources.get(name).unwrap_or_default().as_bytes()));
+    let backup = lab.replace(&exercise.name, files.collect())?;
+    let seeded: Vec<_> = ids().filter(wanted).collect();
+    say(format_args!(
+        "{} now has {}.",
+        files::shown(&exercise.folder()),
+        if seeded.is_empty() { "no bugs".into() } else { format!("the bugs of {}", words::list(&seeded)) }
+    ));
+    backup.iter().for_each(|folder| say(format_args!("The files that it replaced are in {}.", files::shown(folder))));
+    Ok(true)
+}

@@ -1,0 +1,113 @@
+//! Values that wrap around.
+
+use super::view::{View, share};
+use crate::{
+    diagnose::{Finding, Kind},
+    words::number,
+};
+use std::collections::BTreeMap;
+
+/// The most values that a sum is taken to be divided by.
+const LARGEST_DIVISOR: u32 = 2000;
+
+fn finding(fault: &str, message: String, advice: &str) -> Finding {
+    Finding::new(Kind::Overflow, message).advise(advice).measure("fault", fault)
+}
+
+pub fn find(view: &View) -> Option<Finding> {
+    if view.shape.element.is_float() || view.miswritten().next().is_none() {
+        return None;
+    } else if view.shape.element.size() > 1 {
+        return narrow_integer(view);
+    }
+    unclamped(view).or_else(|| narrow_sum(view)).or_else(|| too_large(view)).or_else(|| signed_byte(view))
+}
+
+fn narrow_integer(view: &View) -> Option<Finding> {
+    let bits = [32, 16, 8]
+        .into_iter()
+        .find(|&bits| view.miswritten().all(|index| view.error(index) % 2f64.powi(bits) == 0.0))?;
+    let message = format!("values wrap around: each wrong one is off by a multiple of 2^{bits}");
+    Some(finding(
+        "narrow",
+        message,
+        &format!("A variable or a product on the way has only {bits} bits. Widen it before the arithmetic, not after."),
+    ))
+}
+
+fn unclamped(view: &View) -> Option<Finding> {
+    let at_an_end = |index: usize| view.is_clamped(view.expected[index]);
+    let roomy = share(&view.central, |&index| !at_an_end(index)) > 0.1;
+    let advice =
+        "The result leaves the range of a byte. Keep it in a signed `int`, clamp it to 0–255, and only then narrow it.";
+    (roomy && view.miswritten().all(at_an_end) && view.miswritten().count() >= 4).then(|| {
+        finding(
+            "unclamped",
+            "it is wrong only where the result should stop at 0 or 255, and wraps around there".into(),
+            advice,
+        )
+    })
+}
+
+/// A sum of `n` values that wraps at 2^bits makes their mean wrong by multiples of 2^bits / n.
+fn narrow_sum(view: &View) -> Option<Finding> {
+    let periods = [8, 16].into_iter().flat_map(|bits| {
+        (1..=LARGEST_DIVISOR).map(move |divisor| (bits, divisor, 2f64.powi(bits) / f64::from(divisor)))
+    });
+    periods.filter(|&(.., period)| (3.0..256.0).contains(&period)).find_map(|(bits, divisor, period)| {
+        // A negative mean is stored as a large byte.
+        let wraps = |index: usize| {
+            [0.0, 256.0].into_iter().map(|borrowed| (borrowed - view.error(index)) / period).find(|wraps| (wraps - wraps.round()).abs() * period < 1.001).map(|wraps| wraps.round() as i64)
+        };
+        if !view.explains(|index| Some(wraps(index).is_some())) || share(&view.central, |&index| wraps(index).is_some()) < 0.99 {
+            return None;
+        }
+        // One count of wraps for all would be a plain offset.
+        let mut counts = BTreeMap::<i64, usize>::new();
+        view.central.iter().filter_map(|&index| wraps(index)).for_each(|wraps| *counts.entry(wraps).or_default() += 1);
+        let varied = counts.values().all(|&count| count * 200 < view.central.len() * 199) && counts.keys().all(|&wraps| wraps >= 0);
+        let range = view.central.iter().map(|&index| view.actual[index]).fold(0.0, f64::max);
+        let (message, advice) = if range <= period {
+            (format!("values wrap around and never pass {range}, as if a sum of {divisor} were kept in {bits} bits"), "The sum does not fit its variable, or is narrowed before it is divided. Add up in an `int`, divide, and only then store a byte.")
+        } else {
+            (format!("values wrap around: each is off by a multiple of {}/{divisor}", number(1 << bits)), "A sum or its terms are in a type that is too narrow or is signed: a `char` reads 128–255 as negative. Read `unsigned char`, and add up in an `int`.")
+        };
+        (varied && (bits == 8 || counts.len() <= 3)).then(|| finding("narrow", message, advice).measure("bits", bits as usize))
+    })
+}
+
+/// The right value times some factor, or plus some offset, in a byte that cannot hold it.
+fn too_large(view: &View) -> Option<Finding> {
+    let gains = std::iter::successors(Some(1.0f64), |gain| Some(gain * 1.002))
+        .take_while(|&gain| gain < 130.0)
+        .map(|gain| (gain, 0.0));
+    let (gain, offset) = gains.chain((1..256).map(|offset| (1.0, f64::from(offset)))).find(|&(gain, offset)| {
+        let whole = |index: usize| gain * (view.expected[index] + 0.5) + offset - 0.5;
+        let apart = |index: usize| ((view.actual[index] - whole(index) + 128.0).rem_euclid(256.0) - 128.0).abs();
+        // Where only the brightest few wrap, the scale is the thing to name.
+        let wrapped = || share(&view.central, |&index| whole(index) >= 256.0);
+        view.explains(|index| Some(apart(index) <= 0.6 + 0.7 * gain))
+            && wrapped() > 0.1
+            && (offset == 0.0 || wrapped() < 0.9)
+    })?;
+    let (message, advice) = match offset {
+        0.0 => (
+            format!("values are about {gain:.1} times too large, and wrap around past 255"),
+            "A sum is stored without its division, or divided by too little, and a byte keeps only its last 8 bits.",
+        ),
+        _ => (
+            format!("values are {offset} too high (or {} too low), and wrap around the ends of a byte", 256.0 - offset),
+            "A constant is wrong, and a byte keeps only the last 8 bits of the result.",
+        ),
+    };
+    Some(finding("wrapped", message, advice).measure("gain", gain))
+}
+
+fn signed_byte(view: &View) -> Option<Finding> {
+    let high = |index: &usize| view.expected[*index] >= 128.0;
+    let fits = view.miswritten().all(|index| high(&index))
+        && share(view.central.iter().copied().filter(high), |index| view.wrong[index]) > 0.2;
+    let advice = "A `char` is signed, so it takes 128–255 for negative numbers. Use `unsigned char` or `int`.";
+    (fits && share(&view.central, |index| !high(index)) > 0.05)
+        .then(|| finding("signed", "it is wrong only where the result should be 128 or more".into(), advice))
+}

@@ -1,0 +1,21 @@
+//! `exercises/course.toml`: the course's own settings.
+
+use super::toml_file::TomlFile;
+use anyhow::Result;
+use serde::Deserialize;
+use std::path::Path;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Course {
+    pub format: u32,
+    /// Exercises in teaching order. Those left out follow, by name.
+    pub order: Vec<String>,
+}
+
+impl Course {
+    pub fn read(root: &Path) -> Result<Self> {
+        let path = root.join("exercises/course.toml");
+        Ok(if path.exists() { TomlFile::read(&path)?.0 } else { Self::default() })
+    }
+}

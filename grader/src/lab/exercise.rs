@@ -1,0 +1,210 @@
+//! An exercise: its manifest, checked for sense, and where its files are.
+
+use super::{
+    Sources,
+    manifest::{self, Case, Manifest},
+    toml_file::TomlFile,
+};
+use crate::{
+    data::{Data, Tolerance},
+    files, words,
+};
+use anyhow::{Context, Result, ensure};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Component, Path, PathBuf},
+};
+use toml::Spanned;
+
+pub struct Exercise {
+    pub name: String,
+    pub manifest: Manifest,
+    root: PathBuf,
+}
+
+/// Whether a relative path stays inside the folder that it starts from.
+fn stays_inside(path: &str) -> bool {
+    !path.is_empty() && Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
+}
+
+/// Names become file names and command-line words.
+pub fn is_plain_name(name: &str) -> bool {
+    let plain = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_');
+    name.starts_with(char::is_alphanumeric) && name.chars().all(plain) && name.len() <= 64
+}
+
+impl Exercise {
+    pub fn read(root: &Path, name: &str) -> Result<Self> {
+        let (manifest, file) = TomlFile::read(&root.join("exercises").join(name).join(manifest::FILE))?;
+        let exercise = Self { name: name.into(), manifest, root: root.into() };
+        exercise.validate(&file)?;
+        Ok(exercise)
+    }
+
+    fn validate(&self, file: &TomlFile) -> Result<()> {
+        let Manifest { editable, parameters, cases, stages, time_limit, .. } = &self.manifest;
+        ensure!(!cases.is_empty(), file.error(0..0, "add at least one [[case]]"));
+        ensure!((0.1..=3600.0).contains(time_limit), file.error(0..0, "`time_limit` must be from 0.1 to 3600 seconds"));
+        distinct(file, "case", cases.iter().map(|case| &case.name))?;
+        distinct(file, "stage", stages.iter().map(|stage| &stage.id))?;
+        distinct(file, "parameter", parameters.iter().map(|parameter| &parameter.name))?;
+        for name in editable {
+            ensure!(
+                stays_inside(name.get_ref()),
+                file.error(name.span(), format!("`{name}` leaves the exercise's folder; name a file inside it"))
+            );
+        }
+        let known_parameter = |name: &String, span| {
+            let names = || parameters.iter().map(|parameter| parameter.name.get_ref().as_str());
+            let unknown = || {
+                file.error(span, format!("there is no [[parameter]] `{name}`; {}", words::suggestion(name, names())))
+            };
+            names().any(|known| known == name).then_some(()).ok_or_else(unknown)
+        };
+        for case in cases {
+            let error = |message: String| file.error(case.name.span(), message);
+            case.parameters.keys().try_for_each(|name| known_parameter(name, case.name.span()))?;
+            let values = self.parameters(case);
+            for parameter in parameters {
+                let name = parameter.name.get_ref();
+                let value = values
+                    .get(name)
+                    .ok_or_else(|| error(format!("give this case a value for `{name}`, which has no default")))?;
+                parameter
+                    .objection(*value)
+                    .map_or(Ok(()), |wanted| Err(error(format!("`{name}` must be {wanted}"))))?;
+            }
+            for input in &case.inputs {
+                input.get_ref().objection().map_or(Ok(()), |objection| Err(file.error(input.span(), objection)))?;
+                if let Some(name) = &input.get_ref().file {
+                    ensure!(
+                        stays_inside(name),
+                        file.error(input.span(), format!("`{name}` leaves inputs/; put the file there"))
+                    );
+                    ensure!(self.inputs().join(name).is_file(), file.error(input.span(), self.missing_input(name)));
+                }
+            }
+        }
+        for stage in stages {
+            ensure!(!stage.hints.is_empty(), file.error(stage.id.span(), "give this stage at least one hint"));
+            let Some(rule) = &stage.when else { continue };
+            if let Some(name) =
+                rule.get_ref().case.as_deref().filter(|name| !cases.iter().any(|case| case.name() == *name))
+            {
+                let suggestion = words::suggestion(name, cases.iter().map(Case::name));
+                return Err(file.error(rule.span(), format!("there is no case `{name}`; {suggestion}")));
+            }
+            rule.get_ref()
+                .passing
+                .iter()
+                .flat_map(BTreeMap::keys)
+                .try_for_each(|name| known_parameter(name, rule.span()))?;
+        }
+        Ok(())
+    }
+
+    fn missing_input(&self, name: &str) -> String {
+        let entries = self.inputs().read_dir().into_iter().flatten().flatten();
+        let mut present: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        present.sort();
+        let suggestion = words::suggestion(name, present.iter().map(String::as_str));
+        format!(
+            "inputs/{name} is missing; restore it (`grader init` in a new folder writes the bundled ones), or {suggestion}"
+        )
+    }
+
+    pub fn folder(&self) -> PathBuf {
+        self.root.join("exercises").join(&self.name)
+    }
+
+    pub fn solution_folder(&self) -> PathBuf {
+        self.root.join("solutions").join(&self.name)
+    }
+
+    pub fn references(&self) -> PathBuf {
+        self.root.join("output_examples").join(&self.name)
+    }
+
+    fn inputs(&self) -> PathBuf {
+        self.root.join("inputs")
+    }
+
+    pub fn editable(&self) -> impl Iterator<Item = &str> {
+        self.manifest.editable.iter().map(|name| name.get_ref().as_str())
+    }
+
+    /// The files as the student has them now.
+    pub fn sources(&self) -> Result<Sources> {
+        let sources = Sources::read(&self.folder())?;
+        for name in self.editable().chain([super::KERNEL, super::HOST]) {
+            let path = files::shown(&self.folder().join(name));
+            ensure!(
+                sources.get(name).is_some(),
+                "{path} is missing; restore it (`grader init` in a new folder writes the starter)"
+            );
+        }
+        Ok(sources)
+    }
+
+    /// The same, with the editable files solved.
+    pub fn solution(&self) -> Result<Sources> {
+        let folder = self.solution_folder();
+        ensure!(
+            folder.is_dir(),
+            "this lab has no solutions/{}; `grader init DIR --instructor` writes one that has the bundled solutions",
+            self.name
+        );
+        let mut sources = Sources::read(&self.folder())?;
+        for name in self.editable() {
+            sources.set(name, files::read_text(&folder.join(name))?);
+        }
+        Ok(sources)
+    }
+
+    /// A case's parameters, with the defaults filled in.
+    pub fn parameters(&self, case: &Case) -> BTreeMap<String, f64> {
+        let defaults = self.manifest.parameters.iter().filter_map(|p| Some((p.name.get_ref().clone(), p.default?)));
+        defaults.chain(case.parameters.clone()).collect()
+    }
+
+    pub fn tolerance(&self, case: &Case) -> Tolerance {
+        case.tolerance.unwrap_or(self.manifest.tolerance)
+    }
+
+    pub fn load_inputs(&self, case: &Case) -> Result<Vec<Data>> {
+        case.inputs.iter().map(|input| input.get_ref().load(&self.inputs())).collect()
+    }
+
+    pub fn reference_file(&self, case: &Case) -> Option<PathBuf> {
+        ["png", "npy"]
+            .iter()
+            .map(|extension| self.references().join(format!("{}.{extension}", case.name())))
+            .find(|path| path.exists())
+    }
+
+    pub fn load_expected(&self, case: &Case) -> Result<Data> {
+        let path = self.reference_file(case).with_context(|| {
+            let (folder, name) = (files::shown(&self.references()), &self.name);
+            format!(
+                "{folder} has no reference for the case `{}`; restore it, or make it with `grader bless {name}`",
+                case.name()
+            )
+        })?;
+        Data::read(&path, None)
+    }
+}
+
+fn distinct<'a>(file: &TomlFile, what: &str, names: impl Iterator<Item = &'a Spanned<String>>) -> Result<()> {
+    let mut seen = BTreeSet::new();
+    for name in names {
+        ensure!(
+            is_plain_name(name.get_ref()),
+            file.error(name.span(), format!("`{name}` cannot name a {what}; use up to 64 letters, digits, - and _"))
+        );
+        ensure!(
+            seen.insert(name.get_ref()),
+            file.error(name.span(), format!("there is already a {what} `{name}`; rename one of the two"))
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,117 @@
+//! The shape of `exercise.toml`.
+
+use super::{input::Input, rule::Rule};
+use crate::data::Tolerance;
+use grader_protocol::Signature;
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use toml::Spanned;
+
+pub const FILE: &str = "exercise.toml";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    pub format: u32,
+    /// A few words for the head of a report.
+    pub title: String,
+    /// The files that the student edits.
+    pub editable: Vec<Spanned<String>>,
+    /// Whether a kernel built without `-G` fails.
+    #[serde(default)]
+    pub require_debug_info: bool,
+    /// Seconds that one case may take.
+    #[serde(default = "default_time_limit")]
+    pub time_limit: f64,
+    /// How far outputs may be from the references. Exact unless given.
+    #[serde(default)]
+    pub tolerance: Tolerance,
+    #[serde(default, rename = "kernel")]
+    pub kernels: Vec<Signature>,
+    #[serde(default, rename = "parameter")]
+    pub parameters: Vec<Parameter>,
+    /// Simplest first: a pattern is named on the first case that is large enough to show it.
+    #[serde(rename = "case")]
+    pub cases: Vec<Case>,
+    /// In teaching order.
+    #[serde(default, rename = "stage")]
+    pub stages: Vec<Stage>,
+}
+
+fn default_time_limit() -> f64 {
+    10.0
+}
+
+/// A number that the host reads. On `grader run`'s command line it is `--NAME` if it has a default.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Parameter {
+    pub name: Spanned<String>,
+    pub default: Option<f64>,
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    /// Whether it may have a fractional part.
+    #[serde(default)]
+    pub float: bool,
+}
+
+impl Parameter {
+    /// What this parameter takes, if that is not `value`.
+    pub fn objection(&self, value: f64) -> Option<String> {
+        let widest = if self.float { f64::MAX } else { i32::MAX.into() };
+        let (min, max) = (self.min.unwrap_or(-widest), self.max.unwrap_or(widest));
+        let fits = (min..=max).contains(&value) && (self.float || value.fract() == 0.0);
+        let kind = if self.float { "a number" } else { "a whole number" };
+        (!fits).then(|| format!("{kind} from {} to {}", crate::words::value(min), crate::words::value(max)))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Case {
+    pub name: Spanned<String>,
+    pub inputs: Vec<Spanned<Input>>,
+    #[serde(default)]
+    pub parameters: BTreeMap<String, f64>,
+    /// Whether every checker runs on it. Unless given, they do on small generated inputs.
+    pub checked: Option<bool>,
+    /// Replaces the exercise's tolerance.
+    pub tolerance: Option<Tolerance>,
+}
+
+impl Case {
+    const MOST_VALUES_CHECKED: usize = 1 << 17;
+
+    pub fn name(&self) -> &str {
+        self.name.get_ref()
+    }
+
+    pub fn is_checked(&self) -> bool {
+        let small = |input: &Spanned<Input>| {
+            input.get_ref().shape().is_some_and(|shape| shape.values() <= Self::MOST_VALUES_CHECKED)
+        };
+        self.checked.unwrap_or_else(|| self.inputs.iter().all(small))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Stage {
+    pub id: Spanned<String>,
+    #[serde(default = "default_points")]
+    pub points: f64,
+    /// From a nudge to nearly the answer.
+    pub hints: Vec<String>,
+    /// The symptom that shows this stage's bug.
+    pub when: Option<Spanned<Rule>>,
+}
+
+fn default_points() -> f64 {
+    1.0
+}
+
+impl Stage {
+    pub fn id(&self) -> &str {
+        self.id.get_ref()
+    }
+}

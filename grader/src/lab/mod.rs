@@ -1,0 +1,137 @@
+//! What is on disk: the course, its exercises, their cases and their bugs.
+
+pub mod bugs;
+mod course;
+mod exercise;
+pub mod input;
+pub mod manifest;
+pub mod progress;
+pub mod rule;
+mod sources;
+mod toml_file;
+
+pub use course::Course;
+pub use exercise::Exercise;
+pub use sources::{Copied, Sources};
+
+use crate::{build::Cache, files, words};
+use anyhow::{Context, Result, bail, ensure};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+pub const KERNEL: &str = "kernel.cu";
+pub const HOST: &str = "host.rs";
+pub const REFERENCE: &str = "reference.rs";
+pub const MAKEFILE: &str = "Makefile";
+
+pub struct Lab {
+    pub root: PathBuf,
+    pub course: Course,
+}
+
+impl Lab {
+    /// The nearest folder at or above the current one that holds `exercises/`.
+    pub fn nearest() -> Option<PathBuf> {
+        std::env::current_dir().ok()?.ancestors().find(|folder| folder.join("exercises").is_dir()).map(Path::to_owned)
+    }
+
+    pub fn open(chosen: Option<&Path>) -> Result<Self> {
+        let root = match chosen {
+            Some(folder) => {
+                let name = folder.display();
+                ensure!(
+                    folder.join("exercises").is_dir(),
+                    "{name} has no exercises/ folder; make a lab with `grader init {name}`"
+                );
+                folder.canonicalize()?
+            }
+            None => Self::nearest().context(
+                "this folder is in no lab; make one with `grader init lab` and go into it, or pass --lab DIR",
+            )?,
+        };
+        Ok(Self { course: Course::read(&root)?, root })
+    }
+
+    /// The grader's own folder, which git ignores.
+    pub fn private(&self) -> PathBuf {
+        self.root.join(".grader")
+    }
+
+    pub fn cache(&self) -> Result<Cache> {
+        Cache::open(&self.private())
+    }
+
+    /// Leaves a link to this program, for an exercise's Makefile to find when it is not on `PATH`.
+    pub fn link_grader(&self) {
+        let link = self.private().join("grader");
+        if let Ok(program) = std::env::current_exe()
+            && link.read_link().ok().as_ref() != Some(&program)
+        {
+            let _ = fs::create_dir_all(self.private());
+            let _ = fs::remove_file(&link);
+            let _ = std::os::unix::fs::symlink(program, link);
+        }
+    }
+
+    /// Copies those of the files that exist into a new folder, and returns it if there were any.
+    pub fn back_up<'a>(&self, label: &str, paths: impl Iterator<Item = &'a Path>) -> Result<Option<PathBuf>> {
+        let (folder, mut any) = (files::unused(&self.private().join("backups").join(label)), false);
+        for path in paths.filter(|path| path.is_file()) {
+            files::write(&folder.join(path.strip_prefix(&self.root)?), files::read(path)?)?;
+            any = true;
+        }
+        Ok(any.then_some(folder))
+    }
+
+    /// Writes the files that differ, after backing them up.
+    pub fn replace(&self, label: &str, mut contents: Vec<(PathBuf, &[u8])>) -> Result<Option<PathBuf>> {
+        contents.retain(|(path, new)| fs::read(path).ok().as_deref() != Some(new));
+        let backup = self.back_up(label, contents.iter().map(|(path, _)| path.as_path()))?;
+        contents.iter().try_for_each(|(path, new)| files::write(path, new))?;
+        Ok(backup)
+    }
+
+    /// The exercises in the course's order, then the others by name.
+    pub fn names(&self) -> Result<Vec<String>> {
+        let folder = self.root.join("exercises");
+        let entries = folder.read_dir().with_context(|| format!("cannot read {}", files::shown(&folder)))?;
+        let exercises = entries.flatten().filter(|entry| entry.path().join(manifest::FILE).exists());
+        let mut names: Vec<_> = exercises.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        let place = |name: &String| self.course.order.iter().position(|listed| listed == name).unwrap_or(usize::MAX);
+        names.sort_by_key(|name| (place(name), name.clone()));
+        Ok(names)
+    }
+
+    /// The exercise of this name, or at this path, as tab completion writes it.
+    pub fn exercise(&self, name: &str) -> Result<Exercise> {
+        let name = name.trim_end_matches('/');
+        let name = name.rsplit_once("exercises/").map_or(name, |(_, name)| name);
+        let names = self.names()?;
+        if !names.iter().any(|known| known == name) {
+            bail!("there is no exercise `{name}`; {}", words::suggestion(name, names.iter().map(String::as_str)));
+        }
+        Exercise::read(&self.root, name)
+    }
+
+    /// The named exercise, else the one whose folder the user is in, else the first.
+    pub fn exercise_or_current(&self, name: Option<&str>) -> Result<Exercise> {
+        if let Some(name) = name {
+            return self.exercise(name);
+        }
+        let (names, here) = (self.names()?, std::env::current_dir()?);
+        let inside = names.iter().find(|name| here.starts_with(self.root.join("exercises").join(name)));
+        self.exercise(
+            inside.or(names.first()).context("this lab has no exercises; `grader init DIR` writes one that has")?,
+        )
+    }
+
+    /// The named exercise, else all.
+    pub fn exercises(&self, name: Option<&str>) -> Result<Vec<Exercise>> {
+        name.map_or_else(|| self.names(), |name| Ok(vec![name.into()]))?
+            .iter()
+            .map(|name| self.exercise(name))
+            .collect()
+    }
+}

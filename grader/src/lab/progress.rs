@@ -1,0 +1,45 @@
+//! What the student has reached and which hints they have asked for: one small file, which no check depends on.
+
+use super::Lab;
+use crate::files;
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use std::{collections::BTreeMap, fs, path::PathBuf};
+
+const FORMAT: u32 = 1;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Standing {
+    /// For each stage, how many of its hints have been shown, where that is more than one.
+    pub hints: BTreeMap<String, usize>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Progress {
+    format: u32,
+    pub exercises: BTreeMap<String, Standing>,
+}
+
+fn path(lab: &Lab) -> PathBuf {
+    lab.private().join("progress.json")
+}
+
+impl Progress {
+    /// A file that cannot be used is set aside, with a message.
+    pub fn read(lab: &Lab) -> Self {
+        let (path, fresh) = (path(lab), Self { format: FORMAT, exercises: BTreeMap::new() });
+        let Ok(text) = files::read_text(&path) else { return fresh };
+        serde_json::from_str::<Self>(&text).ok().filter(|progress| progress.format == FORMAT).unwrap_or_else(|| {
+            let aside = files::unused(&path.with_extension("unreadable"));
+            if fs::rename(&path, &aside).is_ok() {
+                eprintln!("The record of your progress is damaged or from a newer grader, so it was moved to {} and starts afresh.", files::shown(&aside));
+            }
+            fresh
+        })
+    }
+
+    pub fn write(&self, lab: &Lab) -> Result<()> {
+        files::write(&path(lab), serde_json::to_string_pretty(self)?)
+    }
+}

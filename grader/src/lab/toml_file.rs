@@ -1,0 +1,60 @@
+//! Reads the lab's TOML files, with errors that name the file, the line and the nearest valid spelling.
+
+use crate::{files, words};
+use anyhow::{Error, Result, anyhow};
+use regex_lite::Regex;
+use serde::{Deserialize, de::DeserializeOwned};
+use std::{ops::Range, path::Path};
+use toml::Spanned;
+
+pub const FORMAT: u32 = 1;
+const MAX_BYTES: u64 = 1 << 20;
+
+pub struct TomlFile {
+    name: String,
+    text: String,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    format: Option<Spanned<u32>>,
+}
+
+impl TomlFile {
+    pub fn read<T: DeserializeOwned>(path: &Path) -> Result<(T, Self)> {
+        let name = files::shown(path);
+        anyhow::ensure!(
+            path.metadata().map_or(0, |file| file.len()) <= MAX_BYTES,
+            "{name} is past the limit of 1 MiB; shorten it"
+        );
+        let file = Self { name, text: files::read_text(path)? };
+        // A newer format may have keys that this version does not know, so the version is read first.
+        match file.parse::<Versioned>()?.format {
+            Some(format) if *format.get_ref() > FORMAT => Err(file
+                .error(format.span(), format!("format {format} needs a newer grader; this one reads format {FORMAT}"))),
+            Some(format) if *format.get_ref() == FORMAT => Ok((file.parse()?, file)),
+            _ => Err(file.error(0..0, format!("start the file with the line `format = {FORMAT}`"))),
+        }
+    }
+
+    fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|error| self.error(error.span().unwrap_or(0..0), explain(error.message())))
+    }
+
+    pub fn error(&self, span: Range<usize>, message: impl AsRef<str>) -> Error {
+        let line = 1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+        anyhow!("{}:{line}: {}", self.name, message.as_ref())
+    }
+}
+
+/// Turns serde's list of every valid name into the nearest one.
+fn explain(message: &str) -> String {
+    let unknown = Regex::new(r"^unknown (field|variant) `(.*?)`, expected (.*)")
+        .ok()
+        .and_then(|pattern| pattern.captures(message));
+    let Some(parts) = unknown else {
+        return message.trim().replace('\n', "; ").replace("missing field", "missing key");
+    };
+    let what = if &parts[1] == "field" { "key" } else { "value" };
+    format!("unknown {what} `{}`; {}", &parts[2], words::suggestion(&parts[2], parts[3].split('`').skip(1).step_by(2)))
+}

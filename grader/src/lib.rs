@@ -1,0 +1,16 @@
+//! Learn CUDA debugging by fixing broken kernels. `docs/architecture.md` is the map.
+//!
+//! This library exists for the `grader` binary and its tests, and promises no stable interface.
+
+pub mod build;
+pub mod bundle;
+pub mod check;
+pub mod cli;
+pub mod data;
+pub mod diagnose;
+pub mod files;
+pub mod lab;
+pub mod process;
+pub mod report;
+pub mod run;
+pub mod words;

@@ -1,0 +1,5 @@
+//! The `grader` command.
+
+fn main() -> std::process::ExitCode {
+    grader::cli::main()
+}

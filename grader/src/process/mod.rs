@@ -1,0 +1,217 @@
+//! The one place that starts processes: each in a group of its own, under limits, with capped output.
+
+mod cleanup;
+mod usage;
+
+pub use cleanup::{handle_interrupts, sweep};
+
+use anyhow::{Context, Result};
+use std::{
+    ffi::OsString,
+    fs::File,
+    io::{Read, Write},
+    os::unix::process::{CommandExt, ExitStatusExt},
+    path::{Path, PathBuf},
+    process::{Child, Command, ExitStatus, Stdio},
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+        mpsc,
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+/// How much of each stream is kept.
+const KEPT_BYTES: usize = 256 << 10;
+pub const MEMORY_LIMIT: u64 = 8 << 30;
+const TICK: Duration = Duration::from_millis(50);
+/// How many ticks a process has, once stopped, to say where it was.
+const GRACE_TICKS: u32 = 10;
+
+pub struct Limits<'a> {
+    pub time: Duration,
+    /// The process is stopped once it has printed this many bytes.
+    pub output: usize,
+    /// The limits start afresh whenever this number changes.
+    pub progress: Option<&'a dyn Fn() -> usize>,
+    /// Copies the output to the grader's own as it comes.
+    pub echo: bool,
+    pub input: Input<'a>,
+}
+
+/// What a process gets as its standard input.
+#[derive(Clone, Copy)]
+pub enum Input<'a> {
+    Nothing,
+    /// The grader's own.
+    Own,
+    /// The grader's own, with a copy kept in this file.
+    Recorded(&'a Path),
+    Replayed(&'a Path),
+}
+
+impl Limits<'_> {
+    pub fn seconds(seconds: f64) -> Self {
+        let time = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+        Self { time, output: 64 << 20, progress: None, echo: false, input: Input::Nothing }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    Exited(i32),
+    Signalled(i32),
+    OutOfTime,
+    OutOfMemory,
+    Flooded,
+}
+
+pub struct Finished {
+    pub end: End,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Finished {
+    pub fn succeeded(&self) -> bool {
+        self.end == End::Exited(0)
+    }
+
+    pub fn printed(&self) -> String {
+        format!("{}{}", self.stdout, self.stderr)
+    }
+}
+
+/// The first executable of this name on `PATH`, or the path itself if it is one.
+pub fn find(program: &str) -> Option<PathBuf> {
+    use std::os::unix::fs::PermissionsExt;
+    let runs =
+        |path: &PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
+    let found = match program.contains('/') {
+        true => Some(PathBuf::from(program)).filter(runs),
+        false => std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(program)).find(runs),
+    };
+    std::path::absolute(found?).ok()
+}
+
+/// A search path such as `PATH`, with `folder` in front.
+pub fn prepend(folder: &Path, variable: &str) -> OsString {
+    let mut path = folder.as_os_str().to_owned();
+    if let Some(rest) = std::env::var_os(variable).filter(|rest| !rest.is_empty()) {
+        path.extend([":".as_ref(), rest.as_os_str()]);
+    }
+    path
+}
+
+/// What a thread returned. Its panic, if any, goes on here.
+pub fn joined<T>(thread: thread::ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// Runs a tool, such as a compiler, with its messages in plain English.
+pub fn tool(command: &mut Command) -> Result<Finished> {
+    run(command.env("LC_ALL", "C"), &Limits::seconds(120.0))
+}
+
+pub fn run(command: &mut Command, limits: &Limits) -> Result<Finished> {
+    command.stdin(match limits.input {
+        Input::Nothing => Stdio::null(),
+        Input::Own => Stdio::inherit(),
+        Input::Recorded(_) => Stdio::piped(),
+        Input::Replayed(path) => File::open(path)?.into(),
+    });
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    // SAFETY: these calls are async-signal-safe, and change only the child.
+    unsafe {
+        command.pre_exec(|| {
+            // A session rather than a mere group, so that the child may read a terminal.
+            libc::setsid();
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+            libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
+            Ok(())
+        });
+    }
+    let (mut child, group) =
+        cleanup::spawn(command).with_context(|| format!("cannot start {}", command.get_program().display()))?;
+    if let (Input::Recorded(path), Some(mut pipe)) = (limits.input, child.stdin.take()) {
+        let mut record = File::create(path)?;
+        thread::spawn(move || {
+            let mut buffer = [0; 1 << 12];
+            while let Ok(len @ 1..) = std::io::stdin().read(&mut buffer) {
+                record.write_all(&buffer[..len]).and_then(|()| pipe.write_all(&buffer[..len]))?;
+            }
+            std::io::Result::Ok(())
+        });
+    }
+    let printed = Arc::new(AtomicUsize::new(0));
+    let (closed, all_closed) = mpsc::channel::<()>();
+    let echo = limits.echo;
+    let stdout = child.stdout.take().map(|pipe| drain(pipe, echo.then(std::io::stdout), &printed, closed.clone()));
+    let stderr = child.stderr.take().map(|pipe| drain(pipe, echo.then(std::io::stderr), &printed, closed));
+    let end = supervise(child, &group, limits, &printed)?;
+    drop(group);
+    // A descendant that left the group may hold the pipes for good; `sweep` ends it later.
+    let _ = all_closed.recv_timeout(Duration::from_secs(if echo { 5 } else { 1 }));
+    let text = |kept: Option<Kept>| {
+        kept.map(|kept| String::from_utf8_lossy(&kept.lock().unwrap_or_else(PoisonError::into_inner)).into_owned())
+    };
+    Ok(Finished { end, stdout: text(stdout).unwrap_or_default(), stderr: text(stderr).unwrap_or_default() })
+}
+
+type Kept = Arc<Mutex<Vec<u8>>>;
+
+fn drain(
+    mut pipe: impl Read + Send + 'static,
+    mut echo: Option<impl Write + Send + 'static>,
+    printed: &Arc<AtomicUsize>,
+    open: mpsc::Sender<()>,
+) -> Kept {
+    let kept = Kept::default();
+    let (shared, printed) = (kept.clone(), printed.clone());
+    thread::spawn(move || {
+        let mut buffer = [0; 1 << 14];
+        while let Ok(len @ 1..) = pipe.read(&mut buffer) {
+            printed.fetch_add(len, Relaxed);
+            echo = echo.and_then(|mut to| to.write_all(&buffer[..len]).and(to.flush()).ok().map(|()| to));
+            let mut kept = shared.lock().unwrap_or_else(PoisonError::into_inner);
+            let room = KEPT_BYTES - kept.len();
+            kept.extend_from_slice(&buffer[..len.min(room)]);
+        }
+        drop(open);
+    });
+    kept
+}
+
+fn supervise(mut child: Child, group: &cleanup::Group, limits: &Limits, printed: &AtomicUsize) -> Result<End> {
+    let id = child.id();
+    let (sender, exits) = mpsc::channel::<std::io::Result<ExitStatus>>();
+    thread::spawn(move || sender.send(child.wait()));
+    let (mut since, mut cpu_before, mut printed_before, mut progress) = (Instant::now(), Duration::ZERO, 0, 0);
+    let stopped = loop {
+        if let Ok(status) = exits.recv_timeout(TICK) {
+            let status = status?;
+            return Ok(status.code().map_or(End::Signalled(status.signal().unwrap_or(0)), End::Exited));
+        }
+        let usage = usage::of_tree(id);
+        let now = limits.progress.map_or(0, |progress| progress());
+        if printed.load(Relaxed) - printed_before > limits.output {
+            break End::Flooded;
+        } else if usage.memory > MEMORY_LIMIT {
+            break End::OutOfMemory;
+        } else if now != progress {
+            (since, cpu_before, printed_before, progress) = (Instant::now(), usage.cpu, printed.load(Relaxed), now);
+        } else if usage::out_of_time(limits.time, since.elapsed(), usage.cpu.saturating_sub(cpu_before)) {
+            break End::OutOfTime;
+        }
+    };
+    for _ in 0..GRACE_TICKS {
+        group.signal(libc::SIGXCPU);
+        if exits.recv_timeout(TICK).is_ok() {
+            return Ok(stopped);
+        }
+    }
+    group.signal(libc::SIGKILL);
+    let _ = exits.recv_timeout(Duration::from_secs(5));
+    Ok(stopped)
+}

@@ -1,0 +1,228 @@
+//! One report. The terminal, JSON and HTML only render it.
+
+mod comparison;
+pub mod html;
+mod preview;
+pub mod terminal;
+
+pub use comparison::Comparison;
+
+use crate::{diagnose::Finding, lab::Exercise, process::End, words};
+use serde::Serialize;
+use std::{collections::BTreeMap, path::PathBuf};
+
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Pass,
+    Fail,
+    Error,
+    Skipped,
+}
+
+impl std::fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+#[derive(Serialize)]
+pub struct Report {
+    pub format: u32,
+    pub exercise: Option<String>,
+    pub title: Option<String>,
+    pub device: Option<DeviceReport>,
+    /// The compilers that ran, with the flags that matter.
+    pub built_with: Option<String>,
+    pub verdict: Verdict,
+    /// Why the grader could not judge.
+    pub error: Option<String>,
+    pub stage: Option<StageReport>,
+    /// The ids of all stages, in order.
+    pub stages: Vec<String>,
+    pub findings: Vec<Finding>,
+    pub cases: Vec<CaseReport>,
+    pub checkers: Vec<Checker>,
+    /// What was not checked, and why.
+    pub notes: Vec<String>,
+    /// The start of what the student's code printed.
+    pub printed: String,
+    pub saved: Option<Saved>,
+    #[serde(flatten)]
+    pub program: Option<ProgramReport>,
+}
+
+#[derive(Serialize)]
+pub struct DeviceReport {
+    pub kind: &'static str,
+    pub name: String,
+}
+
+#[derive(Serialize)]
+pub struct StageReport {
+    pub id: String,
+    pub number: usize,
+    pub of: usize,
+    pub hint: String,
+    pub hint_number: usize,
+    pub hints: usize,
+}
+
+#[derive(Serialize)]
+pub struct CaseReport {
+    pub name: String,
+    pub verdict: Verdict,
+    /// The share of its pixels or elements that are right.
+    pub correct: Option<f64>,
+    pub input: String,
+    pub parameters: BTreeMap<String, f64>,
+    #[serde(skip)]
+    pub comparison: Option<Comparison>,
+}
+
+#[derive(Serialize)]
+pub struct Checker {
+    pub name: &'static str,
+    /// Whether its silence counts.
+    pub complete: bool,
+}
+
+impl Checker {
+    pub const CPU_DEVICE: &str = "cpu-device";
+}
+
+#[derive(Serialize)]
+pub struct Saved {
+    pub output: PathBuf,
+    pub difference: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+pub struct ProgramReport {
+    pub stdout: String,
+    pub stderr: String,
+    pub exit_status: Option<i32>,
+}
+
+impl Report {
+    /// A report with no verdict yet.
+    pub fn new(exercise: Option<&Exercise>, device: impl Into<Option<DeviceReport>>) -> Self {
+        Self {
+            format: FORMAT,
+            exercise: exercise.map(|exercise| exercise.name.clone()),
+            title: exercise.map(|exercise| exercise.manifest.title.clone()),
+            device: device.into(),
+            built_with: None,
+            verdict: Verdict::Error,
+            error: None,
+            stage: None,
+            stages: exercise
+                .iter()
+                .flat_map(|exercise| &exercise.manifest.stages)
+                .map(|stage| stage.id().into())
+                .collect(),
+            findings: Vec::new(),
+            cases: Vec::new(),
+            checkers: Vec::new(),
+            notes: Vec::new(),
+            printed: String::new(),
+            saved: None,
+            program: None,
+        }
+    }
+
+    pub fn reach(&mut self, exercise: &Exercise, index: usize) {
+        let stage = &exercise.manifest.stages[index];
+        let (id, hint, hints) = (stage.id().into(), stage.hints[0].clone(), stage.hints.len());
+        self.stage = Some(StageReport { id, number: index + 1, of: self.stages.len(), hint, hint_number: 1, hints });
+    }
+
+    /// Shows a later hint of the stage that was reached, counted from 1.
+    pub fn show_hint(&mut self, exercise: &Exercise, number: usize) {
+        if let Some(stage) = &mut self.stage {
+            stage.hint_number = number.clamp(1, stage.hints);
+            stage.hint.clone_from(&exercise.manifest.stages[stage.number - 1].hints[stage.hint_number - 1]);
+        }
+    }
+
+    pub fn ran(&mut self, stdout: String, stderr: String, end: Option<End>) {
+        let exit_status = if let Some(End::Exited(status)) = end { Some(status) } else { None };
+        self.program = Some(ProgramReport { stdout, stderr, exit_status });
+    }
+
+    /// `tp0 · box blur · NVIDIA H100 · nvcc 13.0.88 -g -G`.
+    pub fn heading(&self) -> String {
+        let parts = [
+            self.exercise.as_ref(),
+            self.title.as_ref(),
+            self.device.as_ref().map(|device| &device.name),
+            self.built_with.as_ref(),
+        ];
+        parts.into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join(" · ")
+    }
+
+    pub fn case(&self, finding: &Finding) -> Option<&CaseReport> {
+        self.cases.iter().find(|case| Some(&case.name) == finding.case.as_ref())
+    }
+
+    /// The wrong output that goes with the findings.
+    pub fn shown_case(&self) -> Option<(&CaseReport, &Comparison)> {
+        let mut named = self.findings.iter().filter_map(|finding| self.case(finding)).chain(&self.cases);
+        named.find_map(|case| {
+            Some((
+                case,
+                case.comparison.as_ref().filter(|_| case.verdict == Verdict::Fail && case.correct != Some(1.0))?,
+            ))
+        })
+    }
+
+    /// Each stage with whether it is cleared, as far as that is known.
+    pub fn progress(&self) -> Vec<(&str, Option<bool>)> {
+        let state = |number: usize| match &self.stage {
+            Some(stage) => (number <= stage.number).then_some(number < stage.number),
+            None => (self.verdict == Verdict::Pass).then_some(true),
+        };
+        self.stages.iter().zip(1..).map(|(id, number)| (id.as_str(), state(number))).collect()
+    }
+
+    /// The verdict in a sentence, where no stage says it.
+    pub fn conclusion(&self) -> Option<String> {
+        let complete = self.checkers.iter().filter(|checker| checker.complete);
+        let names: Vec<_> = complete
+            .map(|checker| if checker.name == Checker::CPU_DEVICE { "the CPU device's checkers" } else { checker.name })
+            .collect();
+        let checked = if names.is_empty() {
+            "no checker could run".into()
+        } else {
+            format!("{} found nothing", words::list(&names))
+        };
+        match (self.verdict, self.exercise.is_some()) {
+            (Verdict::Pass, true) => {
+                Some(format!("Pass: {} right, and {checked}.", words::count(self.cases.len(), "case")))
+            }
+            (Verdict::Pass, false) => Some(format!("No findings: the program ran to its end, and {checked}.")),
+            (Verdict::Fail, true) if self.stage.is_none() && !self.stages.is_empty() => {
+                Some("This fits none of the exercise's stages, so there is no hint. This is what was seen:".into())
+            }
+            (Verdict::Fail, _) if self.stage.is_none() => {
+                Some(format!("{}:", words::count(self.findings.len(), "finding")))
+            }
+            _ => self.error.as_deref().map(words::sentence),
+        }
+    }
+}
+
+impl CaseReport {
+    /// `451×300 RGB pixels, level 1, radius 2`.
+    pub fn setting(&self) -> String {
+        let parameters = self.parameters.iter().map(|(name, value)| format!("{name} {}", words::value(*value)));
+        [self.input.clone()]
+            .into_iter()
+            .chain(parameters)
+            .filter(|part| !part.is_empty())
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+}

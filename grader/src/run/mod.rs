@@ -1,0 +1,9 @@
+//! Runs artifacts under limits, and collects their outputs and what the checkers saw.
+
+pub mod gpu;
+pub mod sanitizer;
+pub mod session;
+pub mod symbols;
+
+pub use gpu::Gpu;
+pub use session::{Outcome, Request, Session};

@@ -1,0 +1,170 @@
+//! One process on one device: a host that runs several cases, or a whole program.
+
+use crate::{
+    data::{self, Data},
+    files::{self, Scratch},
+    process::{self, End, Finished, Limits},
+};
+use anyhow::{Context, Result, bail};
+use grader_protocol::{
+    BLOCK_LIMIT_VARIABLE, EVENTS_VARIABLE, Event, Fault, HostError, Job, Run, SIGNATURES_VARIABLE, Signature, Summary,
+};
+use std::{
+    collections::BTreeMap,
+    ffi::OsString,
+    fs::{self, File},
+    io::Read,
+    path::Path,
+    process::Command,
+};
+
+/// A case that prints more than this is a flood.
+pub const OUTPUT_LIMIT: usize = 1 << 20;
+const EVENTS_LIMIT: u64 = 16 << 20;
+
+/// One call of a host's function.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub inputs: &'a [Data],
+    pub parameters: &'a BTreeMap<String, f64>,
+    pub poison: u8,
+    pub checked: bool,
+}
+
+/// What came of a request, or of a whole program.
+#[derive(Default)]
+pub struct Outcome {
+    pub device: String,
+    pub output: Option<Data>,
+    /// The size that the host claimed and the bytes that it returned, when the two disagree.
+    pub misshapen: Option<(data::Shape, usize)>,
+    pub seconds: f64,
+    pub faults: Vec<Fault>,
+    pub error: Option<HostError>,
+    /// The end-of-run record.
+    pub summary: Option<Summary>,
+    /// What the checkers could not cover.
+    pub limited: Vec<String>,
+    /// How the process ended, if it did so during this run.
+    pub end: Option<End>,
+    /// What the process printed, with its first outcome.
+    pub printed: String,
+}
+
+#[derive(Clone, Copy)]
+pub struct Session<'a> {
+    pub program: &'a Path,
+    /// The folder whose `libcuda.so` the program is to find.
+    pub library: Option<&'a Path>,
+    /// A tool and its arguments, which the program runs under.
+    pub wrapper: &'a [OsString],
+    /// Whether the limits start afresh while the CPU device gets through blocks, and not only with each run.
+    pub patient: bool,
+}
+
+impl Session<'_> {
+    pub fn command(&self, scratch: &Path) -> Result<Command> {
+        let mut words = self.wrapper.iter().map(AsRef::as_ref).chain([self.program.as_os_str()]);
+        let mut command = Command::new(words.next().unwrap_or_default());
+        command.args(words).env(EVENTS_VARIABLE, scratch.join("events"));
+        if let Some(library) = self.library {
+            // Through a link, as the lab's own path may hold a colon.
+            std::os::unix::fs::symlink(library, scratch.join("lib"))?;
+            command.env("LD_LIBRARY_PATH", process::prepend(&scratch.join("lib"), "LD_LIBRARY_PATH"));
+        }
+        Ok(command)
+    }
+
+    /// Runs the requests in order, each under `limits`, up to the first that fails.
+    pub fn host(
+        &self,
+        kernel: Option<&Path>,
+        signatures: &[Signature],
+        requests: &[Request],
+        limits: Limits,
+    ) -> Result<Vec<Outcome>> {
+        let scratch = Scratch::new()?;
+        let output = |index: usize| scratch.join(format!("output-{index}"));
+        let mut job = Job { kernel: kernel.map(Path::to_owned), runs: Vec::new() };
+        for (index, &Request { inputs, parameters, poison, checked }) in requests.iter().enumerate() {
+            let mut run =
+                Run { inputs: Vec::new(), parameters: parameters.clone(), output: output(index), poison, checked };
+            for (position, input) in inputs.iter().enumerate() {
+                let path = scratch.join(format!("input-{index}-{position}"));
+                files::write(&path, &input.bytes)?;
+                run.inputs.push((path, input.shape));
+            }
+            job.runs.push(run);
+        }
+        files::write(
+            &scratch.join("job"),
+            serde_json::to_vec(&job).context("the lab's path is not UTF-8; rename its folder")?,
+        )?;
+        let mut command = self.command(&scratch)?;
+        command
+            .arg(scratch.join("job"))
+            .env(SIGNATURES_VARIABLE, serde_json::to_string(signatures)?)
+            .current_dir(&*scratch);
+        if self.patient {
+            command.env(BLOCK_LIMIT_VARIABLE, (2 * limits.time.as_secs() + 2).to_string());
+        }
+        let returned = || match self.patient {
+            true => scratch.join("events").metadata().map_or(0, |file| file.len() as usize),
+            false => (0..requests.len()).take_while(|&index| output(index).exists()).count(),
+        };
+        let finished = process::run(&mut command, &Limits { progress: Some(&returned), ..limits })?;
+        let mut outcomes = outcomes(&scratch, &finished, output)?;
+        outcomes.truncate(requests.len());
+        Ok(outcomes)
+    }
+}
+
+/// One outcome for each run that began, and at least one.
+pub fn outcomes(
+    scratch: &Path,
+    finished: &Finished,
+    output: impl Fn(usize) -> std::path::PathBuf,
+) -> Result<Vec<Outcome>> {
+    let mut events = Vec::new();
+    if let Ok(file) = File::open(scratch.join("events")) {
+        file.take(EVENTS_LIMIT).read_to_end(&mut events)?;
+    }
+    let (mut outcomes, mut began) = (vec![Outcome { printed: finished.printed(), ..Outcome::default() }], false);
+    for event in events.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()) {
+        if matches!(event, Event::Began { .. }) && std::mem::replace(&mut began, true) {
+            outcomes.push(Outcome::default());
+        }
+        let index = outcomes.len() - 1;
+        let outcome = &mut outcomes[index];
+        match event {
+            Event::Began { device } => outcome.device = device,
+            Event::Returned { shape, seconds } => {
+                let len = output(index).metadata().map_or(0, |file| file.len() as usize);
+                if len == shape.bytes() && len > 0 {
+                    outcome.output = Some(Data { shape, bytes: fs::read(output(index))? });
+                } else {
+                    outcome.misshapen = Some((shape, len));
+                }
+                outcome.seconds = seconds;
+            }
+            Event::Failed(error) => drop(outcome.error.get_or_insert(error)),
+            Event::Ended(summary) => outcome.summary = Some(summary),
+            Event::Fault(fault) => outcome.faults.push(fault),
+            Event::Progress => {}
+            Event::Limited(what) => outcome.limited.push(what),
+            Event::Broken(cause) => bail!("the program could not be run: {cause}"),
+        }
+    }
+    if let Some(line) = finished
+        .stderr
+        .lines()
+        .find(|line| !began && (line.contains("error while loading shared") || line.contains("GLIBC_")))
+    {
+        bail!(
+            "the program does not start on this machine ({}); install what it names, or delete .grader/cache and build again here",
+            line.trim()
+        );
+    }
+    outcomes.last_mut().into_iter().for_each(|last| last.end = Some(finished.end));
+    Ok(outcomes)
+}
