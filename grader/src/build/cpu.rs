@@ -164,8 +164,9 @@ impl<'a> Build<'a> {
             parts.iter().chain(self.whole_program.then_some(&"program.o")).map(|part| self.support.folder.join(part)),
         );
         command.args(if self.whole_program { &["-pie"][..] } else { &["-shared", "-Wl,-Bsymbolic,-z,defs"] });
+        // The alignment of shared memory leaves holes, which the loader cannot make read-only.
         command
-            .args(["-pthread", "-Wl,--gc-sections,--as-needed"])
+            .args(["-pthread", "-Wl,--gc-sections,--as-needed,-z,norelro"])
             .args(WRAPPED.split(' ').map(|name| format!("-Wl,--wrap={name}")));
         command.args(
             dynamic_shared_arrays(objects).iter().map(|name| format!("-Wl,--defsym={name}=__grader_dynamic_shared")),

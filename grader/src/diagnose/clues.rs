@@ -47,7 +47,7 @@ pub fn find(verdicts: &[Verdict]) -> Vec<String> {
         ("the height", |shape| shape.height),
     ];
     let sizes = &sizes[..if flat { 1 } else { 3 }];
-    clues.extend(sizes.iter().filter_map(|(name, size)| split.by_multiple(name, *size)));
+    clues.extend(sizes.iter().find_map(|(name, size)| split.by_multiple(name, *size)));
     if clues.is_empty() {
         clues.extend(sizes.iter().filter_map(|(name, size)| {
             split.by_threshold(name, |verdict| size(verdict.shape) as f64, |size| number(size))
@@ -65,8 +65,7 @@ impl Split<'_> {
     fn by_parameter(&self, name: &str) -> Option<String> {
         let of = |verdict: &Verdict| verdict.parameters.get(name).copied().unwrap_or(f64::NAN);
         let (right, wrong) = (of(self.passing[0]), of(self.failing[0]));
-        let (odd, even) =
-            (self.parts(|verdict| of(verdict) % 2.0 == 1.0), self.parts(|verdict| of(verdict) % 2.0 == 0.0));
+        let even = self.parts(|verdict| of(verdict) % 2.0 == 0.0);
         self.by_threshold(name, of, value)
             .or_else(|| {
                 self.parts(|verdict| of(verdict) != right)
@@ -76,9 +75,7 @@ impl Split<'_> {
                 self.parts(|verdict| of(verdict) == wrong)
                     .then(|| format!("it is wrong only when {name} is {}", value(wrong)))
             })
-            .or_else(|| {
-                (odd || even).then(|| format!("it is wrong only when {name} is {}", if odd { "odd" } else { "even" }))
-            })
+            .or_else(|| even.then(|| format!("it is wrong only when {name} is even")))
     }
 
     fn by_threshold(&self, name: &str, of: impl Fn(&Verdict) -> f64, shown: fn(f64) -> String) -> Option<String> {

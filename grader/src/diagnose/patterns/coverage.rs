@@ -110,10 +110,11 @@ impl Coverage<'_> {
         let height = total / width;
         match layout {
             Layout::Prefix(len) => self.prefix(len),
-            Layout::Suffix(start) => {
-                let detail =
-                    format!("the first {} {} {rest}", count(start, noun), if start == 1 { "is" } else { "are" });
-                self.only(1.0 - start as f64 / total as f64, "suffix", detail, "The index or the guard starts too late. Look for `>` in place of `>=`, a loop from 1, or an offset added to the thread's index.")
+            Layout::Run(run) => {
+let bands = [run.start, total - run.end, 0, 0];
+if let Some(ends) = border::left_out(self.view, bands, rest).filter(|_| self.view.is_flat()) { return ends; }
+let detail = format!("{} of {} are {state}, and the rest are {rest}", span(noun, &run), number(total));
+self.only(run.len() as f64 / total as f64, "run", detail, "The index or the guard starts too late. Look for `>` in place of `>=`, a loop from 1, or an offset added to the thread's index.")
             }
             Layout::Rectangle(columns, rows) => {
                 let per_pixel = width / self.view.shape.width;

@@ -6,7 +6,9 @@ use super::{
 };
 
 const RADII: [i64; 4] = [2, 4, 7, 10];
-const SAMPLES: usize = 5000;
+const SAMPLES: usize = 8000;
+/// In standard errors of a corner's weight, which is the surest.
+const NOISE: f64 = 6.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Combine {
@@ -22,6 +24,8 @@ pub struct Filter {
     pub taps: Vec<(i64, i64, f64)>,
     /// How far the real output strays from this, in the view's units.
     pub residual: f64,
+    /// A weight below this may be chance.
+    noise: f64,
 }
 
 impl Filter {
@@ -66,7 +70,7 @@ impl Filter {
                 .filter(|(_, weight)| weight.abs() > 0.04 * largest)
                 .map(|(&(dx, dy), weight)| (dx, dy, weight));
             if best.as_ref().is_none_or(|best| residual < 0.9 * best.residual) && residual < 0.25 * variety {
-                best = Some(Self { combine: Combine::Sum(sum.offset), taps: taps.collect(), residual });
+                best = Some(Self { combine: Combine::Sum(sum.offset), taps: taps.collect(), residual, noise: NOISE * sum.uncertainty });
             }
             // Rounding alone leaves 0.29; and what explains hardly anything now will not with more neighbours.
             if residual < 0.4 || radius > RADII[0] && residual > 0.6 * variety {
@@ -85,8 +89,7 @@ impl Filter {
         (share(rows, |(window, result)| used.iter().any(|&tap| window[tap] == *result)) > 0.995).then_some(Self {
             combine,
             taps,
-            residual: 0.0,
-        })
+            residual: 0.0, noise: 0.0 })
     }
 
     /// The result, given the neighbour at each offset.
@@ -110,6 +113,11 @@ impl Filter {
         })
     }
 
+    /// Whether each weight can be told from none. A smooth picture leaves a wide window's weights in doubt.
+    pub fn is_clear(&self) -> bool {
+        self.noise < 0.4 * self.strongest()
+    }
+
     pub fn gain(&self) -> f64 {
         self.taps.iter().map(|tap| tap.2).sum()
     }
@@ -124,7 +132,7 @@ impl Filter {
 
     /// The neighbours that plainly count.
     pub fn support(&self) -> impl Iterator<Item = (i64, i64)> + Clone {
-        let least = 0.15 * self.strongest();
+        let least = self.noise.max(0.15 * self.strongest());
         self.taps.iter().filter(move |tap| tap.2.abs() > least).map(|tap| (tap.0, tap.1))
     }
 

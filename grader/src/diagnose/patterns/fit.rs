@@ -7,6 +7,8 @@ pub struct Fit {
     pub offset: f64,
     /// The root of the mean squared error, allowing for the number of weights.
     pub residual: f64,
+    /// The standard error of the last weight, which stands for the others.
+    pub uncertainty: f64,
 }
 
 /// The best `target ≈ weights · row + offset`. Nothing when there are too few rows to judge it by.
@@ -43,5 +45,6 @@ pub fn fit(mut rows: Vec<(Vec<f64>, f64)>) -> Option<Fit> {
     }
     let squares: f64 = rows.iter().map(|(row, _)| (row[len] - dot(&weights, row)).powi(2)).sum();
     let residual = (squares / (rows.len() - len - 1) as f64).sqrt();
-    residual.is_finite().then(|| Fit { offset: centre - dot(&weights, &centres), weights, residual })
+    let uncertainty = residual / system.last()?[len - 1].abs().sqrt();
+    residual.is_finite().then(|| Fit { offset: centre - dot(&weights, &centres), weights, residual, uncertainty })
 }

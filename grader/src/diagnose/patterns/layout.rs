@@ -16,8 +16,8 @@ pub enum Axis {
 pub enum Layout {
     /// So many from the start.
     Prefix(usize),
-    /// All from this one on.
-    Suffix(usize),
+    /// One unbroken run that starts later.
+    Run(Range<usize>),
     /// Its columns and its rows.
     Rectangle(Range<usize>, Range<usize>),
     /// For each place in one period, whether it is in the set.
@@ -31,8 +31,8 @@ pub fn of(inside: &[Option<bool>], width: usize) -> Layout {
     let (Some(first), Some(last)) = (places(true).next(), places(true).next_back()) else { return Layout::Scattered };
     if places(false).all(|place| place > last) {
         return Layout::Prefix(last + 1);
-    } else if places(false).all(|place| place < first) {
-        return Layout::Suffix(first);
+    } else if !places(false).any(|place| (first..last).contains(&place)) && (first % width, (last + 1) % width) != (0, 0) {
+        return Layout::Run(first..last + 1);
     }
     let (columns, rows) = bounds(places(true), width);
     if !places(false).any(|place| columns.contains(&(place % width)) && rows.contains(&(place / width))) {

@@ -54,10 +54,10 @@ fn narrow_sum(view: &View) -> Option<Finding> {
     let periods = [8, 16].into_iter().flat_map(|bits| {
         (1..=LARGEST_DIVISOR).map(move |divisor| (bits, divisor, 2f64.powi(bits) / f64::from(divisor)))
     });
-    periods.filter(|&(.., period)| (3.0..256.0).contains(&period)).find_map(|(bits, divisor, period)| {
-        // A negative mean is stored as a large byte.
+    periods.filter(|&(.., period)| (5.0..256.0).contains(&period)).find_map(|(bits, divisor, period)| {
+        // A negative mean is rounded up, and stored as a large byte.
         let wraps = |index: usize| {
-            [0.0, 256.0].into_iter().map(|borrowed| (borrowed - view.error(index)) / period).find(|wraps| (wraps - wraps.round()).abs() * period < 1.001).map(|wraps| wraps.round() as i64)
+            [0.0, 256.0].into_iter().map(|borrowed| (borrowed - view.error(index)) / period).find(|wraps| (-2.001..1.001).contains(&((wraps - wraps.round()) * period))).map(|wraps| wraps.round() as i64)
         };
         if !view.explains(|index| Some(wraps(index).is_some())) || share(&view.central, |&index| wraps(index).is_some()) < 0.99 {
             return None;
@@ -78,15 +78,15 @@ fn narrow_sum(view: &View) -> Option<Finding> {
 
 /// The right value times some factor, or plus some offset, in a byte that cannot hold it.
 fn too_large(view: &View) -> Option<Finding> {
-    let gains = std::iter::successors(Some(1.0f64), |gain| Some(gain * 1.002))
-        .take_while(|&gain| gain < 130.0)
+    let gains = std::iter::successors(Some(1.0f64), |gain| Some(gain * 1.0007))
+        .take_while(|&gain| gain < 90.0)
         .map(|gain| (gain, 0.0));
     let (gain, offset) = gains.chain((1..256).map(|offset| (1.0, f64::from(offset)))).find(|&(gain, offset)| {
         let whole = |index: usize| gain * (view.expected[index] + 0.5) + offset - 0.5;
         let apart = |index: usize| ((view.actual[index] - whole(index) + 128.0).rem_euclid(256.0) - 128.0).abs();
         // Where only the brightest few wrap, the scale is the thing to name.
         let wrapped = || share(&view.central, |&index| whole(index) >= 256.0);
-        view.explains(|index| Some(apart(index) <= 0.6 + 0.7 * gain))
+        view.explains(|index| Some(apart(index) <= 0.6 + 0.6 * gain))
             && wrapped() > 0.1
             && (offset == 0.0 || wrapped() < 0.9)
     })?;
