@@ -127,9 +127,11 @@ impl Cases {
     /// What every run showed, then the pattern from the simplest case that has one, then those that rules read.
     pub fn findings(&self, exercise: &Exercise) -> Vec<Finding> {
         let mut ordered: Vec<_> = self.all.iter().collect();
-        ordered.sort_by_key(|case| case.is_tiny());
+        // A fault is told on a checked case, which both devices run alike and a debugger gets through quickly.
+        ordered.sort_by_key(|case| (case.is_tiny(), !case.checked));
         let mut findings: Vec<_> = ordered.iter().flat_map(|case| case.named(&case.findings)).collect();
-        ordered.retain(|case| case.has_wrong_output());
+        let mut ordered: Vec<_> = self.all.iter().filter(|case| case.has_wrong_output()).collect();
+        ordered.sort_by_key(|case| case.is_tiny());
         let Some(&first) = ordered.first() else { return findings };
         let clear = |case: &&&Case| case.is_tiny() == first.is_tiny() && case.explanation()[0].kind != Kind::Mismatch;
         let lead = *ordered.iter().take(CASES_SEARCHED).find(clear).unwrap_or(&first);

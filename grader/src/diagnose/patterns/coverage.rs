@@ -111,10 +111,12 @@ impl Coverage<'_> {
         match layout {
             Layout::Prefix(len) => self.prefix(len),
             Layout::Run(run) => {
-let bands = [run.start, total - run.end, 0, 0];
-if let Some(ends) = border::left_out(self.view, bands, rest).filter(|_| self.view.is_flat()) { return ends; }
-let detail = format!("{} of {} are {state}, and the rest are {rest}", span(noun, &run), number(total));
-self.only(run.len() as f64 / total as f64, "run", detail, "The index or the guard starts too late. Look for `>` in place of `>=`, a loop from 1, or an offset added to the thread's index.")
+                let bands = [run.start, total - run.end, 0, 0];
+                if let Some(ends) = border::left_out(self.view, bands, rest).filter(|_| self.view.is_flat()) {
+                    return ends;
+                }
+                let detail = format!("{} of {} are {state}, and the rest are {rest}", span(noun, &run), number(total));
+                self.only(run.len() as f64 / total as f64, "run", detail, "The index or the guard starts too late. Look for `>` in place of `>=`, a loop from 1, or an offset added to the thread's index.")
             }
             Layout::Rectangle(columns, rows) => {
                 let per_pixel = width / self.view.shape.width;

@@ -70,7 +70,12 @@ impl Filter {
                 .filter(|(_, weight)| weight.abs() > 0.04 * largest)
                 .map(|(&(dx, dy), weight)| (dx, dy, weight));
             if best.as_ref().is_none_or(|best| residual < 0.9 * best.residual) && residual < 0.25 * variety {
-                best = Some(Self { combine: Combine::Sum(sum.offset), taps: taps.collect(), residual, noise: NOISE * sum.uncertainty });
+                best = Some(Self {
+                    combine: Combine::Sum(sum.offset),
+                    taps: taps.collect(),
+                    residual,
+                    noise: NOISE * sum.uncertainty,
+                });
             }
             // Rounding alone leaves 0.29; and what explains hardly anything now will not with more neighbours.
             if residual < 0.4 || radius > RADII[0] && residual > 0.6 * variety {
@@ -89,7 +94,9 @@ impl Filter {
         (share(rows, |(window, result)| used.iter().any(|&tap| window[tap] == *result)) > 0.995).then_some(Self {
             combine,
             taps,
-            residual: 0.0, noise: 0.0 })
+            residual: 0.0,
+            noise: 0.0,
+        })
     }
 
     /// The result, given the neighbour at each offset.

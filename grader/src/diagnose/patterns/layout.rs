@@ -31,7 +31,9 @@ pub fn of(inside: &[Option<bool>], width: usize) -> Layout {
     let (Some(first), Some(last)) = (places(true).next(), places(true).next_back()) else { return Layout::Scattered };
     if places(false).all(|place| place > last) {
         return Layout::Prefix(last + 1);
-    } else if !places(false).any(|place| (first..last).contains(&place)) && (first % width, (last + 1) % width) != (0, 0) {
+    } else if !places(false).any(|place| (first..last).contains(&place))
+        && (first % width, (last + 1) % width) != (0, 0)
+    {
         return Layout::Run(first..last + 1);
     }
     let (columns, rows) = bounds(places(true), width);

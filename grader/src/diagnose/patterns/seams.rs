@@ -28,8 +28,12 @@ impl Seam {
             (before, 0) => format!("the last {before} of every {} {unit}s", self.period),
             (0, after) => format!("the first {after} of every {} {unit}s", self.period),
             (before, after) => {
-                let sides = if before == after { format!("{before} on each side of") } else { format!("{before} before and {after} after") };
-format!("every {} {unit} ({sides} the boundary)", ordinal(self.period))
+                let sides = if before == after {
+                    format!("{before} on each side of")
+                } else {
+                    format!("{before} before and {after} after")
+                };
+                format!("every {} {unit} ({sides} the boundary)", ordinal(self.period))
             }
         }
     }

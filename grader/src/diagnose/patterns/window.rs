@@ -30,7 +30,13 @@ pub fn find(view: &View) -> Option<Finding> {
     let gain = used.gain() / right.gain();
     let comparable = (is_sum(right) && is_sum(used) || right.combine == used.combine) && (0.1..5.0).contains(&gain);
     let untouched = used.support().eq([(0, 0)]) && (gain - 1.0).abs() < 0.02;
-    if !comparable || !used.is_clear() || !right.is_clear() || untouched || view.suspects.is_empty() || used.resembles(right, (0, 0)) {
+    if !comparable
+        || !used.is_clear()
+        || !right.is_clear()
+        || untouched
+        || view.suspects.is_empty()
+        || used.resembles(right, (0, 0))
+    {
         return None;
     }
     let ([columns, rows], [right_columns, right_rows]) = (used.reach(), right.reach());

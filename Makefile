@@ -1,0 +1,30 @@
+# The project's own commands. A lab's exercises have Makefiles of their own.
+GRADER = target/release/grader
+ARTIFACTS = $(CURDIR)/.gpu-test
+ELSEWHERE = GRADER_TEST_REPOSITORY="$(CURDIR)" GRADER_TEST_BINARY="$(ARTIFACTS)/grader" GRADER_CACHE="$(ARTIFACTS)/cache"
+
+.PHONY: demo test release gpu-artifacts gpu-test
+
+demo: release
+	@grader/scripts/demo.sh $(GRADER)
+
+test:
+	cargo test --locked --workspace
+
+release:
+	cargo build --locked --release --package grader
+
+# Where there is cargo. The CPU twins of the GPU tests build every host that those need.
+gpu-artifacts:
+	rm -rf "$(ARTIFACTS)" && mkdir "$(ARTIFACTS)"
+	cp "$$(cargo test --locked --test suite --no-run 2>&1 | sed -n 's/^ *Executable .*(\(.*\))$$/\1/p')" "$(ARTIFACTS)/suite"
+	cp target/debug/grader "$(ARTIFACTS)"
+	$(ELSEWHERE) "$(ARTIFACTS)/suite" cpu::
+	find "$(ARTIFACTS)/cache" -mindepth 1 -maxdepth 1 ! -name host -exec rm -r {} +
+	strip "$(ARTIFACTS)/suite" "$(ARTIFACTS)/grader"
+	tar -C "$(ARTIFACTS)" -cJf "$(ARTIFACTS)/cache.tar.xz" cache && rm -r "$(ARTIFACTS)/cache"
+
+# Where there is a GPU and the toolkit, in a checkout that has .gpu-test/ from the target above.
+gpu-test:
+	tar -C "$(ARTIFACTS)" -xf "$(ARTIFACTS)/cache.tar.xz"
+	GRADER_REQUIRE=gpu $(ELSEWHERE) "$(ARTIFACTS)/suite" --test-threads 4 $(or $(ONLY),gpu::)

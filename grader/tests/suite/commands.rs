@@ -1,0 +1,1 @@
+pub fn tests(_: &mut crate::Suite) {}

@@ -1,0 +1,117 @@
+//! Kernels as learners write them get the right first finding, on both devices.
+
+use crate::{Suite, add, add_on_both, support::*};
+
+pub fn tests(suite: &mut Suite) {
+    for row in read(fixture("kernels/expected.tsv")).lines().skip(1) {
+        let columns: Vec<String> = row.split('\t').map(String::from).collect();
+        // A kernel that never ends stays off a GPU, even though a check would keep it off.
+        for device in Device::BOTH.into_iter().filter(|&device| device == Device::Cpu || columns[2] != "not run") {
+            let (name, expected) = (columns[0].clone(), columns[1].clone());
+            suite.add(format!("{}::kernel::{name}", device.name()), device.needs(), move || {
+                let report = with_kernel(device, &name).check().is(&expected);
+                assert!(matches!(report.stage(), None | Some("one-row" | "third")), "{:?}", report.stage());
+                assert!(report.stage().is_none() || expected == "partial-coverage");
+            });
+        }
+    }
+    add_on_both!(suite;
+        an_overrun_is_told_in_the_student_s_terms,
+        a_race_names_both_lines,
+        writing_to_the_input_is_caught,
+        other_parameters_are_a_wrong_signature,
+        adding_to_fresh_memory_is_caught,
+        an_unset_local_is_named,
+        host_code_in_the_kernel_s_file_does_no_harm,
+        inline_ptx_is_not_blamed_on_the_student,
+    );
+    add!(suite, []; the_same_code_gives_the_same_findings, the_cases_together_give_a_clue);
+}
+
+pub fn with_kernel(device: Device, name: &str) -> Lab {
+    let lab = Lab::solved(device);
+    lab.write(KERNEL, read(fixture(&format!("kernels/{name}.cu"))));
+    lab
+}
+
+fn an_overrun_is_told_in_the_student_s_terms(device: Device) {
+    let lab = Lab::solved(device);
+    lab.edit(KERNEL, "offset >= size", "offset > size");
+    let report = lab.check().is("out-of-bounds").at("kernel.cu", lab.line_of(KERNEL, "out[offset"));
+    let report = report.says("thread 47 of block 17 writes `out[13197]`, one past its 13,197 bytes");
+    assert_eq!(report.findings()[0]["measurements"]["sanitizer"] == "memcheck", device == Device::Gpu);
+}
+
+fn a_race_names_both_lines(device: Device) {
+    let report = with_kernel(device, "no-barrier").check().is("race");
+    let first = &report.findings()[0];
+    assert!(
+        first["source"].is_string() && first["other"]["source"].is_string() && first["other"]["line"] != first["line"]
+    );
+    assert_eq!(first["measurements"]["sanitizer"] == "racecheck", device == Device::Gpu);
+}
+
+fn writing_to_the_input_is_caught(device: Device) {
+    let lab = Lab::solved(device);
+    let line = lab.edit(KERNEL, "int count = 0;", "int count = 0; if (size == 3) ((unsigned char*)in)[0] ^= 1;");
+    lab.check().is("input-modified").at("kernel.cu", line);
+}
+
+fn other_parameters_are_a_wrong_signature(device: Device) {
+    let lab = Lab::solved(device);
+    lab.edit(KERNEL, "int radius)", "float radius)");
+    lab.check().is("signature").says("parameter 5 of `gpuBlur` is a 4-byte float");
+}
+
+fn adding_to_fresh_memory_is_caught(device: Device) {
+    let lab = Lab::solved(device);
+    let line = lab.edit(KERNEL, "out[offset + c] =", "out[offset + c] +=");
+    lab.check().is("uninitialized-read").at("kernel.cu", line);
+}
+
+fn an_unset_local_is_named(device: Device) {
+    let lab = Lab::solved(device);
+    lab.edit(KERNEL, "int count = 0;", "int count;");
+    lab.check().is("uninitialized-read").says("`count`");
+}
+
+fn host_code_in_the_kernel_s_file_does_no_harm(device: Device) {
+    let lab = Lab::solved(device);
+    let main = "#include <iostream>\nint main() {\n  unsigned char* p; cudaMalloc(&p, 6);
+        gpuBlur<<<1, 1>>>(p, p + 3, 1, 1, 1);\n  std::cout << cudaGetErrorString(cudaDeviceSynchronize());\n}\n";
+    lab.write(KERNEL, lab.read(KERNEL) + main);
+    lab.check().is("pass");
+}
+
+fn inline_ptx_is_not_blamed_on_the_student(device: Device) {
+    let lab = Lab::solved(device);
+    let line = lab.edit(KERNEL, "int count = 0;", r#"int count; asm("mov.s32 %0, 0;" : "=r"(count));"#);
+    if device == Device::Cpu {
+        lab.grader("check tp0").cannot_judge(&format!("inline PTX (kernel.cu:{line})"), "no mistake of yours");
+    } else {
+        let report = lab.check().is("pass");
+        assert_eq!(report.0["checkers"][0]["complete"], false);
+        assert!(report.0["notes"].to_string().contains("checkers were skipped"));
+    }
+}
+
+fn the_same_code_gives_the_same_findings() {
+    for name in ["no-barrier", "four-bytes-per-pixel"] {
+        let lab = with_kernel(Device::Cpu, name);
+        let first = lab.check();
+        (0..3).for_each(|_| assert_eq!(lab.check().findings(), first.findings()));
+    }
+}
+
+fn the_cases_together_give_a_clue() {
+    let lab = Lab::solved(Device::Cpu);
+    lab.edit(KERNEL, "ny >= height", "ny >= min(width, height)");
+    lab.edit(KERNEL, "nx >= width", "nx >= min(width, height)");
+    lab.edit(KERNEL, "/ count", "/ max(count, 1)");
+    lab.check().says("right on square images only");
+
+    let lab = Lab::solved(Device::Cpu);
+    lab.edit(HOST, "pixels.div_ceil(THREADS)", "(pixels / THREADS).max(1)");
+    lab.check().is("partial-coverage").says("last partial block").says("not a multiple of 256");
+    Lab::seeded(Device::Cpu, "passes").check().says("only when level is above 1");
+}

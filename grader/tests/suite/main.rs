@@ -1,0 +1,77 @@
+//! Tests of the built `grader`, as its users run it.
+//!
+//! A test whose tool is missing is skipped. With `GRADER_REQUIRE` set to `tools` it fails, unless
+//! what is missing is the GPU; with `gpu` it fails for that too.
+
+mod arrays;
+mod bad_input;
+mod commands;
+mod exec;
+mod kernels;
+mod mistakes;
+mod page;
+mod probes;
+mod stages;
+mod support;
+mod terminal;
+mod toolkit;
+
+use libtest_mimic::{Arguments, Trial};
+use support::Need;
+
+#[derive(Default)]
+pub struct Suite(Vec<Trial>);
+
+impl Suite {
+    pub fn add(&mut self, name: impl Into<String>, needs: &[Need], test: impl FnOnce() + Send + 'static) {
+        let missing = needs.iter().copied().find(|need| !need.is_met());
+        let required = std::env::var("GRADER_REQUIRE").unwrap_or_default();
+        let skipped = missing.is_some_and(|need| required != "gpu" && (required != "tools" || need == Need::Gpu));
+        let trial = Trial::test(name, move || match missing {
+            Some(need) => Err(format!("{need:?} is missing").into()),
+            None => {
+                test();
+                Ok(())
+            }
+        });
+        self.0.push(trial.with_ignored_flag(skipped));
+    }
+}
+
+/// Adds functions under their own names.
+#[macro_export]
+macro_rules! add {
+    ($suite:expr, $needs:expr; $($test:ident),+ $(,)?) => {
+        $($suite.add(format!("{}::{}", module_path!().trim_start_matches("suite::"), stringify!($test)), &$needs, $test);)+
+    };
+}
+
+/// Adds functions that take a device, once as `cpu::…` and once as `gpu::…`.
+#[macro_export]
+macro_rules! add_on_both {
+    ($suite:expr; $($test:ident),+ $(,)?) => {
+        for device in $crate::support::Device::BOTH {
+            $($suite.add(format!("{}::{}", device.name(), stringify!($test)), device.needs(), move || $test(device));)+
+        }
+    };
+}
+
+fn main() -> std::process::ExitCode {
+    let mut suite = Suite::default();
+    for add in [
+        mistakes::tests,
+        stages::tests,
+        commands::tests,
+        bad_input::tests,
+        kernels::tests,
+        arrays::tests,
+        exec::tests,
+        terminal::tests,
+        page::tests,
+        probes::tests,
+        toolkit::tests,
+    ] {
+        add(&mut suite);
+    }
+    libtest_mimic::run(&Arguments::from_args(), suite.0).exit_code()
+}

@@ -1,0 +1,91 @@
+//! Holds the CPU device to what a real GPU and compute-sanitizer did with the probes.
+
+use crate::{Suite, add, support::*};
+use grader::{
+    diagnose::{Finding, sanitized},
+    run::sanitizer,
+};
+use std::{collections::BTreeSet, path::Path};
+
+/// Correct probes that a tool reports all the same. `docs/cpu-device.md` says why.
+const SANITIZER_S_FALSE_ALARMS: [&str; 0] = [];
+
+pub fn tests(suite: &mut Suite) {
+    for path in cuda_files(fixture("probes")) {
+        for compiler in ["g++", "g++-11", "clang++"] {
+            let path = path.clone();
+            suite.add(format!("probe::{compiler}::{}", stem(&path)), &[Need::Program(compiler)], move || {
+                agrees(Lab::empty(Device::Cpu).with("CXX", compiler), &path)
+            });
+        }
+        let name = format!("gpu::probe::{}", stem(&path));
+        suite.add(name, Device::Gpu.needs(), move || agrees(Lab::empty(Device::Gpu), &path));
+    }
+    add!(suite, []; the_sanitizer_s_record_agrees_with_the_comments_as_the_docs_say);
+}
+
+/// Each `// expect: KIND`, with its line.
+fn expected(path: &Path) -> BTreeSet<(String, u64)> {
+    read(path)
+        .lines()
+        .zip(1..)
+        .filter_map(|(text, line)| Some((text.split_once("// expect: ")?.1.into(), line)))
+        .collect()
+}
+
+fn agrees(lab: Lab, path: &Path) {
+    lab.write("probe.cu", read(path));
+    let report = lab.grader("exec probe.cu --extended-lambda --json").report();
+    let mut found = BTreeSet::new();
+    for finding in report.findings() {
+        let lines = [finding["line"].as_u64().or(Some(0)), finding["other"]["line"].as_u64()];
+        found.extend(lines.into_iter().flatten().map(|line| (finding["kind"].as_str().unwrap().to_owned(), line)));
+    }
+    assert_eq!(found, expected(path), "{:#}", report.0["findings"]);
+    if found.is_empty() {
+        assert_eq!(report.0["stdout"].as_str().unwrap(), read(fixture(&format!("probes/record/{}.out", stem(path)))));
+        assert!(
+            report.0["checkers"].as_array().unwrap().iter().all(|checker| checker["complete"] == true),
+            "{:#}",
+            report.0
+        );
+    }
+}
+
+fn recorded(path: &Path) -> Vec<Finding> {
+    let files = sanitizer::TOOLS.map(|tool| fixture(&format!("probes/record/{}.{tool}.xml", stem(path))));
+    let records = files.iter().filter(|file| file.exists()).map(|file| sanitizer::parse(&read(file)).unwrap());
+    records.flat_map(|records| sanitized::findings(&records)).collect()
+}
+
+/// The tests above hold the CPU device to the comments, and this one holds the comments to the record.
+fn the_sanitizer_s_record_agrees_with_the_comments_as_the_docs_say() {
+    let correct = cuda_files(fixture("probes/correct"));
+    let alarms: Vec<_> = correct.iter().filter(|path| !recorded(path).is_empty()).map(|path| stem(path)).collect();
+    assert_eq!(alarms, SANITIZER_S_FALSE_ALARMS);
+
+    let faulty = cuda_files(fixture("probes/faulty"));
+    let (mut same, mut silent, mut other) = (0, 0, Vec::new());
+    for path in &faulty {
+        let (findings, wanted) = (recorded(path), expected(path));
+        let fits = |found: &Finding| {
+            let at = |line: u64| found.line.is_none() || found.lines().any(|(_, found)| u64::from(found) == line);
+            wanted.iter().any(|(kind, line)| *kind == found.kind.to_string() && at(*line))
+        };
+        match findings.iter().any(fits) {
+            true => same += 1,
+            false if findings.is_empty() => silent += 1,
+            false => other.push(format!("`{}`", stem(path))),
+        }
+    }
+    let docs = read(repository().join("docs/cpu-device.md"));
+    for row in [
+        format!("| Correct probes: no finding, and the GPU's output byte for byte | {0} of {0} |", correct.len()),
+        format!("| Faulty probes: the expected kind on the expected lines | {0} of {0} |", faulty.len()),
+        format!("| Of those, compute-sanitizer gave the same kind and line | {same} |"),
+        format!("| It was silent | {silent} |"),
+        format!("| It reported only a consequence | {}: {} |", other.len(), other.join(", ")),
+    ] {
+        assert!(docs.contains(&row), "docs/cpu-device.md lacks the row\n{row}");
+    }
+}

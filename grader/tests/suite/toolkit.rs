@@ -1,0 +1,80 @@
+//! Real nvcc, with no GPU: it takes every kernel, and its word rules.
+
+use crate::{Suite, add, support::*};
+use std::process::Command;
+
+pub fn tests(suite: &mut Suite) {
+    let folders = ["exercises", "solutions", "grader/tests"];
+    for path in folders.into_iter().flat_map(|folder| cuda_files(repository().join(folder))) {
+        let name = format!("nvcc::{}", path.strip_prefix(repository()).unwrap().display());
+        suite.add(name, &[NVCC], move || {
+            let folder = tempfile::tempdir().unwrap();
+            let mut nvcc = Command::new("nvcc");
+            nvcc.args(["-g", "-G", "--extended-lambda", "-cubin", "-o"]).arg(folder.path().join("out")).arg(&path);
+            let ran = Ran::of(&mut nvcc);
+            assert_eq!(ran.status == Some(0), stem(&path) != "misspelt-builtin", "{}", ran.printed());
+            if path.starts_with(repository().join("exercises")) {
+                // A warning would give a bug away.
+                assert_eq!(ran.printed(), "");
+            }
+        });
+    }
+    add!(suite, [NVCC];
+        nvcc_refuses_what_only_it_can_see,
+        the_report_names_nvcc_when_it_ran,
+        the_stand_in_refuses_the_options_that_nvcc_refuses,
+    );
+    add!(suite, [Need::Program("g++-11")]; the_lab_works_with_gcc_11);
+    add!(suite, [Need::Program("clang++")]; the_lab_works_with_clang);
+}
+
+fn nvcc_refuses_what_only_it_can_see() {
+    let lab = Lab::solved(Device::Cpu);
+    lab.edit(KERNEL, "constexpr int", "int on_the_host(int x) { return x; } constexpr int");
+    let line = lab.edit(KERNEL, "/ count", "/ on_the_host(count)");
+    lab.check().is("pass");
+    let lab = lab.with("GRADER_NVCC", "nvcc");
+    lab.grader("check tp0 --json --device cpu").report().is("compile-error").at("kernel.cu", line).says("nvcc");
+}
+
+fn the_report_names_nvcc_when_it_ran() {
+    let lab = Lab::solved(Device::Cpu).with("GRADER_NVCC", "nvcc");
+    lab.grader("check tp0 --device cpu").exits(0).says("and nvcc 1").says("-g -G").never_says("nvcc did not run");
+}
+
+fn the_stand_in_refuses_the_options_that_nvcc_refuses() {
+    let (without, with) = (Lab::solved(Device::Cpu), Lab::solved(Device::Cpu).with("GRADER_NVCC", "nvcc"));
+    let makefile = with.read("exercises/tp0/Makefile");
+    for (flags, accepted) in [
+        ("-arch sm_86 -std=c++17 -DX=1 -Xcompiler -Wall", true),
+        ("--gpu-architecture=sm_80 -O0", true),
+        ("-gencode arch=compute_75,code=sm_75", true),
+        ("", true),
+        ("-arch=sm75", false),
+        ("-arch=sm_35", false),
+        ("-arch=compute_75", false),
+        ("-std=c++18", false),
+        ("--debgu", false),
+        ("kernel.c", false),
+    ] {
+        for lab in [&without, &with] {
+            lab.write("exercises/tp0/Makefile", makefile.replace("-arch=sm_75", flags));
+            let ran = lab.grader("build tp0 --device cpu");
+            assert_eq!(ran.status, Some(i32::from(!accepted)), "{flags}: {}", ran.printed());
+        }
+    }
+}
+
+fn the_lab_works_with(compiler: &str, name: &str) {
+    let lab = Lab::seeded(Device::Cpu, "third").with("CXX", compiler);
+    assert_eq!(lab.check().stage(), Some("third"));
+    lab.grader("check tp0 --solution").exits(0).says(name);
+}
+
+fn the_lab_works_with_gcc_11() {
+    the_lab_works_with("g++-11", "g++ 11.");
+}
+
+fn the_lab_works_with_clang() {
+    the_lab_works_with("clang++", "clang ");
+}
