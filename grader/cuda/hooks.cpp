@@ -59,6 +59,8 @@ void unsupported(const char* feature, void* frame) { trap(Trap::Unsupported, 0, 
 
 }  // namespace
 
+long long clock64();
+
 void __grader_unsupported(const char* feature) { unsupported(feature, FRAME); }
 
 extern "C" {
@@ -168,12 +170,19 @@ int __wrap_printf(const char* format, ...) {
         char text[4096];
         size = vsnprintf(text, sizeof text, format, arguments);
         if (size > 0) graderPrint(worker, text, size_t(size) < sizeof text ? size : sizeof text - 1);
+        // On a GPU it returns the number of arguments, not of characters.
+        size = 0;
+        for (const char* at = format; *at; at++)
+            if (*at == '%' && at[1]) size += *++at != '%';
     } else {
         size = vprintf(format, arguments);
     }
     va_end(arguments);
     return size;
 }
+
+clock_t __real_clock();
+clock_t __wrap_clock() { return __grader_running.worker ? clock64() : __real_clock(); }
 
 void __real___assert_fail(const char*, const char*, unsigned, const char*);
 void __wrap___assert_fail(const char* condition, const char* file, unsigned line, const char* function) {

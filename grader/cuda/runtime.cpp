@@ -26,6 +26,7 @@ int cuMemAlloc_v2(void**, size_t);
 int cuMemFree_v2(void*);
 int cuMemGetInfo_v2(size_t*, size_t*);
 int cuMemHostAlloc(void**, size_t, unsigned);
+int cuMemHostRegister_v2(void*, size_t, unsigned);
 int cuMemsetD8_v2(void*, unsigned char, size_t);
 int cuOccupancyMaxActiveBlocksPerMultiprocessor(int*, void*, int, size_t);
 int cuOccupancyMaxPotentialBlockSize(int*, int*, void*, void*, size_t, int);
@@ -144,6 +145,8 @@ CALL(cudaHostAlloc(void** p, size_t size, unsigned), size ? cuMemHostAlloc(p, si
 CALL(cudaHostGetDevicePointer(void** p, void* host, unsigned), *p = host, 0)
 CALL(cudaFree(void* p), cuMemFree_v2(p))
 CALL(cudaFreeHost(void* p), cuMemFree_v2(p))
+CALL(cudaHostRegister(void* p, size_t size, unsigned flags), cuMemHostRegister_v2(p, size, flags))
+CALL(cudaHostUnregister(void* p), cuMemFree_v2(p))
 CALL(cudaMemGetInfo(size_t* free, size_t* total), cuMemGetInfo_v2(free, total))
 CALL(cudaMemcpy(void* to, const void* from, size_t size, cudaMemcpyKind kind), copy(to, from, size, kind, true))
 CALL(cudaMemcpyAsync(void* to, const void* from, size_t size, cudaMemcpyKind kind, cudaStream_t), copy(to, from, size, kind, false))

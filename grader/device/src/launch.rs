@@ -73,7 +73,7 @@ impl Launch {
             signals::as_worker(slot, || {
                 let mut watchdog = Watchdog::new();
                 loop {
-                    watchdog.iter_mut().for_each(Watchdog::feed);
+                    watchdog.iter_mut().for_each(|watchdog| watchdog.feed(self.grid.number));
                     let block = next.fetch_add(1, Relaxed);
                     if block >= end.load(Relaxed) {
                         break;

@@ -128,9 +128,22 @@ impl Memory {
         Some(start)
     }
 
+    /// Lets kernels reach memory of the host's own, until it is freed here. Whether it was not known before.
+    pub fn register(&mut self, start: usize, len: usize) -> bool {
+        let overlaps = |(&known, allocation): (&usize, &Allocation)| known + allocation.len > start;
+        let new = len > 0 && !self.live.range(..start.saturating_add(len)).next_back().is_some_and(overlaps);
+        if new {
+            self.live.insert(start, Allocation { len, host_visible: true, written: Vec::new(), launched: false });
+        }
+        new
+    }
+
     /// Whether `start` was the start of an allocation.
     pub fn free(&mut self, start: usize) -> bool {
         let Some(allocation) = self.live.remove(&start) else { return false };
+        if !self.arenas.iter().any(|arena| arena.range.contains(&start)) {
+            return true;
+        }
         map(start, allocation.len.next_multiple_of(GRAIN), libc::PROT_NONE);
         self.used -= allocation.len;
         self.freed.truncate(FREED_REMEMBERED - 1);

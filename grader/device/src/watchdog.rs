@@ -33,12 +33,12 @@ impl Watchdog {
         (status == 0).then(|| Self { timer, seconds, fed: None })
     }
 
-    pub fn feed(&mut self) {
+    pub fn feed(&mut self, launch: u32) {
         if self.fed.is_none_or(|fed| fed.elapsed() > Duration::from_millis(100)) {
             self.fed = Some(Instant::now());
             let second = START.elapsed().as_secs();
             if REPORTED.fetch_max(second, Relaxed) < second {
-                Event::Progress.emit();
+                Event::Progress { launch }.emit();
             }
             // It repeats, as a signal that comes between two threads is let go.
             let it_interval = libc::timespec { tv_sec: 0, tv_nsec: 50_000_000 };

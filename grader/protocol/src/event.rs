@@ -17,7 +17,7 @@ pub enum Event {
     /// The CPU device caught something.
     Fault(Fault),
     /// The CPU device has got through more blocks. At most one a second, and only with a limit for blocks.
-    Progress,
+    Progress { launch: u32 },
     /// A checker could not cover everything.
     Limited(String),
     /// The machine failed, not the program.

@@ -24,7 +24,7 @@ const CUDA_MACROS: [&str; 6] = [
 ];
 /// The C functions that `cuda/hooks.cpp` stands in for.
 const WRAPPED: &str =
-    "memcpy memmove memset sincos sincosf modf modff frexp frexpf malloc _Znwm _Znam printf __assert_fail";
+    "memcpy memmove memset sincos sincosf modf modff frexp frexpf malloc _Znwm _Znam printf clock __assert_fail";
 const BUILT_IN_VARIABLES: [&str; 4] = ["threadIdx", "blockIdx", "blockDim", "gridDim"];
 
 /// One build. The compiler runs in `folder`, and leaves its intermediate files in `scratch`.

@@ -31,6 +31,7 @@ pub fn feature(Refusal { message, .. }: &Refusal) -> Option<String> {
     let name = capture(concat!(
         r"'(?:\w+::)*(\w+)' (?:was not declared|has not been declared|does not name a|is not a member of|in namespace)",
         r"|(?:undeclared identifier|unknown type name|no (?:member|template|type) named|arguments to) '(\w+)'",
+        r"|(cuda\w+) \w+' has incomplete type|incomplete type '(?:struct )?(cuda\w+)'",
     ))?;
     in_toolkit(&name).then(|| format!("`{name}`"))
 }

@@ -109,7 +109,10 @@ impl Cases {
     /// The checked cases, the first of the others, and any that a stage's rule reads.
     pub fn first_batch(&self, exercise: &Exercise) -> Vec<usize> {
         let first_unchecked = self.all.iter().position(|case| !case.checked);
-        self.indices(|index, case| case.checked || Some(index) == first_unchecked || is_named_by_a_rule(exercise, case))
+        let mut batch = self.indices(|index, case| case.checked || Some(index) == first_unchecked || is_named_by_a_rule(exercise, case));
+// An endless loop shows soonest on a small case.
+batch.sort_by_key(|&case| !self.all[case].checked);
+batch
     }
 
     pub fn not_run(&self) -> Vec<usize> {
@@ -142,8 +145,11 @@ impl Cases {
         findings
     }
 
-    pub fn clues(&self) -> Vec<String> {
-        let verdicts = self.all.iter().filter_map(|case| {
+    /// A case that ran without the checkers says nothing about what only they can see.
+    pub fn clues(&self, lead: Kind) -> Vec<String> {
+        let telling =
+            self.all.iter().filter(|case| case.checked || !matches!(lead, Kind::Race | Kind::UninitializedRead));
+        let verdicts = telling.filter_map(|case| {
             Some(clues::Verdict {
                 shape: case.inputs.first()?.shape,
                 parameters: &case.parameters,

@@ -54,7 +54,7 @@ pub fn check(machine: &Machine, exercise: &Exercise, sources: &Sources) -> Resul
     }
     report.findings = order::arrange(findings);
     if let Some(lead) = report.findings.iter_mut().find(|finding| finding.case.is_some()) {
-        lead.clues = cases.clues();
+        lead.clues = cases.clues(lead.kind);
     }
     report.findings.iter_mut().for_each(|finding| finding.quote(|file| sources.text_of(file)));
     report.verdict = if report.findings.is_empty() { Verdict::Pass } else { Verdict::Fail };

@@ -18,7 +18,7 @@ use crate::{
     report::Checker,
     run::{Outcome, Request, Session, sanitizer, session::OUTPUT_LIMIT, symbols::Symbols},
 };
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use grader_protocol::Problem;
 use std::{ffi::OsString, path::Path, thread};
 
@@ -168,6 +168,9 @@ impl<'a> Runner<'a> {
                 if turn.second && turn.checked && may_hang(&outcome) {
                     continue;
                 }
+                if outcome.too_slow {
+                    return self.give_up(cases, turn.case);
+                }
                 goes_on =
                     !may_hang(&outcome) && !findings.iter().any(|finding| finding.measurements.contains_key("limit"));
                 let case = &mut cases.all[turn.case];
@@ -183,6 +186,18 @@ impl<'a> Runner<'a> {
             turns = &turns[done..];
         }
         Ok(goes_on)
+    }
+
+    /// A kernel that is getting on is not endless, and the CPU device's slowness is no verdict on it.
+    fn give_up(&mut self, cases: &Cases, case: usize) -> Result<bool> {
+        let cause = format!("the kernel is too slow for the CPU device on the case {}", cases.all[case].name);
+        self.checkers[0].complete = false;
+        self.notes.push(format!("{cause}, so it ran no more"));
+        ensure!(
+            self.is_on_gpu() || cases.passed().contains(&Some(false)),
+            "{cause}, though it was getting on and nothing was wrong so far; give each thread less work, or check it on a GPU"
+        );
+        Ok(self.is_on_gpu())
     }
 
     fn record(&mut self, case: &mut Case, turn: Turn, outcome: Outcome, findings: Vec<Finding>) {

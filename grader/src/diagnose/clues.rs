@@ -14,6 +14,8 @@ pub struct Verdict<'a> {
     pub passed: bool,
 }
 
+type Property<T> = (&'static str, fn(Shape) -> T);
+
 struct Split<'a> {
     passing: Vec<&'a Verdict<'a>>,
     failing: Vec<&'a Verdict<'a>>,
@@ -29,7 +31,7 @@ pub fn find(verdicts: &[Verdict]) -> Vec<String> {
     let (Some(first), false) = (split.failing.first(), split.passing.is_empty()) else { return Vec::new() };
     let flat = verdicts.iter().all(|verdict| verdict.shape.height == 1);
     let mut clues: Vec<_> = first.parameters.keys().filter_map(|name| split.by_parameter(name)).collect();
-    let shapes: [(&str, fn(Shape) -> bool); 4] = [
+    let shapes: [Property<bool>; 4] = [
         ("it is right on square images only", |shape| shape.width != shape.height),
         ("it is wrong only when the image is wider than it is tall", |shape| shape.width > shape.height),
         ("it is wrong only when the image is taller than it is wide", |shape| shape.width < shape.height),
@@ -41,9 +43,10 @@ pub fn find(verdicts: &[Verdict]) -> Vec<String> {
             .find(|(_, fails)| !flat && split.parts(|verdict| fails(verdict.shape)))
             .map(|(clue, _)| clue.to_string()),
     );
-    let sizes: [(&str, fn(Shape) -> usize); 3] = [
-        (if flat { "the size" } else { "the size in pixels" }, |shape| shape.pixels()),
-        ("the width", |shape| shape.width),
+    // Where the width parts the cases, so may the size, as its multiple; the width says more.
+    let sizes: [Property<usize>; 3] = [
+        (if flat { "the size" } else { "the width" }, |shape| shape.width),
+        ("the size in pixels", |shape| shape.pixels()),
         ("the height", |shape| shape.height),
     ];
     let sizes = &sizes[..if flat { 1 } else { 3 }];
@@ -65,6 +68,11 @@ impl Split<'_> {
     fn by_parameter(&self, name: &str) -> Option<String> {
         let of = |verdict: &Verdict| verdict.parameters.get(name).copied().unwrap_or(f64::NAN);
         let (right, wrong) = (of(self.passing[0]), of(self.failing[0]));
+        // Whatever is special about a lone case parts it from the rest, so only the likeliest reading is given.
+        let (one_passes, one_fails) = (self.passing.len() == 1, self.failing.len() == 1);
+        if one_passes && !self.parts(|verdict| of(verdict) > right) {
+            return None;
+        }
         let even = self.parts(|verdict| of(verdict) % 2.0 == 0.0);
         self.by_threshold(name, of, value)
             .or_else(|| {
@@ -72,10 +80,10 @@ impl Split<'_> {
                     .then(|| format!("it is right only when {name} is {}", value(right)))
             })
             .or_else(|| {
-                self.parts(|verdict| of(verdict) == wrong)
+                (!one_fails && self.parts(|verdict| of(verdict) == wrong))
                     .then(|| format!("it is wrong only when {name} is {}", value(wrong)))
             })
-            .or_else(|| even.then(|| format!("it is wrong only when {name} is even")))
+            .or_else(|| (even && !one_fails).then(|| format!("it is wrong only when {name} is even")))
     }
 
     fn by_threshold(&self, name: &str, of: impl Fn(&Verdict) -> f64, shown: fn(f64) -> String) -> Option<String> {

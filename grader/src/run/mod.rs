@@ -1,6 +1,7 @@
 //! Runs artifacts under limits, and collects their outputs and what the checkers saw.
 
 pub mod gpu;
+mod pace;
 pub mod sanitizer;
 pub mod session;
 pub mod symbols;

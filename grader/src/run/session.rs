@@ -1,5 +1,6 @@
 //! One process on one device: a host that runs several cases, or a whole program.
 
+use super::pace::Pace;
 use crate::{
     data::{self, Data},
     files::{self, Scratch},
@@ -10,6 +11,7 @@ use grader_protocol::{
     BLOCK_LIMIT_VARIABLE, EVENTS_VARIABLE, Event, Fault, HostError, Job, Run, SIGNATURES_VARIABLE, Signature, Summary,
 };
 use std::{
+    cell::RefCell,
     collections::BTreeMap,
     ffi::OsString,
     fs::{self, File},
@@ -47,6 +49,8 @@ pub struct Outcome {
     pub limited: Vec<String>,
     /// How the process ended, if it did so during this run.
     pub end: Option<End>,
+    /// The time ran out while the CPU device was still getting through blocks.
+    pub too_slow: bool,
     /// What the process printed, with its first outcome.
     pub printed: String,
 }
@@ -58,7 +62,7 @@ pub struct Session<'a> {
     pub library: Option<&'a Path>,
     /// A tool and its arguments, which the program runs under.
     pub wrapper: &'a [OsString],
-    /// Whether the limits start afresh while the CPU device gets through blocks, and not only with each run.
+    /// Whether a run may take any time while the CPU device gets through blocks.
     pub patient: bool,
 }
 
@@ -105,15 +109,13 @@ impl Session<'_> {
             .arg(scratch.join("job"))
             .env(SIGNATURES_VARIABLE, serde_json::to_string(signatures)?)
             .current_dir(&*scratch);
-        if self.patient {
-            command.env(BLOCK_LIMIT_VARIABLE, (2 * limits.time.as_secs() + 2).to_string());
-        }
-        let returned = || match self.patient {
-            true => scratch.join("events").metadata().map_or(0, |file| file.len() as usize),
-            false => (0..requests.len()).take_while(|&index| output(index).exists()).count(),
-        };
-        let finished = process::run(&mut command, &Limits { progress: Some(&returned), ..limits })?;
+        command.env(BLOCK_LIMIT_VARIABLE, (2 * limits.time.as_secs() + 2).to_string());
+        let pace = RefCell::new(Pace::new(&scratch.join("events"), limits.time, self.patient)?);
+        let finished = process::run(&mut command, &Limits { progress: Some(&|| pace.borrow_mut().steps()), ..limits })?;
         let mut outcomes = outcomes(&scratch, &finished, output)?;
+        if let Some(last) = outcomes.last_mut() {
+            last.too_slow = finished.end == End::OutOfTime && pace.borrow().is_only_slow();
+        }
         outcomes.truncate(requests.len());
         Ok(outcomes)
     }
@@ -150,7 +152,7 @@ pub fn outcomes(
             Event::Failed(error) => drop(outcome.error.get_or_insert(error)),
             Event::Ended(summary) => outcome.summary = Some(summary),
             Event::Fault(fault) => outcome.faults.push(fault),
-            Event::Progress => {}
+            Event::Progress { .. } => {}
             Event::Limited(what) => outcome.limited.push(what),
             Event::Broken(cause) => bail!("the program could not be run: {cause}"),
         }

@@ -1,1 +1,113 @@
-pub fn tests(_: &mut crate::Suite) {}
+//! `grader exec` on whole programs, as they come.
+
+use crate::{Suite, add, add_on_both, support::*};
+
+pub fn tests(suite: &mut Suite) {
+    add_on_both!(suite; a_program_of_several_files_works_as_it_is, output_passes_through_and_findings_follow);
+    add!(suite, [];
+        managed_and_registered_memory_work,
+        reading_managed_memory_too_early_is_a_race,
+        a_failing_exit_status_is_a_finding,
+        a_typo_is_a_compile_error_and_a_lacking_feature_is_not,
+        an_endless_block_is_a_timeout,
+    );
+}
+
+fn program(device: Device, text: &str) -> Lab {
+    let lab = Lab::empty(device);
+    lab.write("a.cu", text);
+    lab
+}
+
+fn a_program_of_several_files_works_as_it_is(device: Device) {
+    let lab = Lab::empty(device);
+    lab.write("include/scale.h", "void scale(float* values, int n);\nextern \"C\" double root(double);\n");
+    lab.write("root.c", "#include <math.h>\ndouble root(double x) { return cbrt(x); }\n");
+    lab.write(
+        "scale.cu",
+        "#include \"scale.h\"
+        __global__ void times(float* v, int n) { if (threadIdx.x < n) v[threadIdx.x] *= fmaxf(FACTOR, 1); }
+        void scale(float* values, int n) {
+            float* v;
+            cudaMalloc(&v, n * sizeof(float));
+            cudaMemcpy(v, values, n * sizeof(float), cudaMemcpyHostToDevice);
+            times<<<1, 32>>>(v, n);
+            cudaMemcpy(values, v, n * sizeof(float), cudaMemcpyDeviceToHost);
+            cudaFree(v);
+        }",
+    );
+    lab.write(
+        "my main.cpp",
+        "#include <iostream>\n#include <omp.h>\n#include \"scale.h\"
+        int main(int, char** arguments) {
+            float values[4], first;
+            int threads = 0;
+            std::cin >> first;
+            #pragma omp parallel for num_threads(2) reduction(max : threads)
+            for (int i = 0; i < 4; i++) values[i] = first + i, threads = omp_get_num_threads();
+            scale(values, 4);
+            std::cout << arguments[1] << ' ' << root(values[3]) << ' ' << threads << '\\n';
+        }",
+    );
+    lab.write("input", "6");
+    let mut command = lab.command("exec my~main.cpp scale.cu root.c -I include -DFACTOR=3 -lm -- --two~words");
+    let ran = Ran::of(command.stdin(std::fs::File::open(lab.path("input")).unwrap())).exits(0).says("No findings");
+    assert_eq!(ran.stdout, "--two words 3 2\n");
+}
+
+fn output_passes_through_and_findings_follow(device: Device) {
+    let lab = program(
+        device,
+        "__global__ void fill(int* out) { out[threadIdx.x] = 1; }
+        int main() { int* p; cudaMalloc(&p, 40); puts(\"before\"); fill<<<1, 11>>>(p); cudaDeviceSynchronize(); }",
+    );
+    let ran = lab.grader("exec a.cu").exits(1).says("a.cu:1");
+    assert_eq!(ran.says("Thread 10 of block 0 writes `out[10]`, one past its 10 elements").stdout, "before\n");
+}
+
+const MANAGED: &str = "__global__ void add(int* a, int* b) { *a += *b; }
+    int main() {
+        int *a, *b = (int*)malloc(4096), *mapped;
+        cudaMallocManaged(&a, 4);
+        cudaHostRegister(b, 4096, cudaHostRegisterMapped);
+        cudaHostGetDevicePointer(&mapped, b, 0);
+        *a = 40, *b = 2;
+        add<<<1, 1>>>(a, mapped);
+        cudaDeviceSynchronize();
+        printf(\"%d\", *a);
+        cudaHostUnregister(b);
+        free(b);
+    }";
+
+fn managed_and_registered_memory_work() {
+    assert_eq!(program(Device::Cpu, MANAGED).grader("exec a.cu").exits(0).stdout, "42");
+}
+
+fn reading_managed_memory_too_early_is_a_race() {
+    let lab = program(Device::Cpu, &MANAGED.replace("cudaDeviceSynchronize();", ""));
+    lab.grader("exec a.cu --json").report().is("race").at("a.cu", lab.line_of("a.cu", "printf"));
+}
+
+fn a_failing_exit_status_is_a_finding() {
+    let report = program(Device::Cpu, "int main() { return 3; }").grader("exec a.cu --json").report().is("exit-status");
+    assert_eq!(report.0["exit_status"], 3);
+}
+
+fn a_typo_is_a_compile_error_and_a_lacking_feature_is_not() {
+    let exec = |text: &str| program(Device::Cpu, text).grader("exec a.cu");
+    exec("int main() { cudaMaloc(0, 1); }").exits(1).says("compile-error");
+    for (text, feature) in [
+        ("#include <thrust/sort.h>\nint main() {}", "<thrust/sort.h>"),
+        ("#include <cublas_v2.h>\nint main() {}", "<cublas_v2.h>"),
+        ("int main() { cudaTextureObject_t texture; }", "`cudaTextureObject_t`"),
+        ("int main() { struct cudaResourceDesc description; }", "`cudaResourceDesc`"),
+        ("__global__ void k() { malloc(4); }\nint main() { k<<<1, 1>>>(); }", "`malloc` or `new` in a kernel"),
+    ] {
+        exec(text).cannot_judge(feature, "no mistake of yours");
+    }
+}
+
+fn an_endless_block_is_a_timeout() {
+    let lab = program(Device::Cpu, "int main();\n__global__ void k() { for (;;) {} }\nint main() { k<<<1, 1>>>(); }");
+    lab.grader("exec a.cu --json --time-limit 1").report().is("timeout").at("a.cu", 2);
+}

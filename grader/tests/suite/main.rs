@@ -11,6 +11,7 @@ mod kernels;
 mod mistakes;
 mod page;
 mod probes;
+mod pty;
 mod stages;
 mod support;
 mod terminal;

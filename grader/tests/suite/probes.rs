@@ -8,7 +8,7 @@ use grader::{
 use std::{collections::BTreeSet, path::Path};
 
 /// Correct probes that a tool reports all the same. `docs/cpu-device.md` says why.
-const SANITIZER_S_FALSE_ALARMS: [&str; 0] = [];
+const SANITIZER_S_FALSE_ALARMS: [&str; 1] = ["block-fence-handoff"];
 
 pub fn tests(suite: &mut Suite) {
     for path in cuda_files(fixture("probes")) {

@@ -76,6 +76,7 @@
     X(int, concurrentManagedAccess, ConcurrentManagedAccess, 89)                  \
     X(int, computePreemptionSupported, ComputePreemptionSupported, 90)            \
     X(int, cooperativeLaunch, CooperativeLaunch, 95)                              \
+    X(int, cooperativeMultiDeviceLaunch, CooperativeMultiDeviceLaunch, 96)        \
     X(size_t, sharedMemPerBlockOptin, MaxSharedMemoryPerBlockOptin, 97)           \
     X(int, maxBlocksPerMultiProcessor, MaxBlocksPerMultiprocessor, 106)           \
     X(size_t, reservedSharedMemPerBlock, ReservedSharedMemoryPerBlock, 111)       \
@@ -112,7 +113,7 @@ enum : unsigned {
     cudaStreamDefault = 0, cudaStreamNonBlocking = 1,
     cudaEventDefault = 0, cudaEventBlockingSync = 1, cudaEventDisableTiming = 2,
     cudaHostAllocDefault = 0, cudaHostAllocPortable = 1, cudaHostAllocMapped = 2, cudaHostAllocWriteCombined = 4,
-    cudaHostRegisterDefault = 0, cudaHostRegisterPortable = 1,
+    cudaHostRegisterDefault = 0, cudaHostRegisterPortable = 1, cudaHostRegisterMapped = 2,
     cudaMemAttachGlobal = 1, cudaMemAttachHost = 2,
     cudaDeviceScheduleAuto = 0, cudaDeviceScheduleSpin = 1, cudaDeviceScheduleYield = 2,
     cudaDeviceScheduleBlockingSync = 4, cudaDeviceMapHost = 8,
@@ -148,6 +149,8 @@ cudaError_t cudaHostAlloc(void**, size_t, unsigned flags);
 cudaError_t cudaHostGetDevicePointer(void**, void*, unsigned flags);
 cudaError_t cudaFree(void*);
 cudaError_t cudaFreeHost(void*);
+cudaError_t cudaHostRegister(void*, size_t, unsigned flags);
+cudaError_t cudaHostUnregister(void*);
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total);
 cudaError_t cudaMemcpy(void*, const void*, size_t, cudaMemcpyKind);
 cudaError_t cudaMemcpyAsync(void*, const void*, size_t, cudaMemcpyKind, cudaStream_t = 0);
@@ -221,8 +224,6 @@ inline cudaError_t cudaSetDeviceFlags(unsigned) { return cudaSuccess; }
 inline cudaError_t cudaDeviceSetLimit(cudaLimit, size_t) { return cudaSuccess; }
 inline cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache) { return cudaSuccess; }
 template <class F> cudaError_t cudaFuncSetCacheConfig(F*, cudaFuncCache) { return cudaSuccess; }
-inline cudaError_t cudaHostRegister(void*, size_t, unsigned) { return cudaSuccess; }
-inline cudaError_t cudaHostUnregister(void*) { return cudaSuccess; }
 inline cudaError_t cudaMemPrefetchAsync(const void*, size_t, int, cudaStream_t = 0) { return cudaSuccess; }
 inline cudaError_t cudaMemPrefetchAsync(const void*, size_t, cudaMemLocation, unsigned, cudaStream_t = 0) { return cudaSuccess; }
 inline cudaError_t cudaProfilerStart() { return cudaSuccess; }

@@ -110,6 +110,10 @@ api! {
     fn cuMemHostAlloc(pointer: Out<usize>, len: usize, _: u32) { allocate(pointer, len, true) }
     fn cuMemFree_v2(pointer: usize) { free(pointer) }
     fn cuMemFreeHost(pointer: usize) { free(pointer) }
+    fn cuMemHostRegister_v2(pointer: usize, len: usize, _: u32) {
+        call(|device| device.memory.register(pointer, len).then_some(()).ok_or(Error::InvalidValue))
+    }
+    fn cuMemHostUnregister(pointer: usize) { free(pointer) }
     fn cuMemGetInfo_v2(free: Out<usize>, total: Out<usize>) {
         call(|device| free.put(CAPACITY - device.memory.used).and(total.put(CAPACITY)))
     }

@@ -1,6 +1,6 @@
 //! Values that wrap around.
 
-use super::view::{View, share};
+use super::view::{View, WIDEST_MARGIN, share};
 use crate::{
     diagnose::{Finding, Kind},
     words::number,
@@ -20,7 +20,9 @@ pub fn find(view: &View) -> Option<Finding> {
     } else if view.shape.element.size() > 1 {
         return narrow_integer(view);
     }
-    unclamped(view).or_else(|| narrow_sum(view)).or_else(|| too_large(view)).or_else(|| signed_byte(view))
+    // A wide window has fewer values, and so another divisor, further from the edges than usual.
+    let narrow = || [view.margin(), WIDEST_MARGIN].into_iter().find_map(|margin| narrow_sum(view, margin));
+    unclamped(view).or_else(narrow).or_else(|| too_large(view)).or_else(|| signed_byte(view))
 }
 
 fn narrow_integer(view: &View) -> Option<Finding> {
@@ -50,23 +52,30 @@ fn unclamped(view: &View) -> Option<Finding> {
 }
 
 /// A sum of `n` values that wraps at 2^bits makes their mean wrong by multiples of 2^bits / n.
-fn narrow_sum(view: &View) -> Option<Finding> {
+fn narrow_sum(view: &View, margin: usize) -> Option<Finding> {
+    let inner: Vec<_> = view.central.iter().copied().filter(|&index| view.is_inside(index, margin)).collect();
     let periods = [8, 16].into_iter().flat_map(|bits| {
         (1..=LARGEST_DIVISOR).map(move |divisor| (bits, divisor, 2f64.powi(bits) / f64::from(divisor)))
     });
-    periods.filter(|&(.., period)| (5.0..256.0).contains(&period)).find_map(|(bits, divisor, period)| {
+    // The longest first, as errors of one size are also multiples of many a shorter period.
+    let mut periods: Vec<_> = periods.filter(|&(.., period)| (5.0..256.0).contains(&period)).collect();
+    periods.sort_by(|a, b| b.2.total_cmp(&a.2));
+    periods.into_iter().find_map(|(bits, divisor, period)| {
         // A negative mean is rounded up, and stored as a large byte.
         let wraps = |index: usize| {
-            [0.0, 256.0].into_iter().map(|borrowed| (borrowed - view.error(index)) / period).find(|wraps| (-2.001..1.001).contains(&((wraps - wraps.round()) * period))).map(|wraps| wraps.round() as i64)
+            let whole = |wraps: &f64| wraps.round() >= 0.0 && (-2.001..1.001).contains(&((wraps - wraps.round()) * period));
+let mut counts = [0.0, 256.0].into_iter().map(|borrowed| (borrowed - view.error(index)) / period);
+counts.find(whole).map(|wraps| wraps.round() as i64)
         };
-        if !view.explains(|index| Some(wraps(index).is_some())) || share(&view.central, |&index| wraps(index).is_some()) < 0.99 {
+        let fits = |index: usize| wraps(index).is_some();
+if !view.explains(|index| view.is_inside(index, margin).then(|| fits(index))) || share(&inner, |&index| fits(index)) < 0.99 {
             return None;
         }
         // One count of wraps for all would be a plain offset.
         let mut counts = BTreeMap::<i64, usize>::new();
-        view.central.iter().filter_map(|&index| wraps(index)).for_each(|wraps| *counts.entry(wraps).or_default() += 1);
-        let varied = counts.values().all(|&count| count * 200 < view.central.len() * 199) && counts.keys().all(|&wraps| wraps >= 0);
-        let range = view.central.iter().map(|&index| view.actual[index]).fold(0.0, f64::max);
+        inner.iter().filter_map(|&index| wraps(index)).for_each(|wraps| *counts.entry(wraps).or_default() += 1);
+        let varied = counts.values().all(|&count| count * 200 < inner.len() * 199);
+        let range = inner.iter().map(|&index| view.actual[index]).fold(0.0, f64::max);
         let (message, advice) = if range <= period {
             (format!("values wrap around and never pass {range}, as if a sum of {divisor} were kept in {bits} bits"), "The sum does not fit its variable, or is narrowed before it is divided. Add up in an `int`, divide, and only then store a byte.")
         } else {

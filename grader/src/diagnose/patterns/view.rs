@@ -10,7 +10,7 @@ use std::cell::OnceCell;
 const SAMPLES: usize = 1500;
 /// Fewer values than this prove nothing.
 pub const FEWEST: usize = 24;
-const WIDEST_MARGIN: usize = 10;
+pub const WIDEST_MARGIN: usize = 10;
 
 pub struct View {
     pub shape: Shape,

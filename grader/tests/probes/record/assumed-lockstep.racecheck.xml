@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="utf-8"?>
+<ComputeSanitizerOutput>
+  <record>
+    <kind>Analysis</kind>
+    <level>Warning</level>
+    <what>
+      <text>Race condition</text>
+      <source>
+        <direction>Write</direction>
+        <where>
+          <func>swapPairs</func>
+          <path>assumed-lockstep.cu</path>
+          <line>9</line>
+          <pc>0x470</pc>
+        </where>
+      </source>
+      <destination>
+        <direction>Read</direction>
+        <where>
+          <func>swapPairs</func>
+          <path>assumed-lockstep.cu</path>
+          <line>10</line>
+          <pc>0x5a0</pc>
+        </where>
+        <count>128</count>
+      </destination>
+    </what>
+  </record>
+</ComputeSanitizerOutput>

@@ -1,0 +1,53 @@
+<?xml version="1.0" encoding="utf-8"?>
+<ComputeSanitizerOutput>
+  <record>
+    <kind>Synccheck</kind>
+    <who>
+      <threadIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>1</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Barrier error</text>
+      <type>Divergent thread(s) in block</type>
+    </what>
+    <where>
+      <func>rows</func>
+      <path>barrier-inside-guard.cu</path>
+      <line>8</line>
+      <pc>0x260</pc>
+    </where>
+  </record>
+  <record>
+    <kind>Synccheck</kind>
+    <who>
+      <threadIdx>
+        <x>1</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>1</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Barrier error</text>
+      <type>Divergent thread(s) in block</type>
+    </what>
+    <where>
+      <func>rows</func>
+      <path>barrier-inside-guard.cu</path>
+      <line>8</line>
+      <pc>0x260</pc>
+    </where>
+  </record>
+</ComputeSanitizerOutput>

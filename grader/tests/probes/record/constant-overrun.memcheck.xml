@@ -1,0 +1,63 @@
+<?xml version="1.0" encoding="utf-8"?>
+<ComputeSanitizerOutput>
+  <record>
+    <kind>Precise</kind>
+    <level>Error</level>
+    <who>
+      <threadIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Invalid __global__ read of size 4 bytes is out of bounds</text>
+      <space>__global__</space>
+      <size>4</size>
+      <direction>read</direction>
+      <error>out of bounds</error>
+      <address>0x7efb22800014</address>
+    </what>
+    <where>
+      <func>weigh</func>
+      <path>constant-overrun.cu</path>
+      <line>9</line>
+      <pc>0x3b0</pc>
+    </where>
+  </record>
+  <record>
+    <kind>Precise</kind>
+    <level>Error</level>
+    <who>
+      <threadIdx>
+        <x>1</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Invalid __global__ read of size 4 bytes is out of bounds</text>
+      <space>__global__</space>
+      <size>4</size>
+      <direction>read</direction>
+      <error>out of bounds</error>
+      <address>0x7efb22800014</address>
+    </what>
+    <where>
+      <func>weigh</func>
+      <path>constant-overrun.cu</path>
+      <line>9</line>
+      <pc>0x3b0</pc>
+    </where>
+  </record>
+</ComputeSanitizerOutput>

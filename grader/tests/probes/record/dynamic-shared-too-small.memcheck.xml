@@ -1,0 +1,63 @@
+<?xml version="1.0" encoding="utf-8"?>
+<ComputeSanitizerOutput>
+  <record>
+    <kind>Precise</kind>
+    <level>Error</level>
+    <who>
+      <threadIdx>
+        <x>32</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Invalid __shared__ write of size 4 bytes is out of bounds</text>
+      <space>__shared__</space>
+      <size>4</size>
+      <direction>write</direction>
+      <error>out of bounds</error>
+      <address>0x480</address>
+    </what>
+    <where>
+      <func>stage</func>
+      <path>dynamic-shared-too-small.cu</path>
+      <line>6</line>
+      <pc>0x2d0</pc>
+    </where>
+  </record>
+  <record>
+    <kind>Precise</kind>
+    <level>Error</level>
+    <who>
+      <threadIdx>
+        <x>33</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Invalid __shared__ write of size 4 bytes is out of bounds</text>
+      <space>__shared__</space>
+      <size>4</size>
+      <direction>write</direction>
+      <error>out of bounds</error>
+      <address>0x484</address>
+    </what>
+    <where>
+      <func>stage</func>
+      <path>dynamic-shared-too-small.cu</path>
+      <line>6</line>
+      <pc>0x2d0</pc>
+    </where>
+  </record>
+</ComputeSanitizerOutput>

@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="utf-8"?>
+<ComputeSanitizerOutput>
+  <record>
+    <kind>Analysis</kind>
+    <level>Error</level>
+    <what>
+      <text>Race condition</text>
+      <source>
+        <direction>Read</direction>
+        <where>
+          <func>scan</func>
+          <path>in-place-scan.cu</path>
+          <line>10</line>
+          <pc>0x650</pc>
+        </where>
+      </source>
+      <destination>
+        <direction>Write</direction>
+        <where>
+          <func>scan</func>
+          <path>in-place-scan.cu</path>
+          <line>10</line>
+          <pc>0x7b0</pc>
+        </where>
+        <count>124</count>
+      </destination>
+    </what>
+  </record>
+</ComputeSanitizerOutput>

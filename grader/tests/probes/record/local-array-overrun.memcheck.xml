@@ -1,0 +1,63 @@
+<?xml version="1.0" encoding="utf-8"?>
+<ComputeSanitizerOutput>
+  <record>
+    <kind>Precise</kind>
+    <level>Error</level>
+    <who>
+      <threadIdx>
+        <x>3</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Invalid __local__ read of size 4 bytes is out of bounds</text>
+      <space>__local__</space>
+      <size>4</size>
+      <direction>read</direction>
+      <error>out of bounds</error>
+      <address>0xfffab0</address>
+    </what>
+    <where>
+      <func>lookup</func>
+      <path>local-array-overrun.cu</path>
+      <line>7</line>
+      <pc>0x7d0</pc>
+    </where>
+  </record>
+  <record>
+    <kind>Precise</kind>
+    <level>Error</level>
+    <who>
+      <threadIdx>
+        <x>7</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Invalid __local__ read of size 4 bytes is out of bounds</text>
+      <space>__local__</space>
+      <size>4</size>
+      <direction>read</direction>
+      <error>out of bounds</error>
+      <address>0xfffab0</address>
+    </what>
+    <where>
+      <func>lookup</func>
+      <path>local-array-overrun.cu</path>
+      <line>7</line>
+      <pc>0x7d0</pc>
+    </where>
+  </record>
+</ComputeSanitizerOutput>

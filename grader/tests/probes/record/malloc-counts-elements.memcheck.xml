@@ -1,0 +1,63 @@
+<?xml version="1.0" encoding="utf-8"?>
+<ComputeSanitizerOutput>
+  <record>
+    <kind>Precise</kind>
+    <level>Error</level>
+    <who>
+      <threadIdx>
+        <x>12</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Invalid __global__ write of size 8 bytes is out of bounds</text>
+      <space>__global__</space>
+      <size>8</size>
+      <direction>write</direction>
+      <error>out of bounds</error>
+      <address>0x7ff88e800060</address>
+    </what>
+    <where>
+      <func>fill</func>
+      <path>malloc-counts-elements.cu</path>
+      <line>6</line>
+      <pc>0x300</pc>
+    </where>
+  </record>
+  <record>
+    <kind>Precise</kind>
+    <level>Error</level>
+    <who>
+      <threadIdx>
+        <x>13</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Invalid __global__ write of size 8 bytes is out of bounds</text>
+      <space>__global__</space>
+      <size>8</size>
+      <direction>write</direction>
+      <error>out of bounds</error>
+      <address>0x7ff88e800068</address>
+    </what>
+    <where>
+      <func>fill</func>
+      <path>malloc-counts-elements.cu</path>
+      <line>6</line>
+      <pc>0x300</pc>
+    </where>
+  </record>
+</ComputeSanitizerOutput>

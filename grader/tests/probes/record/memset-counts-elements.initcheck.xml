@@ -1,0 +1,55 @@
+<?xml version="1.0" encoding="utf-8"?>
+<ComputeSanitizerOutput>
+  <record>
+    <kind>Initcheck</kind>
+    <who>
+      <threadIdx>
+        <x>16</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Uninitialized __global__ memory read of size 4 bytes</text>
+      <address>0x7f8c08800040</address>
+      <size>4</size>
+    </what>
+    <where>
+      <func>accumulate</func>
+      <path>memset-counts-elements.cu</path>
+      <line>6</line>
+      <pc>0x250</pc>
+    </where>
+  </record>
+  <record>
+    <kind>Initcheck</kind>
+    <who>
+      <threadIdx>
+        <x>17</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Uninitialized __global__ memory read of size 4 bytes</text>
+      <address>0x7f8c08800044</address>
+      <size>4</size>
+    </what>
+    <where>
+      <func>accumulate</func>
+      <path>memset-counts-elements.cu</path>
+      <line>6</line>
+      <pc>0x250</pc>
+    </where>
+  </record>
+</ComputeSanitizerOutput>

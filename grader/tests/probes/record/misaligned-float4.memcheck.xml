@@ -1,0 +1,63 @@
+<?xml version="1.0" encoding="utf-8"?>
+<ComputeSanitizerOutput>
+  <record>
+    <kind>Precise</kind>
+    <level>Error</level>
+    <who>
+      <threadIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Invalid __global__ read of size 16 bytes is misaligned</text>
+      <space>__global__</space>
+      <size>16</size>
+      <direction>read</direction>
+      <error>misaligned</error>
+      <address>0x7fc930800004</address>
+    </what>
+    <where>
+      <func>sumFours</func>
+      <path>misaligned-float4.cu</path>
+      <line>5</line>
+      <pc>0x320</pc>
+    </where>
+  </record>
+  <record>
+    <kind>Precise</kind>
+    <level>Error</level>
+    <who>
+      <threadIdx>
+        <x>1</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Invalid __global__ read of size 16 bytes is misaligned</text>
+      <space>__global__</space>
+      <size>16</size>
+      <direction>read</direction>
+      <error>misaligned</error>
+      <address>0x7fc930800014</address>
+    </what>
+    <where>
+      <func>sumFours</func>
+      <path>misaligned-float4.cu</path>
+      <line>5</line>
+      <pc>0x320</pc>
+    </where>
+  </record>
+</ComputeSanitizerOutput>

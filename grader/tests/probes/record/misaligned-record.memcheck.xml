@@ -1,0 +1,63 @@
+<?xml version="1.0" encoding="utf-8"?>
+<ComputeSanitizerOutput>
+  <record>
+    <kind>Precise</kind>
+    <level>Error</level>
+    <who>
+      <threadIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Invalid __global__ write of size 4 bytes is misaligned</text>
+      <space>__global__</space>
+      <size>4</size>
+      <direction>write</direction>
+      <error>misaligned</error>
+      <address>0x7f3efc800001</address>
+    </what>
+    <where>
+      <func>pack</func>
+      <path>misaligned-record.cu</path>
+      <line>7</line>
+      <pc>0x220</pc>
+    </where>
+  </record>
+  <record>
+    <kind>Precise</kind>
+    <level>Error</level>
+    <who>
+      <threadIdx>
+        <x>1</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Invalid __global__ write of size 4 bytes is misaligned</text>
+      <space>__global__</space>
+      <size>4</size>
+      <direction>write</direction>
+      <error>misaligned</error>
+      <address>0x7f3efc800009</address>
+    </what>
+    <where>
+      <func>pack</func>
+      <path>misaligned-record.cu</path>
+      <line>7</line>
+      <pc>0x220</pc>
+    </where>
+  </record>
+</ComputeSanitizerOutput>

@@ -1,0 +1,63 @@
+<?xml version="1.0" encoding="utf-8"?>
+<ComputeSanitizerOutput>
+  <record>
+    <kind>Precise</kind>
+    <level>Error</level>
+    <who>
+      <threadIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Invalid __shared__ write of size 8 bytes is misaligned</text>
+      <space>__shared__</space>
+      <size>8</size>
+      <direction>write</direction>
+      <error>misaligned</error>
+      <address>0x41c</address>
+    </what>
+    <where>
+      <func>carve</func>
+      <path>misaligned-shared-double.cu</path>
+      <line>8</line>
+      <pc>0x4b0</pc>
+    </where>
+  </record>
+  <record>
+    <kind>Precise</kind>
+    <level>Error</level>
+    <who>
+      <threadIdx>
+        <x>1</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Invalid __shared__ write of size 8 bytes is misaligned</text>
+      <space>__shared__</space>
+      <size>8</size>
+      <direction>write</direction>
+      <error>misaligned</error>
+      <address>0x424</address>
+    </what>
+    <where>
+      <func>carve</func>
+      <path>misaligned-shared-double.cu</path>
+      <line>8</line>
+      <pc>0x4b0</pc>
+    </where>
+  </record>
+</ComputeSanitizerOutput>

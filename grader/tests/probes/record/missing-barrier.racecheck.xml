@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="utf-8"?>
+<ComputeSanitizerOutput>
+  <record>
+    <kind>Analysis</kind>
+    <level>Error</level>
+    <what>
+      <text>Race condition</text>
+      <source>
+        <direction>Write</direction>
+        <where>
+          <func>reverse</func>
+          <path>missing-barrier.cu</path>
+          <line>7</line>
+          <pc>0x300</pc>
+        </where>
+      </source>
+      <destination>
+        <direction>Read</direction>
+        <where>
+          <func>reverse</func>
+          <path>missing-barrier.cu</path>
+          <line>8</line>
+          <pc>0x420</pc>
+        </where>
+        <count>512</count>
+      </destination>
+    </what>
+  </record>
+</ComputeSanitizerOutput>

@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="utf-8"?>
+<ComputeSanitizerOutput>
+  <record>
+    <kind>Analysis</kind>
+    <level>Error</level>
+    <what>
+      <text>Race condition</text>
+      <source>
+        <direction>Write</direction>
+        <where>
+          <func>phases</func>
+          <path>missing-second-barrier.cu</path>
+          <line>10</line>
+          <pc>0x540</pc>
+        </where>
+      </source>
+      <destination>
+        <direction>Read</direction>
+        <where>
+          <func>phases</func>
+          <path>missing-second-barrier.cu</path>
+          <line>13</line>
+          <pc>0x920</pc>
+        </where>
+        <count>3328</count>
+      </destination>
+    </what>
+  </record>
+</ComputeSanitizerOutput>

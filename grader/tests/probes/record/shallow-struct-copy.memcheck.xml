@@ -1,0 +1,63 @@
+<?xml version="1.0" encoding="utf-8"?>
+<ComputeSanitizerOutput>
+  <record>
+    <kind>Precise</kind>
+    <level>Error</level>
+    <who>
+      <threadIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Invalid __global__ write of size 4 bytes is out of bounds</text>
+      <space>__global__</space>
+      <size>4</size>
+      <direction>write</direction>
+      <error>out of bounds</error>
+      <address>0x7ffe1b1721c0</address>
+    </what>
+    <where>
+      <func>zero</func>
+      <path>shallow-struct-copy.cu</path>
+      <line>8</line>
+      <pc>0x2c0</pc>
+    </where>
+  </record>
+  <record>
+    <kind>Precise</kind>
+    <level>Error</level>
+    <who>
+      <threadIdx>
+        <x>1</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Invalid __global__ write of size 4 bytes is out of bounds</text>
+      <space>__global__</space>
+      <size>4</size>
+      <direction>write</direction>
+      <error>out of bounds</error>
+      <address>0x7ffe1b1721c4</address>
+    </what>
+    <where>
+      <func>zero</func>
+      <path>shallow-struct-copy.cu</path>
+      <line>8</line>
+      <pc>0x2c0</pc>
+    </where>
+  </record>
+</ComputeSanitizerOutput>

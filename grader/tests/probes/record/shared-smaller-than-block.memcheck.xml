@@ -1,0 +1,63 @@
+<?xml version="1.0" encoding="utf-8"?>
+<ComputeSanitizerOutput>
+  <record>
+    <kind>Precise</kind>
+    <level>Error</level>
+    <who>
+      <threadIdx>
+        <x>64</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Invalid __shared__ write of size 4 bytes is out of bounds</text>
+      <space>__shared__</space>
+      <size>4</size>
+      <direction>write</direction>
+      <error>out of bounds</error>
+      <address>0x500</address>
+    </what>
+    <where>
+      <func>stage</func>
+      <path>shared-smaller-than-block.cu</path>
+      <line>6</line>
+      <pc>0x2c0</pc>
+    </where>
+  </record>
+  <record>
+    <kind>Precise</kind>
+    <level>Error</level>
+    <who>
+      <threadIdx>
+        <x>65</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Invalid __shared__ write of size 4 bytes is out of bounds</text>
+      <space>__shared__</space>
+      <size>4</size>
+      <direction>write</direction>
+      <error>out of bounds</error>
+      <address>0x504</address>
+    </what>
+    <where>
+      <func>stage</func>
+      <path>shared-smaller-than-block.cu</path>
+      <line>6</line>
+      <pc>0x2c0</pc>
+    </where>
+  </record>
+</ComputeSanitizerOutput>

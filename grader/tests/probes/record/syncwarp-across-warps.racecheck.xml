@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="utf-8"?>
+<ComputeSanitizerOutput>
+  <record>
+    <kind>Analysis</kind>
+    <level>Error</level>
+    <what>
+      <text>Race condition</text>
+      <source>
+        <direction>Write</direction>
+        <where>
+          <func>crossOver</func>
+          <path>syncwarp-across-warps.cu</path>
+          <line>9</line>
+          <pc>0x450</pc>
+        </where>
+      </source>
+      <destination>
+        <direction>Read</direction>
+        <where>
+          <func>crossOver</func>
+          <path>syncwarp-across-warps.cu</path>
+          <line>11</line>
+          <pc>0x5c0</pc>
+        </where>
+        <count>256</count>
+      </destination>
+    </what>
+  </record>
+</ComputeSanitizerOutput>

@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="utf-8"?>
+<ComputeSanitizerOutput>
+  <record>
+    <kind>Analysis</kind>
+    <level>Warning</level>
+    <what>
+      <text>Race condition</text>
+      <source>
+        <direction>Read</direction>
+        <where>
+          <func>lastWarp</func>
+          <path>volatile-warp-reduction.cu</path>
+          <line>7</line>
+          <pc>0x230</pc>
+        </where>
+      </source>
+      <destination>
+        <direction>Write</direction>
+        <where>
+          <func>lastWarp</func>
+          <path>volatile-warp-reduction.cu</path>
+          <line>7</line>
+          <pc>0x390</pc>
+        </where>
+        <count>516</count>
+      </destination>
+    </what>
+  </record>
+</ComputeSanitizerOutput>

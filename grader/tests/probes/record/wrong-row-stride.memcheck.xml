@@ -1,0 +1,63 @@
+<?xml version="1.0" encoding="utf-8"?>
+<ComputeSanitizerOutput>
+  <record>
+    <kind>Precise</kind>
+    <level>Error</level>
+    <who>
+      <threadIdx>
+        <x>0</x>
+        <y>4</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>1</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Invalid __global__ write of size 1 bytes is out of bounds</text>
+      <space>__global__</space>
+      <size>1</size>
+      <direction>write</direction>
+      <error>out of bounds</error>
+      <address>0x7f3ede8000f0</address>
+    </what>
+    <where>
+      <func>paint</func>
+      <path>wrong-row-stride.cu</path>
+      <line>8</line>
+      <pc>0x470</pc>
+    </where>
+  </record>
+  <record>
+    <kind>Precise</kind>
+    <level>Error</level>
+    <who>
+      <threadIdx>
+        <x>1</x>
+        <y>4</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>1</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Invalid __global__ write of size 1 bytes is out of bounds</text>
+      <space>__global__</space>
+      <size>1</size>
+      <direction>write</direction>
+      <error>out of bounds</error>
+      <address>0x7f3ede8000f1</address>
+    </what>
+    <where>
+      <func>paint</func>
+      <path>wrong-row-stride.cu</path>
+      <line>8</line>
+      <pc>0x470</pc>
+    </where>
+  </record>
+</ComputeSanitizerOutput>

@@ -1,0 +1,59 @@
+//! A command in a real terminal.
+
+use crate::bad_input::wait_until;
+use std::{
+    fs::File,
+    io::{Read, Write},
+    os::fd::{AsRawFd, FromRawFd},
+    process::{Child, Command},
+    ptr::{null, null_mut},
+    sync::{Arc, Mutex},
+    thread::JoinHandle,
+};
+
+pub struct Terminal {
+    keyboard: File,
+    child: Child,
+    shown: Arc<Mutex<Vec<u8>>>,
+    reader: Option<JoinHandle<()>>,
+}
+
+impl Terminal {
+    pub fn run(mut command: Command, columns: u16) -> Self {
+        let (mut ours, mut theirs) = (0, 0);
+        let size = libc::winsize { ws_row: 40, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0 };
+        // SAFETY: the pointers lead to locals, and the two descriptors are new.
+        let [keyboard, theirs] = unsafe {
+            assert_eq!(libc::openpty(&mut ours, &mut theirs, null_mut(), null(), &size), 0);
+            // Copies are closed on exec, so other tests' children do not keep them open.
+            [ours, theirs].map(|descriptor| File::from_raw_fd(descriptor).try_clone().unwrap())
+        };
+        command.env("TERM", "xterm").stdin(theirs.try_clone().unwrap()).stdout(theirs.try_clone().unwrap());
+        let child = command.stderr(theirs).spawn().unwrap();
+        let (shown, mut screen) = (Arc::<Mutex<Vec<u8>>>::default(), keyboard.try_clone().unwrap());
+        let seen = shown.clone();
+        let reader = std::thread::spawn(move || {
+            let mut buffer = [0; 4096];
+            while let Ok(len @ 1..) = screen.read(&mut buffer) {
+                seen.lock().unwrap().extend(&buffer[..len]);
+            }
+        });
+        Self { keyboard, child, shown, reader: Some(reader) }
+    }
+
+    /// What it has shown since the last `expect`, once it has ended.
+    pub fn finish(&mut self) -> String {
+        wait_until("the end", || self.child.try_wait().unwrap().is_some());
+        self.reader.take().unwrap().join().unwrap();
+        String::from_utf8_lossy(&self.shown.lock().unwrap()).replace("\r\n", "\n")
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("The terminal showed:\n{}", String::from_utf8_lossy(&self.shown.lock().unwrap()));
+        }
+        let _ = self.child.kill();
+    }
+}
