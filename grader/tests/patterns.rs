@@ -87,7 +87,12 @@ fn mean((sum, count): (i64, i64)) -> i64 {
 }
 
 fn scenes() -> impl Strategy<Value = Scene> {
-    (48..100i64, 40..80i64, 1..=3i64, 0..1u64 << 32).prop_map(|(width, height, radius, seed)| Scene { width, height, radius, seed })
+    (48..100i64, 40..80i64, 1..=3i64, 0..1u64 << 32).prop_map(|(width, height, radius, seed)| Scene {
+        width,
+        height,
+        radius,
+        seed,
+    })
 }
 
 fn signed(number: i64) -> String {

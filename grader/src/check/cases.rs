@@ -109,10 +109,12 @@ impl Cases {
     /// The checked cases, the first of the others, and any that a stage's rule reads.
     pub fn first_batch(&self, exercise: &Exercise) -> Vec<usize> {
         let first_unchecked = self.all.iter().position(|case| !case.checked);
-        let mut batch = self.indices(|index, case| case.checked || Some(index) == first_unchecked || is_named_by_a_rule(exercise, case));
-// An endless loop shows soonest on a small case.
-batch.sort_by_key(|&case| !self.all[case].checked);
-batch
+        let mut batch = self.indices(|index, case| {
+            case.checked || Some(index) == first_unchecked || is_named_by_a_rule(exercise, case)
+        });
+        // An endless loop shows soonest on a small case.
+        batch.sort_by_key(|&case| !self.all[case].checked);
+        batch
     }
 
     pub fn not_run(&self) -> Vec<usize> {

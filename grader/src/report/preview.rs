@@ -53,8 +53,11 @@ fn average(picture: &Data, pixels: impl Iterator<Item = usize>) -> Option<[u8; 3
 fn colours(pictures: &Pictures, pixels: impl Iterator<Item = usize> + Clone) -> [[u8; 3]; 3] {
     let (unwritten, written): (Vec<_>, Vec<_>) = pixels.clone().partition(|&pixel| pictures.unwritten[pixel]);
     let yours = average(&pictures.yours, written.iter().copied()).filter(|_| written.len() > unwritten.len());
-    // One wrong pixel marks its whole cell, or a thin line would fade away.
-    let wrong = average(&pictures.difference, written.iter().copied().filter(|&pixel| pictures.wrong[pixel]));
+    // One wrong pixel marks its whole cell, or a thin line would fade away; more make it brighter.
+    let wrong = written.iter().copied().filter(|&pixel| pictures.wrong[pixel]);
+    let strength = 0.5 + 0.5 * wrong.clone().count() as f64 / written.len().max(1) as f64;
+    let wrong =
+        average(&pictures.difference, wrong).map(|colour| colour.map(|value| (f64::from(value) * strength) as u8));
     let difference = wrong.or_else(|| average(&pictures.difference, pixels.clone()).filter(|_| unwritten.is_empty()));
     [yours, average(&pictures.expected, pixels), difference].map(|colour| colour.unwrap_or(UNWRITTEN))
 }

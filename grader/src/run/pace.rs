@@ -44,7 +44,7 @@ impl Pace {
                     self.steps += usize::from(self.patient || self.began.elapsed() < self.limit * (LEEWAY - 1));
                 }
                 Ok(Event::Progress { .. }) => self.advanced = None,
-_ => {}
+                _ => {}
             }
         }
         self.steps

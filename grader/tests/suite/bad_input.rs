@@ -77,7 +77,7 @@ fn a_slow_kernel_is_not_called_endless() {
     let lab = impatient(Lab::solved(Device::Cpu), 2.0);
     let pause = "if (threadIdx.x == 0) for (long long start = clock64(); clock64() - start < 250000000;) {}";
     lab.edit(KERNEL, "int count = 0;", &format!("int count = 0; if (width == 83) {pause}"));
-    
+
     lab.check().is("pass");
     lab.edit(KERNEL, "width == 83", "width == 1031");
     lab.grader("check tp0").cannot_judge("too slow for the CPU device on the case wide", "on a GPU");

@@ -65,27 +65,23 @@ fn the_sanitizer_s_record_agrees_with_the_comments_as_the_docs_say() {
     assert_eq!(alarms, SANITIZER_S_FALSE_ALARMS);
 
     let faulty = cuda_files(fixture("probes/faulty"));
-    let (mut same, mut silent, mut other) = (0, 0, Vec::new());
+    let (mut same, mut silent) = (0, 0);
     for path in &faulty {
         let (findings, wanted) = (recorded(path), expected(path));
         let fits = |found: &Finding| {
             let at = |line: u64| found.line.is_none() || found.lines().any(|(_, found)| u64::from(found) == line);
             wanted.iter().any(|(kind, line)| *kind == found.kind.to_string() && at(*line))
         };
-        match findings.iter().any(fits) {
-            true => same += 1,
-            false if findings.is_empty() => silent += 1,
-            false => other.push(format!("`{}`", stem(path))),
-        }
+        assert!(findings.is_empty() || findings.iter().any(fits), "{}: {findings:#?}", stem(path));
+        *if findings.is_empty() { &mut silent } else { &mut same } += 1;
     }
     let docs = read(repository().join("docs/cpu-device.md"));
-    for row in [
+    let rows = [
         format!("| Correct probes: no finding, and the GPU's output byte for byte | {0} of {0} |", correct.len()),
         format!("| Faulty probes: the expected kind on the expected lines | {0} of {0} |", faulty.len()),
         format!("| Of those, compute-sanitizer gave the same kind and line | {same} |"),
         format!("| It was silent | {silent} |"),
-        format!("| It reported only a consequence | {}: {} |", other.len(), other.join(", ")),
-    ] {
-        assert!(docs.contains(&row), "docs/cpu-device.md lacks the row\n{row}");
-    }
+    ]
+    .join("\n");
+    assert!(docs.contains(&rows), "docs/cpu-device.md should have\n{rows}");
 }

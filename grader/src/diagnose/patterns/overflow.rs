@@ -81,7 +81,8 @@ if !view.explains(|index| view.is_inside(index, margin).then(|| fits(index))) ||
         } else {
             (format!("values wrap around: each is off by a multiple of {}/{divisor}", number(1 << bits)), "A sum or its terms are in a type that is too narrow or is signed: a `char` reads 128–255 as negative. Read `unsigned char`, and add up in an `int`.")
         };
-        (varied && (bits == 8 || counts.len() <= 3)).then(|| finding("narrow", message, advice).measure("bits", bits as usize))
+        let is_a_sum = || view.expected_filter().is_none_or(|filter| filter.support().count() > 1);
+(varied && (bits == 8 || counts.len() <= 3) && is_a_sum()).then(|| finding("narrow", message, advice).measure("bits", bits as usize))
     })
 }
 

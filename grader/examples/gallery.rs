@@ -1,0 +1,64 @@
+//! Writes `docs/gallery.md` and its pictures from real checks: `cargo run --example gallery`.
+
+use anyhow::{Context, Result};
+use grader::{
+    check::{self, Device, Machine},
+    files,
+    lab::{KERNEL, Lab},
+    words,
+};
+use image::{RgbImage, codecs::jpeg::JpegEncoder, imageops};
+use std::path::Path;
+
+const KERNELS: [&str; 14] = [
+    "kernels/result-kept-local",
+    "kernels/centre-tap-only",
+    "kernels/third-of-pixels",
+    "kernels/red-blue-swapped",
+    "kernels/full-divisor",
+    "kernels/tile-without-halo",
+    "kernels/window-off-centre",
+    "kernels/upside-down",
+    "kernels/column-major-store",
+    "kernels/horizontal-only",
+    "kernels/rounds-to-nearest",
+    "kernels/count-starts-at-one",
+    "kernels/byte-accumulator",
+    "mistakes/blur/remainder-for-quotient",
+];
+
+fn main() -> Result<()> {
+    let lab = Lab::open(Path::new(env!("CARGO_MANIFEST_DIR")).parent())?;
+    let (machine, exercise) = (Machine::find(lab.cache()?, Device::Cpu)?, lab.exercise_or_current(None)?);
+    let mut page = String::from(
+        "# Gallery\n\nEach picture is a faulty blur's output beside its difference from the right one: red to yellow is wrong,\n\
+        and magenta was never written. `cargo run --example gallery` writes this page from real checks.\n\
+        `unstable` and `low-total` have no one picture; see [patterns](patterns.md).\n",
+    );
+    for name in KERNELS {
+        let (mut sources, path) = (exercise.solution()?, format!("grader/tests/{name}.cu"));
+        let entry = format!("void {}(", exercise.manifest.kernels[0].name);
+        sources.set(KERNEL, files::read_text(&lab.root.join(&path))?.replace("void filter(", &entry));
+        let report = check::check(&machine, &exercise, &sources)?;
+        let pictures = report.shown_case().and_then(|(_, comparison)| comparison.pictures()).context("no picture")?;
+        let (width, height) = (pictures.yours.shape.width as u32, pictures.yours.shape.height as u32);
+        let mut pair = RgbImage::from_pixel(2 * width + 8, height, [255; 3].into());
+        for (picture, x) in [(pictures.yours, 0), (pictures.difference, width + 8)] {
+            imageops::replace(
+                &mut pair,
+                &RgbImage::from_raw(width, height, picture.bytes).context("not RGB")?,
+                x.into(),
+                0,
+            );
+        }
+        let (finding, mut jpeg) = (&report.findings[0], Vec::new());
+        pair.write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, 80))?;
+        let (kind, symptom) = (finding.kind, words::sentence(&finding.message));
+        files::write(&lab.root.join(format!("docs/gallery/{kind}.jpg")), jpeg)?;
+        let cause = finding.advice.as_deref().unwrap_or_default();
+        page += &format!(
+            "\n## `{kind}`\n\n**{symptom}**\n\n![{kind}](gallery/{kind}.jpg)\n\n{cause} ([The kernel](../{path}).)\n"
+        );
+    }
+    files::write(&lab.root.join("docs/gallery.md"), page)
+}
