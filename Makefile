@@ -3,7 +3,7 @@ GRADER = target/release/grader
 ARTIFACTS = $(CURDIR)/.gpu-test
 ELSEWHERE = GRADER_TEST_REPOSITORY="$(CURDIR)" GRADER_TEST_BINARY="$(ARTIFACTS)/grader" GRADER_CACHE="$(ARTIFACTS)/cache"
 
-.PHONY: demo test release gpu-artifacts gpu-test
+.PHONY: demo test release dist gpu-artifacts gpu-test
 
 demo: release
 	@grader/scripts/demo.sh $(GRADER)
@@ -13,6 +13,15 @@ test:
 
 release:
 	cargo build --locked --release --package grader
+
+dist: NAME = grader-$(word 2,$(shell $(GRADER) --version))-$(shell uname -m)-linux
+dist: release
+	rm -rf target/dist && mkdir -p target/dist/$(NAME)/completions
+	cp -r $(GRADER) README.md LICENSE-* docs target/dist/$(NAME)
+	$(GRADER) completions bash >target/dist/$(NAME)/completions/grader.bash
+	$(GRADER) completions zsh >target/dist/$(NAME)/completions/_grader
+	$(GRADER) completions fish >target/dist/$(NAME)/completions/grader.fish
+	tar -C target/dist -czf target/dist/$(NAME).tar.gz $(NAME)
 
 # Where there is cargo. The CPU twins of the GPU tests build every host that those need.
 gpu-artifacts:

@@ -34,7 +34,8 @@ fn table(name: &str, root: &Path, parts: &[&str]) -> Result<String> {
         println!("cargo::rerun-if-changed={}", root.join(part).display());
         for entry in WalkDir::new(root.join(part)) {
             let path = entry?.path().to_owned();
-            let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+            let hidden =
+                path.strip_prefix(root)?.iter().any(|name| name.len() > 1 && name.as_encoded_bytes().starts_with(b"."));
             if path.is_file() && !hidden && path.extension().is_none_or(|extension| extension != "cubin") {
                 files.push(format!("({:?}, include_bytes!({path:?})),\n", path.strip_prefix(root)?));
             }

@@ -2,6 +2,7 @@
 // functions that are redirected here with --wrap.
 #include "hooks.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -57,11 +58,23 @@ double real(const Type& type, uintptr_t value) {
 
 void unsupported(const char* feature, void* frame) { trap(Trap::Unsupported, 0, feature, 0, frame); }
 
+// The sizes of recent host allocations, so that a copy which overruns one can be named.
+struct Block { const void* start; size_t size; } blocks[1021];
+Block& block_at(const void* start) { return blocks[uintptr_t(start) / 16 % 1021]; }
+
 }  // namespace
 
 long long clock64();
 
-void __grader_unsupported(const char* feature) { unsupported(feature, FRAME); }
+void __grader_unsupported(const char* feature) { graderTrap(__grader_running.worker, Trap::Unsupported, 0, feature, 0, FRAME); }
+
+bool overruns_host_memory(const void* start, size_t size, const char* role, void* frame) {
+    Block block = block_at(start);
+    // The entry may be of memory that was freed since, so the allocator has the last word.
+    bool overruns = start && block.start == start && size > block.size && size > malloc_usable_size((void*)start);
+    if (overruns) graderTrap(nullptr, Trap::HostOverrun, block.size, role, size, frame);
+    return overruns;
+}
 
 extern "C" {
 
@@ -118,6 +131,9 @@ void __tsan_atomic_signal_fence(int) {}
 void __ubsan_handle_out_of_bounds(TwoTypes* types, uintptr_t index) {
     trap(Trap::Index, integer(*types->second, index), types->first->name, 0, FRAME);
 }
+void __grader_aligned(void* address, size_t alignment, int written) {
+    if (uintptr_t(address) % alignment) observe(address, alignment, alignment, written ? Mode::Write : Mode::Read, FRAME);
+}
 void __ubsan_handle_divrem_overflow(void*, uintptr_t, uintptr_t divisor) {
     if (divisor == 0) trap(Trap::Division, 0, "", 0, FRAME);
 }
@@ -158,9 +174,22 @@ RESULTS_BY_POINTER(double, )
     void* __real_##name(size_t);                             \
     void* __wrap_##name(size_t size) {                       \
         unsupported("`malloc` or `new` in a kernel", FRAME); \
-        return __real_##name(size);                          \
+        void* start = __real_##name(size);                   \
+        block_at(start) = {start, size};                     \
+        return start;                                        \
     }
 ALLOCATOR(malloc) ALLOCATOR(_Znwm) ALLOCATOR(_Znam)
+
+#define RELEASER(name)                                          \
+    void __real_##name(void*, size_t);                          \
+    void __wrap_##name(void* start, size_t size) {              \
+        if (block_at(start).start == start) block_at(start) = {}; \
+        __real_##name(start, size);                             \
+    }
+RELEASER(free) RELEASER(_ZdlPv) RELEASER(_ZdlPvm) RELEASER(_ZdaPv) RELEASER(_ZdaPvm)
+
+void* __real_realloc(void*, size_t);
+void* __wrap_realloc(void* start, size_t size) { return block_at(start) = {}, __real_realloc(start, size); }
 
 int __wrap_printf(const char* format, ...) {
     va_list arguments;

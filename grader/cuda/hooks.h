@@ -9,7 +9,7 @@
 
 // `Mode` in the device's executor, and `Trap` in its hooks.rs.
 enum class Mode : uint32_t { Read, Write, VolatileRead, VolatileWrite, Atomic, ConditionalAtomic };
-enum class Trap : uint32_t { Index, Division, Cast, Assert, Unsupported };
+enum class Trap : uint32_t { Index, Division, Cast, Assert, Unsupported, HostOverrun };
 
 // The worker is null while host code runs.
 struct Running {
@@ -32,6 +32,8 @@ void graderTrap(void* worker, Trap, int64_t index, const char* text, double valu
 void graderPrint(void* worker, const char* text, size_t size);
 }
 #pragma GCC visibility pop
+
+bool overruns_host_memory(const void* start, size_t size, const char* role, void* frame);
 
 // Tells the device of an access that is about to happen. A thread's own stack concerns nobody else.
 inline __attribute__((always_inline)) void observe(const volatile void* address, size_t size, size_t alignment, Mode mode, void* frame) {

@@ -7,6 +7,7 @@
 extern "C" {
 int graderCalledFrom(void* frame);
 int graderResetDevice();
+int graderIsHostVisible(const void*);
 int graderLaunch(const __grader::Call*, size_t opted_in);
 int graderSymbolSize(size_t*, const void*);
 int graderCopy(void*, const void*, size_t, bool to_device, bool from_device, bool waits);
@@ -37,6 +38,7 @@ int cuStreamCreate(cudaStream_t*, unsigned);
 namespace {
 
 __attribute__((section(".tdata"))) __thread cudaError_t last_error = cudaSuccess;
+__attribute__((section(".tdata"))) __thread void* caller = nullptr;
 size_t opted_in;
 
 bool is_sticky(int status) { return status >= cudaErrorIllegalAddress && status <= cudaErrorLaunchFailure; }
@@ -44,7 +46,7 @@ bool is_sticky(int status) { return status >= cudaErrorIllegalAddress && status 
 void enter(void* frame) {
     // The device is locked while a kernel runs, so this must not get as far as calling it.
     trap(Trap::Unsupported, 0, "a launch or a runtime call inside a kernel", 0, frame);
-    graderCalledFrom(frame);
+    graderCalledFrom(caller = frame);
 }
 
 cudaError_t leave(int status) {
@@ -55,6 +57,7 @@ cudaError_t leave(int status) {
 
 int copy(void* to, const void* from, size_t size, cudaMemcpyKind kind, bool waits) {
     if (unsigned(kind) > cudaMemcpyDefault) return cudaErrorInvalidMemcpyDirection;
+    if (overruns_host_memory(to, size, "writes", caller) || overruns_host_memory(from, size, "reads", caller)) return cudaErrorInvalidValue;
     bool both = kind == cudaMemcpyDeviceToDevice;
     return graderCopy(to, from, size, both || kind == cudaMemcpyHostToDevice, both || kind == cudaMemcpyDeviceToHost, waits);
 }
@@ -110,6 +113,8 @@ void __grader::launch(const Call& call) {
 
 #define CALL(signature, ...) \
     cudaError_t signature { return enter(FRAME), leave((__VA_ARGS__)); }
+
+int __grader_is_host_visible(const void* address) { return !__grader_running.worker && graderIsHostVisible(address); }
 
 cudaError_t cudaPeekAtLastError() { return last_error; }
 cudaError_t cudaGetLastError() {

@@ -9,7 +9,7 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-/// Decodes UTF-8 or UTF-16 with or without a byte-order mark, else Latin-1, and gives Unix line ends.
+/// Decodes UTF-8 or UTF-16 with or without a byte-order mark, else Windows-1252, and gives Unix line ends.
 pub fn decode(bytes: &[u8]) -> String {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
@@ -23,7 +23,7 @@ pub fn decode(bytes: &[u8]) -> String {
             let mut text = String::new();
             for chunk in bytes.utf8_chunks() {
                 text.push_str(chunk.valid());
-                text.extend(chunk.invalid().iter().copied().map(char::from));
+                text.push_str(&encoding_rs::WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
             }
             text
         }

@@ -2,6 +2,7 @@
 //!
 //! This library exists for the `grader` binary and its tests, and promises no stable interface.
 
+pub mod author;
 pub mod build;
 pub mod bundle;
 pub mod check;

@@ -120,6 +120,7 @@ enum Trap {
     Cast,
     Assert,
     Unsupported,
+    HostOverrun,
 }
 
 /// `worker` is null when host code calls something that the device lacks.
@@ -140,6 +141,7 @@ unsafe extern "C" fn trapped(
         Trap::Cast => Problem::CastOutOfRange { value: (value as f32).to_string(), target: text() },
         Trap::Assert => Problem::Assert { condition: text() },
         Trap::Unsupported => Problem::Unsupported(text()),
+        Trap::HostOverrun => Problem::HostOverrun { verb: text(), size: value as usize, buffer_size: index as usize },
     };
     if worker.is_null() {
         device().report(problem, frame);

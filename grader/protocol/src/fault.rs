@@ -37,6 +37,12 @@ pub enum Problem {
     Unsynchronized(Action),
     /// The host dereferenced a device pointer.
     HostTouchedDevice(Action),
+    /// A copy is longer than the host allocation that it reads or writes.
+    HostOverrun {
+        verb: String,
+        size: usize,
+        buffer_size: usize,
+    },
     /// Two threads wait at different places.
     Divergence {
         other: Actor,

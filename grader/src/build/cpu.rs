@@ -23,8 +23,8 @@ const CUDA_MACROS: [&str; 6] = [
     "-D__CUDACC_VER_BUILD__=0",
 ];
 /// The C functions that `cuda/hooks.cpp` stands in for.
-const WRAPPED: &str =
-    "memcpy memmove memset sincos sincosf modf modff frexp frexpf malloc _Znwm _Znam printf clock __assert_fail";
+const WRAPPED: &str = "memcpy memmove memset sincos sincosf modf modff frexp frexpf malloc _Znwm _Znam \
+    free realloc _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm printf clock __assert_fail";
 const BUILT_IN_VARIABLES: [&str; 4] = ["threadIdx", "blockIdx", "blockDim", "gridDim"];
 
 /// One build. The compiler runs in `folder`, and leaves its intermediate files in `scratch`.
@@ -137,9 +137,19 @@ impl<'a> Build<'a> {
     fn cuda(&self, index: usize, input: &str, zero_locals: bool) -> Built<PathBuf> {
         let translated = accepted!(self.translate(index, input)?);
         let (cxx, object) = (&self.support.cxx, translated.with_extension("o"));
-        let mut command = cxx.compile(self.folder);
-        command.args(&self.common).arg("-w").args(cxx.checked_flags()).args(cxx.fill_locals(zero_locals));
-        Ok(self.run(command.arg(translated).arg("-o").arg(&object))?.map(|()| object))
+        let compile = |input: &Path, flags: &[&str], output: &Path| {
+            let mut command = cxx.compile(self.folder);
+            command.args(&self.common).arg("-w").args(cxx.checked_flags()).args(cxx.fill_locals(zero_locals));
+            self.run(command.args(flags).arg(input).arg("-o").arg(output))
+        };
+        let mut input = translated;
+        if cxx.clang {
+            let code = input.with_extension("ll");
+            accepted!(compile(&input, &["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"], &code)?);
+            std::fs::write(&code, translate::copies::check_alignment(&files::read_text(&code)?))?;
+            input = code;
+        }
+        Ok(compile(&input, &[], &object)?.map(|()| object))
     }
 
     /// A C or C++ file holds host code only, so it runs unchecked.

@@ -20,7 +20,7 @@ const ALWAYS: &str =
 
 pub struct Cxx {
     path: PathBuf,
-    clang: bool,
+    pub clang: bool,
     major: u32,
     /// As in `g++ 12.2.0`.
     pub name: String,

@@ -27,7 +27,6 @@ const ALIASES: [&str; 14] = [
     "vector_functions.h",
     "vector_types.h",
 ];
-const GROUP_ALIASES: [&str; 2] = ["cooperative_groups/reduce.h", "cooperative_groups/scan.h"];
 const OBJECTS: [&str; 4] = ["intrinsics", "hooks", "runtime", "program"];
 /// No debug information, so that a debugger steps over these.
 const FLAGS: &str = "-std=gnu++17 -O2 -fPIC -fno-exceptions -fwrapv -fno-omit-frame-pointer -fno-optimize-sibling-calls -ffp-contract=off -w";
@@ -44,8 +43,7 @@ impl Support {
             .with(FLAGS)
             .with(bundle::CPU_DEVICE)
             .with_files(bundle::CUDA.iter().copied());
-        let folder = cache
-            .fixture(&key.with([ALIASES.concat(), GROUP_ALIASES.concat()].concat()), |folder| fill(&cxx, folder))?;
+        let folder = cache.fixture(&key.with(ALIASES.concat()), |folder| fill(&cxx, folder))?;
         Ok(Self { cxx, folder })
     }
 
@@ -63,11 +61,9 @@ impl Support {
 fn fill(cxx: &Cxx, folder: &Path) -> Result<()> {
     bundle::unpack(bundle::CUDA, folder)?;
     files::write(&folder.join("cpu/libcuda.so"), bundle::CPU_DEVICE)?;
-    for (aliases, real) in [(&ALIASES[..], "cuda_runtime.h"), (&GROUP_ALIASES, "cooperative_groups.h")] {
-        aliases
-            .iter()
-            .try_for_each(|alias| files::write(&folder.join("include").join(alias), format!("#include <{real}>\n")))?;
-    }
+    ALIASES
+        .iter()
+        .try_for_each(|alias| files::write(&folder.join("include").join(alias), "#include <cuda_runtime.h>\n"))?;
     let run = |command: &mut Command| -> Result<()> {
         let finished = process::tool(command.args(FLAGS.split(' ')).current_dir(folder))?;
         ensure!(

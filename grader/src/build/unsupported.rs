@@ -15,7 +15,15 @@ pub fn is_toolkit_library(name: &str) -> bool {
 }
 
 /// The feature, if the C++ compiler stopped at a header or a name that a real toolkit has.
-pub fn feature(Refusal { message, .. }: &Refusal) -> Option<String> {
+pub fn feature(Refusal { message, file, line, log, .. }: &Refusal) -> Option<String> {
+    // An unknown type can set off another error on its line before it is named.
+    let place = format!("{}:{}:", file.as_deref().unwrap_or_default(), line.unwrap_or(0));
+    let beside =
+        log.lines().filter(|text| text.starts_with(&place)).filter_map(|text| Some(text.split_once("error: ")?.1));
+    [message.as_str()].into_iter().chain(beside).find_map(named_in)
+}
+
+fn named_in(message: &str) -> Option<String> {
     let capture =
         |text: &str| Some(pattern(text).captures(message)?.iter().skip(1).flatten().next()?.as_str().to_owned());
     if let Some(header) = capture(r"^(\S+): No such file or directory|^'(\S+)' file not found") {
@@ -33,5 +41,5 @@ pub fn feature(Refusal { message, .. }: &Refusal) -> Option<String> {
         r"|(?:undeclared identifier|unknown type name|no (?:member|template|type) named|arguments to) '(\w+)'",
         r"|(cuda\w+) \w+' has incomplete type|incomplete type '(?:struct )?(cuda\w+)'",
     ))?;
-    in_toolkit(&name).then(|| format!("`{name}`"))
+    (in_toolkit(&name) || pattern("^(CUDA_SUCCESS$|CUDA_ERROR_|CU_)").is_match(&name)).then(|| format!("`{name}`"))
 }

@@ -11,7 +11,7 @@ use anyhow::{Result, anyhow, bail};
 use grader_protocol::CPU_DEVICE_NAME;
 use std::{path::PathBuf, thread};
 
-pub const WITHOUT_NVCC: &str = "nvcc did not run, as it is not installed; it refuses some code that passes here";
+pub const WITHOUT_NVCC: &str = "nvcc did not run, as none was found; it refuses some code that passes here";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Device {

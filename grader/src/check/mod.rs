@@ -52,6 +52,7 @@ pub fn check(machine: &Machine, exercise: &Exercise, sources: &Sources) -> Resul
         report.reach(exercise, stage);
         findings[finding].shows_stage = true;
     }
+    report.evidence.clone_from(&findings);
     report.findings = order::arrange(findings);
     if let Some(lead) = report.findings.iter_mut().find(|finding| finding.case.is_some()) {
         lead.clues = cases.clues(lead.kind);

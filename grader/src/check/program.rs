@@ -49,6 +49,12 @@ pub fn check(machine: &Machine, program: &Program) -> Result<Report> {
     }
     let mut report = Report::new(None, machine.describe());
     report.notes.clone_from(&machine.notes);
+    let branches = |text: String| text.contains("__CUDA_ARCH__") && text.contains("__host__");
+    if machine.gpu.is_none()
+        && options.inputs.iter().filter(|input| is_source(input)).filter_map(|input| text_of(input)).any(branches)
+    {
+        report.notes.push("the CPU device defines `__CUDA_ARCH__` in host code too, so the host takes the device's side of any `#if` on it".into());
+    }
     // In the cache, as programs may not be allowed to run from the folder for temporary files.
     let scratch = machine.cache.scratch()?;
     let (native, emulated) = (scratch.join("native"), scratch.join("emulated"));

@@ -20,6 +20,26 @@ pub struct Change {
     pub data: Option<Data>,
 }
 
+impl Change {
+    pub fn apply(&self) -> Result<()> {
+        self.data
+            .as_ref()
+            .map_or_else(|| Ok(std::fs::remove_file(&self.path)?), |data| crate::data::write_small(data, &self.path))
+    }
+}
+
+/// The error for a source of references that does not run, which is the author's fault and not the machine's.
+#[derive(Debug)]
+pub struct Failed(String);
+
+impl std::fmt::Display for Failed {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+impl std::error::Error for Failed {}
+
 pub fn changes(machine: &Machine, exercise: &Exercise) -> Result<Vec<Change>> {
     let (target, sources) = match exercise.folder().join(REFERENCE).exists() {
         true => (Target::Reference, exercise.sources()?),
@@ -38,18 +58,18 @@ pub fn changes(machine: &Machine, exercise: &Exercise) -> Result<Vec<Change>> {
         )?;
         let Some(data) = ran.output else {
             let why = ran.report.findings.first().map(|finding| finding.summary()).unwrap_or_default();
-            bail!(
+            bail!(Failed(format!(
                 "{} fails on the case {} ({why}); mend that first",
                 if target == Target::Reference { REFERENCE } else { "the solution" },
                 case.name()
-            );
+            )));
         };
         let path = exercise.references().join(format!("{}.{}", case.name(), data.extension()));
         needed.push(path.clone());
         let what = match Data::read(&path, None) {
             Ok(stored) if data.matches(&stored, exercise.tolerance(case)) => continue,
             Ok(stored) if stored.shape == data.shape => format!(
-                "{} of it changes",
+                "changes in {} of its values",
                 words::percent(
                     1.0 - Output::of_one_run(data.clone(), false).correct(&stored, exercise.tolerance(case))
                 )

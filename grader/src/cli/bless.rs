@@ -1,7 +1,7 @@
 //! `grader bless`.
 
 use super::{Passed, Place, print, say};
-use crate::{check::references, data, files, words};
+use crate::{check::references, files, words};
 use std::io::IsTerminal;
 
 /// Make output_examples/ anew, showing what changes before anything is replaced
@@ -31,19 +31,14 @@ pub fn run(args: Args, place: &Place) -> Passed {
                 words::count(changes.len(), "change")
             }
         ));
-        changes.iter().for_each(|change| say(format_args!("  {}: {}", files::shown(&change.path), change.what)));
+        changes.iter().for_each(|change| say(format_args!("  {} {}", files::shown(&change.path), change.what)));
         let replaces = changes.iter().any(|change| change.path.exists());
         if args.dry_run || replaces && !args.yes && std::io::stdin().is_terminal() && !agrees()? {
             current &= changes.is_empty();
             continue;
         }
         let backup = lab.back_up(&exercise.name, changes.iter().map(|change| change.path.as_path()))?;
-        for change in &changes {
-            change.data.as_ref().map_or_else(
-                || Ok(std::fs::remove_file(&change.path)?),
-                |data| data::write_small(data, &change.path),
-            )?;
-        }
+        changes.iter().try_for_each(references::Change::apply)?;
         backup.iter().for_each(|folder| say(format_args!("  The old ones are in {}.", files::shown(folder))));
     }
     Ok(current)

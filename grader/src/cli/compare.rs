@@ -1,6 +1,6 @@
 //! `grader compare`.
 
-use super::{Passed, json, say};
+use super::{Passed, json, json_error, say};
 use crate::{
     data::{difference, read_picture},
     process::joined,
@@ -71,9 +71,7 @@ fn compare(args: &Args) -> Result<(bool, String, serde_json::Value)> {
 }
 
 pub fn run(args: Args) -> Passed {
-    let failed =
-        |error: &anyhow::Error| object!({ "format": FORMAT, "verdict": "error", "error": format!("{error:#}") });
-    let (same, text, mut data) = compare(&args).inspect_err(|error| drop(args.json.then(|| json(&failed(error)))))?;
+    let (same, text, mut data) = json_error(args.json, compare(&args))?;
     if args.json {
         (data["format"], data["verdict"]) = (FORMAT.into(), if same { "pass" } else { "fail" }.into());
         json(&data)?;

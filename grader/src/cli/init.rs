@@ -1,7 +1,13 @@
 //! `grader init`.
 
 use super::{Passed, say};
-use crate::{build::host, bundle, files, lab::Lab, words::count};
+use crate::{
+    author::schema,
+    build::host,
+    bundle, files,
+    lab::{self, Lab},
+    words::count,
+};
 use anyhow::ensure;
 use std::path::PathBuf;
 
@@ -16,15 +22,24 @@ pub struct Args {
 
 pub fn run(Args { dir, instructor }: Args) -> Passed {
     ensure!(dir.is_dir() || !dir.exists(), "{} is a file; name a folder", dir.display());
-    let editor = format!("{{ \"rust-analyzer.linkedProjects\": [\"{}\"] }}\n", host::PROJECT);
-    let settings = [(".gitignore", &b".grader/\n*.cubin\n"[..]), (".vscode/settings.json", editor.as_bytes())];
     let course = bundle::COURSE.iter().copied().filter(|(path, _)| instructor || !path.starts_with("solutions/"));
     let (kept, new): (Vec<_>, Vec<_>) =
-        course.chain(settings).partition(|(path, _)| dir.join(path).symlink_metadata().is_ok());
+        course.chain(lab::SETTINGS).partition(|(path, _)| dir.join(path).symlink_metadata().is_ok());
     new.iter().try_for_each(|(path, contents)| files::write(&dir.join(path), contents))?;
     let lab = Lab::open(Some(&dir))?;
     host::write_project(&lab)?;
     lab.link_grader();
+    if instructor {
+        schema::write(&lab)?;
+    }
+    for exercise in lab.names()?.iter().filter_map(|name| lab.exercise(name).ok()) {
+        for name in exercise.editable() {
+            let (kept, path) =
+                (exercise.folder().join(lab::STARTER).join(name), format!("exercises/{}/{name}", exercise.name));
+            let bundled = bundle::COURSE.iter().find(|file| file.0 == path && !kept.exists());
+            bundled.map_or(Ok(()), |(_, contents)| files::write(&kept, contents))?;
+        }
+    }
     let kept = if kept.is_empty() {
         String::new()
     } else {

@@ -5,11 +5,15 @@ mod build;
 mod check;
 mod compare;
 mod exec;
+mod handout;
 mod hint;
 mod init;
+mod new;
 mod nvcc;
 mod run;
 mod seed;
+mod update;
+mod verify;
 
 use crate::{
     check::{Device, Machine},
@@ -19,7 +23,7 @@ use crate::{
     words,
 };
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use std::{io::Write, path::PathBuf, process::ExitCode};
 
 /// Learn CUDA debugging: fix broken kernels one hint at a time, with a GPU or without
@@ -54,6 +58,10 @@ impl Place {
     fn machine(&self, lab: &Lab) -> Result<Machine> {
         let cache = lab.cache()?;
         lab.link_grader();
+        // For the editor, in a lab that came without it. A check can do without.
+        if !lab.root.join(crate::build::host::PROJECT).exists() {
+            let _ = crate::build::host::write_project(lab);
+        }
         Machine::find(cache, self.device)
     }
 
@@ -76,8 +84,16 @@ enum Command {
     Compare(compare::Args),
     Exec(exec::Args),
     Build(build::Args),
+    Update(update::Args),
+    New(new::Args),
     Seed(seed::Args),
     Bless(bless::Args),
+    Verify(verify::Args),
+    Handout(handout::Args),
+    /// Print a shell's completion script
+    Completions {
+        shell: clap_complete::Shell,
+    },
     #[command(hide = true)]
     Nvcc(nvcc::Args),
     #[command(hide = true, name = crate::run::gpu::PROBE_COMMAND)]
@@ -99,6 +115,16 @@ pub fn main() -> ExitCode {
         Command::Build(args) => build::run(args, &place),
         Command::Seed(args) => seed::run(args, &place),
         Command::Bless(args) => bless::run(args, &place),
+        Command::Update(args) => update::run(args, &place),
+        Command::New(args) => new::run(args, &place),
+        Command::Verify(args) => verify::run(args, &place),
+        Command::Handout(args) => handout::run(args, &place),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "grader", &mut script);
+            print(String::from_utf8_lossy(&script));
+            Ok(true)
+        }
         Command::Nvcc(args) => nvcc::run(args, &place),
         Command::Probe => json(&crate::run::gpu::ask_driver()).map(|()| true),
     });
@@ -124,6 +150,16 @@ fn say(line: impl std::fmt::Display) {
 fn json(value: &impl serde::Serialize) -> Result<()> {
     say(serde_json::to_string_pretty(value)?);
     Ok(())
+}
+
+/// With `--json`, an error is a document too.
+fn json_error<T>(wanted: bool, result: Result<T>) -> Result<T> {
+    if let (true, Err(error)) = (wanted, &result) {
+        json(
+            &serde_json::json!({ "format": crate::report::FORMAT, "verdict": "error", "error": format!("{error:#}") }),
+        )?;
+    }
+    result
 }
 
 /// The report of a command that could not judge, so that `--json` always gives a document.

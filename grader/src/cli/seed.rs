@@ -3,7 +3,7 @@
 use super::{Passed, Place, say};
 use crate::{
     files,
-    lab::{bugs::Bugs, manifest::Stage},
+    lab::{STARTER, bugs::Bugs, manifest::Stage},
     words,
 };
 use anyhow::ensure;
@@ -15,6 +15,9 @@ pub struct Args {
     /// Only these stages' bugs, or `none`
     #[arg(long, value_name = "ID,…", value_delimiter = ',')]
     only: Option<Vec<String>>,
+    /// Choose among each stage's bugs, always alike for one ID
+    #[arg(long, value_name = "ID")]
+    student: Option<String>,
 }
 
 pub fn run(args: Args, place: &Place) -> Passed {
@@ -31,11 +34,20 @@ pub fn run(args: Args, place: &Place) -> Passed {
         );
     }
     let wanted = |id: &&str| only.as_ref().is_none_or(|only| only.contains(id));
-    let sources = bugs.seed(&ids().map(|id| wanted(&id).then_some(0)).collect::<Vec<_>>());
+    ensure!(
+        ids().count() > 0,
+        "{} has no stages, so there is nothing to seed; edit its starter by hand",
+        exercise.name
+    );
+    let chosen = bugs.choose(&exercise, args.student.as_deref());
+    let sources = bugs.seed(&ids().zip(chosen).map(|(id, bug)| bug.filter(|_| wanted(&id))).collect::<Vec<_>>());
     let files = exercise
         .editable()
         .map(|name| (exercise.folder().join(name), sources.get(name).unwrap_or_default().as_bytes()));
     let backup = lab.replace(&exercise.name, files.collect())?;
+    for name in exercise.editable() {
+        files::write(&exercise.folder().join(STARTER).join(name), sources.get(name).unwrap_or_default())?;
+    }
     let seeded: Vec<_> = ids().filter(wanted).collect();
     say(format_args!(
         "{} now has {}.",

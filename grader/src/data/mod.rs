@@ -9,6 +9,7 @@ pub use picture::{MAX_PIXELS, encode_png, read_picture};
 
 use crate::files;
 use anyhow::Result;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use std::path::Path;
 
@@ -20,7 +21,7 @@ pub struct Data {
 }
 
 /// How far a value may be from the expected one: the absolute part plus the relative part of it.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Tolerance {
     pub absolute: f64,

@@ -38,6 +38,10 @@ impl Spot {
         Self { declared, what, offset: touch.offset - start as i64, len: touch.buffer_size - start, size: touch.size }
     }
 
+    pub fn buffer(&self) -> Option<&str> {
+        self.declared.as_ref().map(|declared| declared.name.as_str())
+    }
+
     fn element(&self) -> usize {
         self.declared.as_ref().map_or(1, |declared| declared.element)
     }

@@ -15,6 +15,15 @@ pub const KERNEL_ADVICE: &str =
     "A host loads a kernel by its exact name. It must be `extern \"C\" __global__`, and no template.";
 pub const LOOP_ADVICE: &str = "Look for a loop whose counter is changed inside it, steps by 0, or is unsigned and counts down past 0; or for a wait that nothing ends.";
 
+/// A whole program knows the driver's refusals by the runtime API's names.
+const RUNTIME_NAMES: [(&str, &str); 5] = [
+    ("CUDA_ERROR_INVALID_VALUE", "cudaErrorInvalidValue"),
+    ("CUDA_ERROR_OUT_OF_MEMORY", "cudaErrorMemoryAllocation"),
+    ("CUDA_ERROR_INVALID_DEVICE", "cudaErrorInvalidDevice"),
+    ("CUDA_ERROR_INVALID_HANDLE", "cudaErrorInvalidResourceHandle"),
+    (NOT_FOUND, "cudaErrorInvalidSymbol"),
+];
+
 pub fn signal_name(signal: i32) -> String {
     match signal {
         libc::SIGSEGV | libc::SIGBUS => "a segmentation fault".into(),
@@ -100,6 +109,9 @@ pub fn of_host(outcome: &Outcome, wording: &Wording, time_limit: f64) -> Vec<Fin
 /// The findings of a whole program.
 pub fn of_program(outcome: &Outcome, wording: &Wording, time_limit: f64) -> Vec<Finding> {
     let mut findings: Vec<_> = outcome.faults.iter().filter_map(|fault| wording.finding(fault)).collect();
+    for (driver_s, runtime_s) in RUNTIME_NAMES {
+        findings.iter_mut().for_each(|finding| finding.message = finding.message.replace(driver_s, runtime_s));
+    }
     match outcome.end {
         None | Some(End::Exited(0)) => {}
         Some(End::Exited(status)) => {

@@ -107,6 +107,8 @@ impl Wording<'_> {
                 .advise("A launch or an asynchronous copy returns at once. Call `cudaDeviceSynchronize()`, or wait for the stream, first."),
             Problem::HostTouchedDevice(action) => Finding::new(Kind::Crash, format!("the host {} device memory directly", verb(*action)))
                 .advise("Only kernels can follow a pointer from `cudaMalloc`. Use `cudaMemcpy`, or `cudaMallocManaged`."),
+            Problem::HostOverrun { verb, size, buffer_size } => Finding::new(Kind::OutOfBounds, format!("this copy {verb} {} of a host buffer that has {}", count(*size, "byte"), words::number(buffer_size)))
+                .advise("`malloc` and `cudaMemcpy` both count bytes. Look for a missing `* sizeof(…)`."),
             Problem::Divergence { other, in_warp } => {
                 let (what, advice) = match in_warp {
                     true => ("in this warp function for a lane that never comes:", "Every lane that the mask names must make the same call. Narrow the mask, or move the call out of the branch."),
@@ -139,8 +141,30 @@ impl Wording<'_> {
             }
             Problem::Unsupported(_) => return None,
         };
+        let finding = match problem {
+            Problem::OutOfBounds(touch)
+            | Problem::Misaligned { touch, .. }
+            | Problem::Uninitialized { touch, .. }
+            | Problem::Race { touch, .. }
+            | Problem::InputModified(touch) => self.measured(finding, touch, by),
+            _ => finding,
+        };
         let (block, thread) = by.thread.map(|at| (at.block, at.thread)).unzip();
         Some(Finding { launch: *launch, block, thread, ..finding.at(place) })
+    }
+
+    /// What lets a rule tell two faults of one kind apart.
+    fn measured(&self, finding: Finding, touch: &Touch, by: &Actor) -> Finding {
+        let mut finding = finding
+            .measure("access", &*format!("{:?}", touch.action).to_lowercase())
+            .measure("memory", if is_shared(touch) { "shared" } else { "global" });
+        if finding.kind == Kind::OutOfBounds {
+            finding = finding.measure("side", if touch.offset < 0 { "before" } else { "after" });
+        }
+        Spot::new(touch, &by.trace, self.symbols)
+            .buffer()
+            .into_iter()
+            .fold(finding, |finding, name| finding.measure("buffer", name))
     }
 
     fn out_of_bounds(&self, touch: &Touch, by: &Actor) -> Finding {

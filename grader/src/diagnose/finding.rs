@@ -1,10 +1,11 @@
 //! One thing that is wrong with the student's work.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// In the order in which findings of one launch are listed: causes before their consequences.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     CompileError,
@@ -42,7 +43,7 @@ pub enum Kind {
     Mismatch,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Source {
     Build,
@@ -73,6 +74,15 @@ impl std::fmt::Display for Kind {
 pub enum Measurement {
     Word(String),
     Number(f64),
+}
+
+impl std::fmt::Display for Measurement {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Word(word) => word.fmt(formatter),
+            Self::Number(number) => crate::words::value(*number).fmt(formatter),
+        }
+    }
 }
 
 impl From<&str> for Measurement {

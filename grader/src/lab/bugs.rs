@@ -3,13 +3,14 @@
 use super::{Exercise, Sources, manifest::Stage, toml_file::TomlFile};
 use crate::words;
 use anyhow::{Result, bail, ensure};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use std::ops::Range;
 use toml::Spanned;
 
 pub const FILE: &str = "bugs.toml";
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BugsFile {
     pub format: u32,
@@ -18,12 +19,15 @@ pub struct BugsFile {
 }
 
 /// One bug. A stage's bugs are interchangeable, and its first is the one in the committed starter.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Entry {
+    #[schemars(with = "String")]
     pub stage: Spanned<String>,
+    #[schemars(with = "String")]
     pub file: Spanned<String>,
     /// Text that stands exactly once in the solution.
+    #[schemars(with = "String")]
     pub solved: Spanned<String>,
     /// What the starter has in its place.
     pub broken: String,
@@ -32,6 +36,8 @@ pub struct Entry {
 #[derive(Clone)]
 pub struct Bug {
     pub file: String,
+    /// Its line in the list, as `bugs.toml:12`.
+    pub place: String,
     range: Range<usize>,
     broken: String,
 }
@@ -45,6 +51,9 @@ pub struct Bugs {
 impl Bugs {
     pub fn read(exercise: &Exercise) -> Result<Self> {
         let solution = exercise.solution()?;
+        if exercise.manifest.stages.is_empty() && !exercise.solution_folder().join(FILE).exists() {
+            return Ok(Self { solution, by_stage: Vec::new() });
+        }
         let (BugsFile { bugs, .. }, file) = TomlFile::read(&exercise.solution_folder().join(FILE))?;
         let stages = &exercise.manifest.stages;
         let mut by_stage: Vec<Vec<Bug>> = vec![Vec::new(); stages.len()];
@@ -63,7 +72,8 @@ impl Bugs {
                 *solved.get_ref() != broken,
                 file.error(solved.span(), "`solved` and `broken` are the same; change `broken`")
             );
-            let bug = Bug { file: name.into_inner(), range, broken };
+            let bug =
+                Bug { file: name.into_inner(), place: format!("{FILE}:{}", file.line(stage.span())), range, broken };
             let overlaps = |other: &Bug| {
                 other.file == bug.file && other.range.start < bug.range.end && bug.range.start < other.range.end
             };
@@ -80,6 +90,23 @@ impl Bugs {
             bail!(file.error(0..0, format!("add a [[bug]] for the stage `{}`", stages[empty].id)));
         }
         Ok(Self { solution, by_stage })
+    }
+
+    /// For each stage, its first bug, or the one that is always this student's.
+    pub fn choose(&self, exercise: &Exercise, student: Option<&str>) -> Vec<Option<usize>> {
+        // The bug with the highest draw, so that a bug added later moves only the students that it wins.
+        let draw = |stage: &Stage, student: &str, bug: usize| {
+            *blake3::hash(
+                format!("{}\0{}\0{}\0{bug}", exercise.name, stage.id(), student.trim().to_lowercase()).as_bytes(),
+            )
+            .as_bytes()
+        };
+        let stages = exercise.manifest.stages.iter().zip(&self.by_stage);
+        stages
+            .map(|(stage, bugs)| {
+                student.map_or(Some(0), |student| (0..bugs.len()).max_by_key(|&bug| draw(stage, student, bug)))
+            })
+            .collect()
     }
 
     /// The solution with, for each stage, the chosen one of its bugs or none.
@@ -99,7 +126,7 @@ impl Bugs {
 }
 
 /// The one place where `wanted` stands in `text`.
-fn locate(text: &str, wanted: &str, name: &str) -> Result<Range<usize>, String> {
+pub fn locate(text: &str, wanted: &str, name: &str) -> Result<Range<usize>, String> {
     let places: Vec<_> =
         text.char_indices().map(|(at, _)| at).filter(|&at| text[at..].starts_with(wanted)).take(2).collect();
     let line = |at: usize| 1 + text[..at].matches('\n').count();

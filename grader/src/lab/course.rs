@@ -2,15 +2,18 @@
 
 use super::toml_file::TomlFile;
 use anyhow::Result;
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use std::path::Path;
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Course {
     pub format: u32,
     /// Exercises in teaching order. Those left out follow, by name.
     pub order: Vec<String>,
+    /// How many of each stage's hints students get. All, unless given.
+    pub hint_limit: Option<usize>,
 }
 
 impl Course {

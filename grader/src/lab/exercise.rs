@@ -1,7 +1,8 @@
 //! An exercise: its manifest, checked for sense, and where its files are.
 
 use super::{
-    Sources,
+    STARTER, Sources,
+    bugs::Bugs,
     manifest::{self, Case, Manifest},
     toml_file::TomlFile,
 };
@@ -34,17 +35,21 @@ pub fn is_plain_name(name: &str) -> bool {
 }
 
 impl Exercise {
-    pub fn read(root: &Path, name: &str) -> Result<Self> {
+    pub fn read(root: &Path, name: &str, hint_limit: Option<usize>) -> Result<Self> {
         let (manifest, file) = TomlFile::read(&root.join("exercises").join(name).join(manifest::FILE))?;
-        let exercise = Self { name: name.into(), manifest, root: root.into() };
-        exercise.validate(&file)?;
+        let mut exercise = Self { name: name.into(), manifest, root: root.into() };
+        exercise.validate(&file, hint_limit == Some(0))?;
+        exercise.manifest.stages.iter_mut().for_each(|stage| stage.hints.truncate(hint_limit.unwrap_or(usize::MAX)));
         Ok(exercise)
     }
 
-    fn validate(&self, file: &TomlFile) -> Result<()> {
+    fn validate(&self, file: &TomlFile, without_hints: bool) -> Result<()> {
         let Manifest { editable, parameters, cases, stages, time_limit, .. } = &self.manifest;
         ensure!(!cases.is_empty(), file.error(0..0, "add at least one [[case]]"));
-        ensure!((0.1..=3600.0).contains(time_limit), file.error(0..0, "`time_limit` must be from 0.1 to 3600 seconds"));
+        ensure!(
+            (0.1..=3600.0).contains(time_limit),
+            file.error(file.find("time_limit", 0), "`time_limit` must be from 0.1 to 3600 seconds")
+        );
         distinct(file, "case", cases.iter().map(|case| &case.name))?;
         distinct(file, "stage", stages.iter().map(|stage| &stage.id))?;
         distinct(file, "parameter", parameters.iter().map(|parameter| &parameter.name))?;
@@ -52,6 +57,21 @@ impl Exercise {
             ensure!(
                 stays_inside(name.get_ref()),
                 file.error(name.span(), format!("`{name}` leaves the exercise's folder; name a file inside it"))
+            );
+            let places = [self.folder(), self.folder().join(STARTER), self.solution_folder()];
+            ensure!(
+                places.iter().any(|folder| folder.join(name.get_ref()).is_file()),
+                file.error(
+                    name.span(),
+                    format!("`{name}` is missing; restore it, or {}", nearest_file(&self.folder(), name.get_ref()))
+                )
+            );
+            ensure!(
+                super::sources::is_source(name.get_ref()),
+                file.error(
+                    name.span(),
+                    format!("`{name}` is no source file; name only CUDA, C++, Rust and make files")
+                )
             );
         }
         let known_parameter = |name: &String, span| {
@@ -63,7 +83,7 @@ impl Exercise {
         };
         for case in cases {
             let error = |message: String| file.error(case.name.span(), message);
-            case.parameters.keys().try_for_each(|name| known_parameter(name, case.name.span()))?;
+            case.parameters.keys().try_for_each(|name| known_parameter(name, file.find(name, case.name.span().end)))?;
             let values = self.parameters(case);
             for parameter in parameters {
                 let name = parameter.name.get_ref();
@@ -86,13 +106,25 @@ impl Exercise {
             }
         }
         for stage in stages {
-            ensure!(!stage.hints.is_empty(), file.error(stage.id.span(), "give this stage at least one hint"));
+            ensure!(
+                without_hints || !stage.hints.is_empty(),
+                file.error(stage.id.span(), "give this stage at least one hint")
+            );
             let Some(rule) = &stage.when else { continue };
             if let Some(name) =
                 rule.get_ref().case.as_deref().filter(|name| !cases.iter().any(|case| case.name() == *name))
             {
                 let suggestion = words::suggestion(name, cases.iter().map(Case::name));
                 return Err(file.error(rule.span(), format!("there is no case `{name}`; {suggestion}")));
+            }
+            if let Some(name) = rule
+                .get_ref()
+                .file
+                .as_deref()
+                .filter(|name| !self.folder().join(name).exists() && self.editable().all(|known| known != *name))
+            {
+                return Err(file
+                    .error(rule.span(), format!("there is no file `{name}`; {}", nearest_file(&self.folder(), name))));
             }
             rule.get_ref()
                 .passing
@@ -104,10 +136,7 @@ impl Exercise {
     }
 
     fn missing_input(&self, name: &str) -> String {
-        let entries = self.inputs().read_dir().into_iter().flatten().flatten();
-        let mut present: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-        present.sort();
-        let suggestion = words::suggestion(name, present.iter().map(String::as_str));
+        let suggestion = nearest_file(&self.inputs(), name);
         format!(
             "inputs/{name} is missing; restore it (`grader init` in a new folder writes the bundled ones), or {suggestion}"
         )
@@ -156,7 +185,36 @@ impl Exercise {
         );
         let mut sources = Sources::read(&self.folder())?;
         for name in self.editable() {
-            sources.set(name, files::read_text(&folder.join(name))?);
+            let path = folder.join(name);
+            ensure!(
+                path.is_file(),
+                "{} is missing; put the solved version of each editable file there",
+                files::shown(&path)
+            );
+            sources.set(name, files::read_text(&path)?);
+        }
+        Ok(sources)
+    }
+
+    /// The starter with this student's bugs, or with each stage's first. With no stages, the files as they are.
+    pub fn seeded(&self, bugs: &Bugs, student: Option<&str>) -> Result<Sources> {
+        if self.manifest.stages.is_empty() { self.sources() } else { Ok(bugs.seed(&bugs.choose(self, student))) }
+    }
+
+    /// The files as the student was given them.
+    pub fn starter(&self) -> Result<Sources> {
+        let kept = self.folder().join(STARTER);
+        if !kept.is_dir() {
+            ensure!(
+                self.solution_folder().is_dir(),
+                "{} is missing, so the starter is not known; copy it from the lab that you were given",
+                files::shown(&kept)
+            );
+            return self.seeded(&Bugs::read(self)?, None);
+        }
+        let mut sources = Sources::read(&self.folder())?;
+        for name in self.editable() {
+            sources.set(name, files::read_text(&kept.join(name))?);
         }
         Ok(sources)
     }
@@ -192,6 +250,16 @@ impl Exercise {
         })?;
         Data::read(&path, None)
     }
+}
+
+fn nearest_file(folder: &Path, name: &str) -> String {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let mut present: Vec<_> = entries
+        .filter_map(|entry| entry.file_name().into_string().ok())
+        .filter(|name| !name.starts_with('.'))
+        .collect();
+    present.sort();
+    words::suggestion(name, present.iter().map(String::as_str))
 }
 
 fn distinct<'a>(file: &TomlFile, what: &str, names: impl Iterator<Item = &'a Spanned<String>>) -> Result<()> {

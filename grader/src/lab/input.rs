@@ -2,10 +2,11 @@
 
 use crate::data::{Data, Element, MAX_PIXELS, Shape};
 use anyhow::{Context, Result};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use std::path::Path;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Input {
     /// A PNG, JPEG or `.npy` file in `inputs/`.
@@ -24,7 +25,7 @@ pub struct Input {
     pub max: Option<f64>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Generator {
     /// Independent values.
@@ -33,7 +34,7 @@ pub enum Generator {
     Ramp,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Content {
     #[default]

@@ -3,19 +3,21 @@
 use super::{input::Input, rule::Rule};
 use crate::data::Tolerance;
 use grader_protocol::Signature;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use toml::Spanned;
 
 pub const FILE: &str = "exercise.toml";
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Manifest {
     pub format: u32,
     /// A few words for the head of a report.
     pub title: String,
     /// The files that the student edits.
+    #[schemars(with = "Vec<String>")]
     pub editable: Vec<Spanned<String>>,
     /// Whether a kernel built without `-G` fails.
     #[serde(default)]
@@ -27,6 +29,7 @@ pub struct Manifest {
     #[serde(default)]
     pub tolerance: Tolerance,
     #[serde(default, rename = "kernel")]
+    #[schemars(with = "Vec<KernelSchema>")]
     pub kernels: Vec<Signature>,
     #[serde(default, rename = "parameter")]
     pub parameters: Vec<Parameter>,
@@ -38,14 +41,35 @@ pub struct Manifest {
     pub stages: Vec<Stage>,
 }
 
+/// What a launch does not carry: the kinds of a kernel's parameters, and which it may only read.
+// `Signature` belongs to the crate that hosts link, which stays small, so its schema is spelt out here.
+#[derive(JsonSchema)]
+#[schemars(rename = "Kernel", deny_unknown_fields)]
+pub struct KernelSchema {
+    pub name: String,
+    pub parameters: Vec<KernelParameterSchema>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(rename = "KernelParameter", deny_unknown_fields)]
+pub struct KernelParameterSchema {
+    pub name: String,
+    #[schemars(extend("enum" = ["pointer", "integer", "float", "struct"]))]
+    pub r#type: String,
+    /// In bytes.
+    pub size: usize,
+    pub read_only: Option<bool>,
+}
+
 fn default_time_limit() -> f64 {
     10.0
 }
 
 /// A number that the host reads. On `grader run`'s command line it is `--NAME` if it has a default.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Parameter {
+    #[schemars(with = "String")]
     pub name: Spanned<String>,
     pub default: Option<f64>,
     pub min: Option<f64>,
@@ -66,10 +90,12 @@ impl Parameter {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Case {
+    #[schemars(with = "String")]
     pub name: Spanned<String>,
+    #[schemars(with = "Vec<Input>")]
     pub inputs: Vec<Spanned<Input>>,
     #[serde(default)]
     pub parameters: BTreeMap<String, f64>,
@@ -94,15 +120,17 @@ impl Case {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Stage {
+    #[schemars(with = "String")]
     pub id: Spanned<String>,
     #[serde(default = "default_points")]
     pub points: f64,
     /// From a nudge to nearly the answer.
     pub hints: Vec<String>,
     /// The symptom that shows this stage's bug.
+    #[schemars(with = "Option<Rule>")]
     pub when: Option<Spanned<Rule>>,
 }
 

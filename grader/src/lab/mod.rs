@@ -9,9 +9,10 @@ pub mod progress;
 pub mod rule;
 mod sources;
 mod toml_file;
+pub mod update;
 
 pub use course::Course;
-pub use exercise::Exercise;
+pub use exercise::{Exercise, is_plain_name};
 pub use sources::{Copied, Sources};
 
 use crate::{build::Cache, files, words};
@@ -25,6 +26,14 @@ pub const KERNEL: &str = "kernel.cu";
 pub const HOST: &str = "host.rs";
 pub const REFERENCE: &str = "reference.rs";
 pub const MAKEFILE: &str = "Makefile";
+
+/// The folder in an exercise that keeps the editable files as the student was given them.
+pub const STARTER: &str = ".starter";
+/// What a new lab has beside its course.
+pub const SETTINGS: [(&str, &[u8]); 2] = [
+    (".gitignore", b".grader/\n*.cubin\n"),
+    (".vscode/settings.json", b"{ \"rust-analyzer.linkedProjects\": [\".grader/hosts/Cargo.toml\"] }\n"),
+];
 
 pub struct Lab {
     pub root: PathBuf,
@@ -104,6 +113,15 @@ impl Lab {
         Ok(names)
     }
 
+    /// For an instructor's commands only: a student may well delete an exercise.
+    pub fn check_order(&self) -> Result<()> {
+        let names = self.names()?;
+        let Some(unknown) = self.course.order.iter().find(|name| !names.contains(name)) else { return Ok(()) };
+        let (_, file): (Course, _) = toml_file::TomlFile::read(&self.root.join("exercises/course.toml"))?;
+        let suggestion = words::suggestion(unknown, names.iter().map(String::as_str));
+        Err(file.error(file.find(unknown, 0), format!("there is no exercise `{unknown}`; {suggestion}")))
+    }
+
     /// The exercise of this name, or at this path, as tab completion writes it.
     pub fn exercise(&self, name: &str) -> Result<Exercise> {
         let name = name.trim_end_matches('/');
@@ -112,7 +130,7 @@ impl Lab {
         if !names.iter().any(|known| known == name) {
             bail!("there is no exercise `{name}`; {}", words::suggestion(name, names.iter().map(String::as_str)));
         }
-        Exercise::read(&self.root, name)
+        Exercise::read(&self.root, name, self.course.hint_limit)
     }
 
     /// The named exercise, else the one whose folder the user is in, else the first.

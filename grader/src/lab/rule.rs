@@ -1,10 +1,11 @@
 //! A stage's `when` rule: the symptom, as conditions that one finding must all meet.
 
 use crate::diagnose::{Finding, Kind, Measurement, Source};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
-#[derive(Deserialize)]
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Rule {
     pub kind: Option<Kind>,
@@ -23,7 +24,7 @@ pub struct Rule {
     pub passing: Option<BTreeMap<String, f64>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "a word, a number, or a range such as [0.3, 0.4]")]
 pub enum Condition {
     Word(String),

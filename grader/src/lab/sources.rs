@@ -16,6 +16,10 @@ const EXTENSIONS: [&str; 12] = ["cu", "cuh", "h", "hpp", "hh", "inc", "inl", "c"
 const MAX_BYTES: u64 = 4 << 20;
 const MAX_DEPTH: usize = 4;
 
+pub fn is_source(name: &str) -> bool {
+    name == MAKEFILE || name.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
+}
+
 #[derive(Clone)]
 pub struct Sources {
     /// The real folder, from which `#include "../…"` and make's `include ../…` are found.
@@ -29,9 +33,10 @@ impl Sources {
         for entry in WalkDir::new(folder).max_depth(MAX_DEPTH).into_iter().flatten() {
             let path = entry.path();
             let Some(name) = path.strip_prefix(folder).ok().and_then(Path::to_str) else { continue };
-            let is_source =
-                name == MAKEFILE || name.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension));
-            if is_source && path.is_file() && !name.split('/').any(|part| part.starts_with('.') || part == "target") {
+            if is_source(name)
+                && path.is_file()
+                && !name.split('/').any(|part| part.starts_with('.') || part == "target")
+            {
                 let small = path.metadata()?.len() <= MAX_BYTES;
                 ensure!(
                     small,

@@ -10,6 +10,21 @@ use toml::Spanned;
 pub const FORMAT: u32 = 1;
 const MAX_BYTES: u64 = 1 << 20;
 
+/// serde's words, and a manifest's for the same.
+const WORDS: [(&str, &str); 11] = [
+    ("missing field", "missing key"),
+    ("invalid type:", "wrong type: this is"),
+    ("expected f64", "expected a number, without quotes"),
+    ("expected u32", "expected a whole number"),
+    ("expected u64", "expected a whole number"),
+    ("expected usize", "expected a whole number"),
+    ("expected a sequence", "expected a list in [ ], or a [[table]] with two brackets"),
+    ("expected a string", "expected text in quotes"),
+    ("expected a boolean", "expected true or false"),
+    ("expected a map", "expected a table in { }"),
+    ("expected struct", "expected a table in { }, for a"),
+];
+
 pub struct TomlFile {
     name: String,
     text: String,
@@ -41,9 +56,17 @@ impl TomlFile {
         toml::from_str(&self.text).map_err(|error| self.error(error.span().unwrap_or(0..0), explain(error.message())))
     }
 
+    pub fn line(&self, span: Range<usize>) -> usize {
+        1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()
+    }
+
+    /// Where a text first stands, for a value that keeps no span of its own.
+    pub fn find(&self, text: &str, from: usize) -> Range<usize> {
+        self.text.get(from..).and_then(|rest| rest.find(text)).map_or(from..from, |at| from + at..from + at)
+    }
+
     pub fn error(&self, span: Range<usize>, message: impl AsRef<str>) -> Error {
-        let line = 1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
-        anyhow!("{}:{line}: {}", self.name, message.as_ref())
+        anyhow!("{}:{}: {}", self.name, self.line(span), message.as_ref())
     }
 }
 
@@ -53,7 +76,8 @@ fn explain(message: &str) -> String {
         .ok()
         .and_then(|pattern| pattern.captures(message));
     let Some(parts) = unknown else {
-        return message.trim().replace('\n', "; ").replace("missing field", "missing key");
+        let plain = |message: String, (serde_s, ours): (&str, &str)| message.replace(serde_s, ours);
+        return WORDS.into_iter().fold(message.trim().replace('\n', "; "), plain);
     };
     let what = if &parts[1] == "field" { "key" } else { "value" };
     format!("unknown {what} `{}`; {}", &parts[2], words::suggestion(&parts[2], parts[3].split('`').skip(1).step_by(2)))

@@ -43,6 +43,9 @@ pub struct Report {
     /// The ids of all stages, in order.
     pub stages: Vec<String>,
     pub findings: Vec<Finding>,
+    /// The findings as rules see them, before any is folded away.
+    #[serde(skip)]
+    pub evidence: Vec<Finding>,
     pub cases: Vec<CaseReport>,
     pub checkers: Vec<Checker>,
     /// What was not checked, and why.
@@ -65,7 +68,8 @@ pub struct StageReport {
     pub id: String,
     pub number: usize,
     pub of: usize,
-    pub hint: String,
+    /// Nothing in a course that gives no hints.
+    pub hint: Option<String>,
     pub hint_number: usize,
     pub hints: usize,
 }
@@ -124,6 +128,7 @@ impl Report {
                 .map(|stage| stage.id().into())
                 .collect(),
             findings: Vec::new(),
+            evidence: Vec::new(),
             cases: Vec::new(),
             checkers: Vec::new(),
             notes: Vec::new(),
@@ -135,15 +140,16 @@ impl Report {
 
     pub fn reach(&mut self, exercise: &Exercise, index: usize) {
         let stage = &exercise.manifest.stages[index];
-        let (id, hint, hints) = (stage.id().into(), stage.hints[0].clone(), stage.hints.len());
-        self.stage = Some(StageReport { id, number: index + 1, of: self.stages.len(), hint, hint_number: 1, hints });
+        let (id, hint, hints) = (stage.id().into(), stage.hints.first().cloned(), stage.hints.len());
+        self.stage =
+            Some(StageReport { id, number: index + 1, of: self.stages.len(), hint, hint_number: hints.min(1), hints });
     }
 
     /// Shows a later hint of the stage that was reached, counted from 1.
     pub fn show_hint(&mut self, exercise: &Exercise, number: usize) {
-        if let Some(stage) = &mut self.stage {
+        if let Some(stage) = self.stage.as_mut().filter(|stage| stage.hints > 0) {
             stage.hint_number = number.clamp(1, stage.hints);
-            stage.hint.clone_from(&exercise.manifest.stages[stage.number - 1].hints[stage.hint_number - 1]);
+            stage.hint = exercise.manifest.stages[stage.number - 1].hints.get(stage.hint_number - 1).cloned();
         }
     }
 

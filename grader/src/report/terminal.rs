@@ -48,11 +48,13 @@ impl Screen {
 pub struct Page {
     screen: Screen,
     text: String,
+    /// The same advice is given once.
+    advised: Vec<String>,
 }
 
 impl Page {
     pub fn new(screen: Screen) -> Self {
-        Self { screen, text: String::new() }
+        Self { screen, text: String::new(), advised: Vec::new() }
     }
 
     fn room(&self, indent: usize) -> usize {
@@ -160,7 +162,10 @@ impl Page {
             self.gap();
             self.verbatim(detail);
         }
-        if let Some(advice) = finding.advice.as_ref().filter(|_| !finding.shows_stage) {
+        if let Some(advice) =
+            finding.advice.as_ref().filter(|advice| !finding.shows_stage && !self.advised.contains(advice))
+        {
+            self.advised.push(advice.clone());
             self.gap();
             self.plain(advice);
         }
@@ -220,7 +225,7 @@ pub fn render(report: &Report, screen: Screen) -> String {
     page.pictures(report);
     page.printed(&report.printed);
     if let Some(stage) = &report.stage {
-        page.hint(stage.hint_number, stage.hints, &stage.hint, true);
+        stage.hint.iter().for_each(|hint| page.hint(stage.hint_number, stage.hints, hint, true));
         if let Some(exercise) = report.exercise.as_ref().filter(|_| stage.hint_number < stage.hints) {
             page.plain(&format!("More: grader hint {exercise}"));
         }

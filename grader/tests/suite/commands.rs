@@ -8,7 +8,6 @@ pub fn tests(suite: &mut Suite) {
     add!(suite, [];
         a_student_s_lab_has_no_solutions_and_checks,
         init_never_overwrites,
-        the_committed_starter_is_the_seeded_solution,
         seed_keeps_a_copy_of_what_it_replaces,
         hints_come_one_at_a_time,
         a_failing_check_saves_pictures_and_changes_no_source,
@@ -35,14 +34,6 @@ fn init_never_overwrites() {
     lab.grader("init .").exits(0).says("Wrote 1 file");
     assert_eq!(lab.read(KERNEL), "mine");
     assert_eq!(lab.read(HOST), read(repository().join(HOST)));
-}
-
-fn the_committed_starter_is_the_seeded_solution() {
-    let lab = Lab::solved(Device::Cpu);
-    lab.grader("seed tp0").exits(0);
-    for file in [KERNEL, HOST, "exercises/tp0/Makefile"] {
-        assert_eq!(lab.read(file), read(repository().join(file)));
-    }
 }
 
 fn seed_keeps_a_copy_of_what_it_replaces() {

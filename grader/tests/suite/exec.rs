@@ -7,8 +7,7 @@ pub fn tests(suite: &mut Suite) {
     add!(suite, [];
         managed_and_registered_memory_work,
         reading_managed_memory_too_early_is_a_race,
-        a_failing_exit_status_is_a_finding,
-        a_typo_is_a_compile_error_and_a_lacking_feature_is_not,
+        a_failing_exit_status_is_a_finding, a_copy_past_a_host_buffer_is_out_of_bounds, rarer_forms_of_valid_cuda_work, a_typo_is_a_compile_error_and_a_lacking_feature_is_not,
         an_endless_block_is_a_timeout,
     );
 }
@@ -88,6 +87,42 @@ fn reading_managed_memory_too_early_is_a_race() {
     lab.grader("exec a.cu --json").report().is("race").at("a.cu", lab.line_of("a.cu", "printf"));
 }
 
+fn a_copy_past_a_host_buffer_is_out_of_bounds() {
+    let text =
+        "int main() { void *d, *h = malloc(100); cudaMalloc(&d, 400);\ncudaMemcpy(d, h, 400, cudaMemcpyDefault); }";
+    let report = program(Device::Cpu, text).grader("exec a.cu --json").report();
+    report.is("out-of-bounds").at("a.cu", 2).says("reads 400 bytes of a host buffer that has 100");
+    program(Device::Cpu, &text.replace("malloc(100)", "realloc(malloc(100), 400)")).grader("exec a.cu").exits(0);
+}
+
+fn rarer_forms_of_valid_cuda_work() {
+    let lab = program(
+        Device::Cpu,
+        "#include <cooperative_groups.h>
+        using namespace cooperative_groups;
+        struct Counter { int value; static const int NONE = 0; };
+        extern \"C\" int devices();
+        __device__ int reduce(thread_group group, int* start, int step) { return *start + step * group.size(); }
+        __global__ void by_reference(Counter& counter) { counter.value = reduce(this_thread_block(), &counter.value, 2); }
+        __global__ void by_pointer(Counter* counter, int step) { counter->value += step; }
+        int main() {
+            Counter* counter;
+            int step = devices();
+            cudaMallocManaged(&counter, sizeof *counter);
+            cudaMemAdvise(counter, sizeof *counter, cudaMemAdviseSetReadMostly, 0);
+            counter->value = 39;
+            by_reference<<<1, 1>>>(*counter);
+            by_pointer<<<1, 1>>>(counter, Counter::NONE);
+            void* arguments[] = {&counter, &step};
+            cudaLaunchKernel(by_pointer, 1, 1, arguments);
+            cudaDeviceSynchronize();
+            printf(\"%d\", counter->value);
+        }",
+    );
+    lab.write("b.c", "#include <cuda_runtime.h>\nint devices() { int n; cudaGetDeviceCount(&n); return n; }");
+    assert_eq!(lab.grader("exec a.cu b.c").exits(0).stdout, "42");
+}
+
 fn a_failing_exit_status_is_a_finding() {
     let report = program(Device::Cpu, "int main() { return 3; }").grader("exec a.cu --json").report().is("exit-status");
     assert_eq!(report.0["exit_status"], 3);
@@ -100,6 +135,7 @@ fn a_typo_is_a_compile_error_and_a_lacking_feature_is_not() {
         ("#include <thrust/sort.h>\nint main() {}", "<thrust/sort.h>"),
         ("#include <cublas_v2.h>\nint main() {}", "<cublas_v2.h>"),
         ("int main() { cudaTextureObject_t texture; }", "`cudaTextureObject_t`"),
+        ("__global__ void k(cudaTextureObject_t t) {}\nint main() {}", "`cudaTextureObject_t`"),
         ("int main() { struct cudaResourceDesc description; }", "`cudaResourceDesc`"),
         ("__global__ void k() { malloc(4); }\nint main() { k<<<1, 1>>>(); }", "`malloc` or `new` in a kernel"),
     ] {

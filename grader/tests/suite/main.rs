@@ -4,10 +4,13 @@
 //! what is missing is the GPU; with `gpu` it fails for that too.
 
 mod arrays;
+mod authoring;
 mod bad_input;
 mod commands;
 mod exec;
+mod handouts;
 mod kernels;
+mod manifests;
 mod mistakes;
 mod page;
 mod probes;
@@ -61,6 +64,9 @@ fn main() -> std::process::ExitCode {
     let mut suite = Suite::default();
     for add in [
         mistakes::tests,
+        authoring::tests,
+        handouts::tests,
+        manifests::tests,
         stages::tests,
         commands::tests,
         bad_input::tests,

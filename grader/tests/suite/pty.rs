@@ -41,6 +41,21 @@ impl Terminal {
         Self { keyboard, child, shown, reader: Some(reader) }
     }
 
+    /// Waits for the text, and forgets everything up to its end.
+    pub fn expect(&mut self, text: &str) -> &mut Self {
+        wait_until(text, || {
+            let mut shown = self.shown.lock().unwrap();
+            let found = shown.windows(text.len()).position(|window| window == text.as_bytes());
+            found.inspect(|at| drop(shown.drain(..at + text.len()))).is_some()
+        });
+        self
+    }
+
+    pub fn send(&mut self, keys: &str) -> &mut Self {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
     /// What it has shown since the last `expect`, once it has ended.
     pub fn finish(&mut self) -> String {
         wait_until("the end", || self.child.try_wait().unwrap().is_some());

@@ -7,6 +7,8 @@
 // Exactly one frame lies between the executor and a kernel, and it is not checked.
 #define GRADER_LAUNCHER __attribute__((no_sanitize("thread"), noinline))
 
+void __grader_unsupported(const char* feature);
+
 namespace __grader {
 
 // A kernel that a host can look up by name. `Entry` in the device's module.rs.
@@ -63,17 +65,47 @@ template <class T> const void* pointer_in(const T& value) {
 
 template <class Closure> GRADER_LAUNCHER void invoke_closure(const void* closure) { (*(Closure*)closure)(); }
 
+// An argument's copy. An object in managed memory is used where it is, as the kernel may take a reference.
+template <class T> struct Argument {
+    T copy;
+    T* managed;
+    GRADER_INLINE T& get() { return std::is_class_v<T> && managed ? *managed : copy; }
+};
+
+template <class T> GRADER_INLINE Argument<std::decay_t<T>> argument(T&& value) {
+    if constexpr (std::is_class_v<std::decay_t<T>>) return {value, __grader_is_host_visible(&value) ? (std::decay_t<T>*)&value : nullptr};
+    else return {value, nullptr};
+}
+
 struct Launch {
     dim3 grid, block;
     size_t shared;
     Launch(dim3 grid, dim3 block, size_t shared = 0, cudaStream_t = 0) : grid(grid), block(block), shared(shared) {}
 
     // The arguments are evaluated once. `call` names the kernel, so C++ picks the overload and deduces templates.
-    template <class F, class... A> GRADER_INLINE void operator()(F call, A... arguments) const {
-        auto closure = [=]() __attribute__((always_inline)) { call(arguments...); };
-        const void* pointers[] = {pointer_in(arguments)..., nullptr};
+    // Plain values are not bound to references, which a bit-field or an undefined static constant cannot be.
+    template <class F, class... A, std::enable_if_t<!(std::is_class_v<A> || ...), int> = 0>
+    GRADER_INLINE void operator()(F call, A... arguments) const { run(call, argument(arguments)...); }
+    template <class F, class... A, std::enable_if_t<(std::is_class_v<std::decay_t<A>> || ...), int> = 0>
+    GRADER_INLINE void operator()(F call, A&&... arguments) const { run(call, argument(arguments)...); }
+
+    template <class F, class... A> GRADER_INLINE void run(F call, A... arguments) const {
+        auto closure = [=]() __attribute__((always_inline)) { call(const_cast<A&>(arguments).get()...); };
+        const void* pointers[] = {pointer_in(arguments.copy)..., nullptr};
         launch({grid, block, shared, invoke_closure<decltype(closure)>, &closure, sizeof closure, pointers, sizeof...(A)});
     }
 };
 
+template <class... P, size_t... I> GRADER_INLINE void unpack(const Launch& launch, void (*kernel)(P...), void** arguments, std::index_sequence<I...>) {
+    launch(kernel, *(std::remove_reference_t<P>*)arguments[I]...);
+}
+
 }  // namespace __grader
+
+template <class... P> GRADER_INLINE cudaError_t cudaLaunchKernel(void (*kernel)(P...), dim3 grid, dim3 block, void** arguments, size_t shared = 0, cudaStream_t = 0) {
+    __grader::unpack({grid, block, shared}, kernel, arguments, std::index_sequence_for<P...>());
+    return cudaPeekAtLastError();
+}
+GRADER_INLINE cudaError_t cudaLaunchKernel(const void*, dim3, dim3, void**, size_t = 0, cudaStream_t = 0) {
+    return __grader_unsupported("`cudaLaunchKernel` on a kernel that is cast to `void*`"), cudaErrorNotSupported;
+}

@@ -31,3 +31,10 @@
 
 // Inlined even at -O0, so that what it does is placed on its caller's line.
 #define GRADER_INLINE inline __attribute__((always_inline, artificial))
+
+// A C file may call the runtime API, and has no default arguments.
+#ifdef __cplusplus
+#define GRADER_DEFAULT(value) = value
+#else
+#define GRADER_DEFAULT(value)
+#endif

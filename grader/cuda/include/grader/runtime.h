@@ -102,19 +102,28 @@ enum cudaMemcpyKind { cudaMemcpyHostToHost, cudaMemcpyHostToDevice, cudaMemcpyDe
 enum cudaComputeMode { cudaComputeModeDefault, cudaComputeModeExclusive, cudaComputeModeProhibited, cudaComputeModeExclusiveProcess };
 enum cudaFuncCache { cudaFuncCachePreferNone, cudaFuncCachePreferShared, cudaFuncCachePreferL1, cudaFuncCachePreferEqual };
 enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize = 8, cudaFuncAttributePreferredSharedMemoryCarveout };
+enum cudaSharedMemConfig { cudaSharedMemBankSizeDefault, cudaSharedMemBankSizeFourByte, cudaSharedMemBankSizeEightByte };
+enum cudaMemoryAdvise {
+    cudaMemAdviseSetReadMostly = 1, cudaMemAdviseUnsetReadMostly, cudaMemAdviseSetPreferredLocation,
+    cudaMemAdviseUnsetPreferredLocation, cudaMemAdviseSetAccessedBy, cudaMemAdviseUnsetAccessedBy,
+};
 enum cudaLimit { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
 enum cudaMemLocationType { cudaMemLocationTypeInvalid, cudaMemLocationTypeDevice, cudaMemLocationTypeHost };
-struct cudaMemLocation { cudaMemLocationType type; int id; };
+struct cudaMemLocation { enum cudaMemLocationType type; int id; };
+struct cudaFuncAttributes {
+    int maxThreadsPerBlock, maxDynamicSharedSizeBytes, numRegs, ptxVersion, binaryVersion;
+    size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
+};
 typedef struct CUstream_st* cudaStream_t;
 typedef struct CUevent_st* cudaEvent_t;
 typedef void (*cudaHostFn_t)(void*);
 typedef void (*cudaStreamCallback_t)(cudaStream_t, cudaError_t, void*);
-enum : unsigned {
+enum {
     cudaStreamDefault = 0, cudaStreamNonBlocking = 1,
     cudaEventDefault = 0, cudaEventBlockingSync = 1, cudaEventDisableTiming = 2,
     cudaHostAllocDefault = 0, cudaHostAllocPortable = 1, cudaHostAllocMapped = 2, cudaHostAllocWriteCombined = 4,
     cudaHostRegisterDefault = 0, cudaHostRegisterPortable = 1, cudaHostRegisterMapped = 2,
-    cudaMemAttachGlobal = 1, cudaMemAttachHost = 2,
+    cudaMemAttachGlobal = 1, cudaMemAttachHost = 2, cudaMemAttachSingle = 4,
     cudaDeviceScheduleAuto = 0, cudaDeviceScheduleSpin = 1, cudaDeviceScheduleYield = 2,
     cudaDeviceScheduleBlockingSync = 4, cudaDeviceMapHost = 8,
 };
@@ -122,7 +131,9 @@ enum : unsigned {
 #define cudaStreamLegacy ((cudaStream_t)1)
 #define cudaStreamPerThread ((cudaStream_t)2)
 
+#ifdef __cplusplus
 extern "C" {
+#endif
 cudaError_t cudaGetLastError();
 cudaError_t cudaPeekAtLastError();
 const char* cudaGetErrorName(cudaError_t);
@@ -131,9 +142,9 @@ const char* cudaGetErrorString(cudaError_t);
 cudaError_t cudaGetDeviceCount(int*);
 cudaError_t cudaGetDevice(int*);
 cudaError_t cudaSetDevice(int);
-cudaError_t cudaChooseDevice(int*, const cudaDeviceProp*);
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp*, int);
-cudaError_t cudaDeviceGetAttribute(int*, cudaDeviceAttr, int);
+cudaError_t cudaChooseDevice(int*, const struct cudaDeviceProp*);
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp*, int);
+cudaError_t cudaDeviceGetAttribute(int*, enum cudaDeviceAttr, int);
 cudaError_t cudaDriverGetVersion(int*);
 cudaError_t cudaRuntimeGetVersion(int*);
 cudaError_t cudaDeviceSynchronize();
@@ -143,7 +154,7 @@ cudaError_t cudaThreadExit();
 
 cudaError_t cudaMalloc(void**, size_t);
 cudaError_t cudaMallocPitch(void**, size_t* pitch, size_t width, size_t height);
-cudaError_t cudaMallocManaged(void**, size_t, unsigned flags = cudaMemAttachGlobal);
+cudaError_t cudaMallocManaged(void**, size_t, unsigned flags GRADER_DEFAULT(cudaMemAttachGlobal));
 cudaError_t cudaMallocHost(void**, size_t);
 cudaError_t cudaHostAlloc(void**, size_t, unsigned flags);
 cudaError_t cudaHostGetDevicePointer(void**, void*, unsigned flags);
@@ -152,17 +163,17 @@ cudaError_t cudaFreeHost(void*);
 cudaError_t cudaHostRegister(void*, size_t, unsigned flags);
 cudaError_t cudaHostUnregister(void*);
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total);
-cudaError_t cudaMemcpy(void*, const void*, size_t, cudaMemcpyKind);
-cudaError_t cudaMemcpyAsync(void*, const void*, size_t, cudaMemcpyKind, cudaStream_t = 0);
-cudaError_t cudaMemcpy2D(void*, size_t, const void*, size_t, size_t width, size_t height, cudaMemcpyKind);
-cudaError_t cudaMemcpy2DAsync(void*, size_t, const void*, size_t, size_t width, size_t height, cudaMemcpyKind, cudaStream_t = 0);
+cudaError_t cudaMemcpy(void*, const void*, size_t, enum cudaMemcpyKind);
+cudaError_t cudaMemcpyAsync(void*, const void*, size_t, enum cudaMemcpyKind, cudaStream_t GRADER_DEFAULT(0));
+cudaError_t cudaMemcpy2D(void*, size_t, const void*, size_t, size_t width, size_t height, enum cudaMemcpyKind);
+cudaError_t cudaMemcpy2DAsync(void*, size_t, const void*, size_t, size_t width, size_t height, enum cudaMemcpyKind, cudaStream_t GRADER_DEFAULT(0));
 cudaError_t cudaMemset(void*, int, size_t);
-cudaError_t cudaMemsetAsync(void*, int, size_t, cudaStream_t = 0);
+cudaError_t cudaMemsetAsync(void*, int, size_t, cudaStream_t GRADER_DEFAULT(0));
 cudaError_t cudaMemset2D(void*, size_t pitch, int, size_t width, size_t height);
 cudaError_t cudaGetSymbolAddress(void**, const void*);
 cudaError_t cudaGetSymbolSize(size_t*, const void*);
-cudaError_t cudaMemcpyToSymbol(const void*, const void*, size_t, size_t offset = 0, cudaMemcpyKind = cudaMemcpyHostToDevice);
-cudaError_t cudaMemcpyFromSymbol(void*, const void*, size_t, size_t offset = 0, cudaMemcpyKind = cudaMemcpyDeviceToHost);
+cudaError_t cudaMemcpyToSymbol(const void*, const void*, size_t, size_t offset GRADER_DEFAULT(0), enum cudaMemcpyKind GRADER_DEFAULT(cudaMemcpyHostToDevice));
+cudaError_t cudaMemcpyFromSymbol(void*, const void*, size_t, size_t offset GRADER_DEFAULT(0), enum cudaMemcpyKind GRADER_DEFAULT(cudaMemcpyDeviceToHost));
 
 cudaError_t cudaStreamCreate(cudaStream_t*);
 cudaError_t cudaStreamSynchronize(cudaStream_t);
@@ -171,14 +182,16 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest);
 cudaError_t cudaLaunchHostFunc(cudaStream_t, cudaHostFn_t, void*);
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t*, unsigned);
 cudaError_t cudaEventDestroy(cudaEvent_t);
-cudaError_t cudaEventRecord(cudaEvent_t, cudaStream_t = 0);
+cudaError_t cudaEventRecord(cudaEvent_t, cudaStream_t GRADER_DEFAULT(0));
 cudaError_t cudaEventSynchronize(cudaEvent_t);
 cudaError_t cudaEventQuery(cudaEvent_t);
 cudaError_t cudaEventElapsedTime(float*, cudaEvent_t, cudaEvent_t);
 
-cudaError_t cudaFuncSetAttribute(const void*, cudaFuncAttribute, int);
+cudaError_t cudaFuncSetAttribute(const void*, enum cudaFuncAttribute, int);
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int*, const void*, int threads, size_t shared);
 cudaError_t __grader_best_block_size(int* grid, int* block, size_t shared, int limit);
+int __grader_is_host_visible(const void*);
+#ifdef __cplusplus
 }
 
 // The same calls for any pointer type, and for variables and kernels by name.
@@ -208,6 +221,7 @@ template <class F> GRADER_INLINE cudaError_t cudaOccupancyMaxActiveBlocksPerMult
     return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void*)kernel, threads, shared);
 }
 template <class F> GRADER_INLINE cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* block, F, size_t shared = 0, int limit = 0) { return __grader_best_block_size(grid, block, shared, limit); }
+template <class F> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, F*) { return *attributes = {1024, 48 << 10, 32, 80, 80}, cudaSuccess; }
 GRADER_INLINE cudaError_t cudaFreeAsync(void* p, cudaStream_t) { return cudaFree(p); }
 GRADER_INLINE cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags = 0) { return cudaEventCreateWithFlags(event, flags); }
 GRADER_INLINE cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned) { return cudaStreamCreate(stream); }
@@ -226,5 +240,12 @@ inline cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache) { return cudaSuccess;
 template <class F> cudaError_t cudaFuncSetCacheConfig(F*, cudaFuncCache) { return cudaSuccess; }
 inline cudaError_t cudaMemPrefetchAsync(const void*, size_t, int, cudaStream_t = 0) { return cudaSuccess; }
 inline cudaError_t cudaMemPrefetchAsync(const void*, size_t, cudaMemLocation, unsigned, cudaStream_t = 0) { return cudaSuccess; }
+inline cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, int) { return cudaSuccess; }
+inline cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, cudaMemLocation) { return cudaSuccess; }
+inline cudaError_t cudaStreamAttachMemAsync(cudaStream_t, void*, size_t = 0, unsigned = 0) { return cudaSuccess; }
+inline cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) { return cudaSuccess; }
+inline cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* config) { return *config = cudaSharedMemBankSizeFourByte, cudaSuccess; }
+inline cudaError_t cudaDeviceCanAccessPeer(int* can, int, int) { return *can = 0, cudaSuccess; }
 inline cudaError_t cudaProfilerStart() { return cudaSuccess; }
 inline cudaError_t cudaProfilerStop() { return cudaSuccess; }
+#endif

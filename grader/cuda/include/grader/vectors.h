@@ -1,15 +1,22 @@
 // Vector types, with a GPU's alignment.
 #pragma once
 
-#define GRADER_VECTORS(name, T)                                                    \
-    struct name##1 { T x; };                                                       \
-    struct __align__(2 * sizeof(T)) name##2 { T x, y; };                           \
-    struct name##3 { T x, y, z; };                                                 \
-    struct __align__(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { T x, y, z, w; }; \
-    GRADER_FUNCTION(name##1 make_##name##1(T x), { return {x}; })                  \
-    GRADER_FUNCTION(name##2 make_##name##2(T x, T y), { return {x, y}; })          \
-    GRADER_FUNCTION(name##3 make_##name##3(T x, T y, T z), { return {x, y, z}; })  \
+#ifdef __cplusplus
+#define GRADER_MAKERS(name, T)                                                    \
+    GRADER_FUNCTION(name##1 make_##name##1(T x), { return {x}; })                 \
+    GRADER_FUNCTION(name##2 make_##name##2(T x, T y), { return {x, y}; })         \
+    GRADER_FUNCTION(name##3 make_##name##3(T x, T y, T z), { return {x, y, z}; }) \
     GRADER_FUNCTION(name##4 make_##name##4(T x, T y, T z, T w), { return {x, y, z, w}; })
+#else
+#define GRADER_MAKERS(name, T)
+#endif
+
+#define GRADER_VECTORS(name, T)                                                                     \
+    typedef struct name##1 { T x; } name##1;                                                        \
+    typedef struct __align__(2 * sizeof(T)) name##2 { T x, y; } name##2;                            \
+    typedef struct name##3 { T x, y, z; } name##3;                                                  \
+    typedef struct __align__(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { T x, y, z, w; } name##4; \
+    GRADER_MAKERS(name, T)
 
 GRADER_VECTORS(char, signed char)
 GRADER_VECTORS(uchar, unsigned char)
@@ -24,9 +31,11 @@ GRADER_VECTORS(ulonglong, unsigned long long)
 GRADER_VECTORS(float, float)
 GRADER_VECTORS(double, double)
 
-struct dim3 {
+typedef struct dim3 {
     unsigned x, y, z;
+#ifdef __cplusplus
     GRADER_INLINE constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
     GRADER_INLINE constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
     GRADER_INLINE constexpr operator uint3() const { return uint3{x, y, z}; }
-};
+#endif
+} dim3;

@@ -43,6 +43,9 @@ api! {
         CALLER.set(frame);
         0
     }
+    fn graderIsHostVisible(address: usize) {
+        device().memory.find(address).is_some_and(|(allocation, _)| allocation.host_visible).into()
+    }
     fn graderResetDevice() {
         let mut device = device();
         device.synchronize();

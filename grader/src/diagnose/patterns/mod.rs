@@ -91,7 +91,8 @@ pub fn explain(evidence: &Evidence) -> Vec<Finding> {
         let in_place = matches!(
             finding.kind,
             Kind::Rounding | Kind::Brightness | Kind::Overflow | Kind::Window | Kind::Border | Kind::Seams
-        );
+        ) || unwritten > 0.05
+            && matches!(finding.kind, Kind::Channel | Kind::Unchanged | Kind::Mismatch);
         if let Some(missing) = coverage::of_unwritten(&view).filter(|_| in_place) {
             return vec![locate(missing), locate(finding)];
         }

@@ -59,12 +59,17 @@ fn narrow_sum(view: &View, margin: usize) -> Option<Finding> {
     });
     // The longest first, as errors of one size are also multiples of many a shorter period.
     let mut periods: Vec<_> = periods.filter(|&(.., period)| (5.0..256.0).contains(&period)).collect();
-    periods.sort_by(|a, b| b.2.total_cmp(&a.2));
-    periods.into_iter().find_map(|(bits, divisor, period)| {
-        // A negative mean is rounded up, and stored as a large byte.
+    // Among nearly equal ones, a byte is the likelier.
+    let rank = |&(bits, _, period): &(i32, u32, f64)| period + if bits == 8 { 4.0 } else { 0.0 };
+    periods.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
+    // A negative mean is rounded up, and stored as a large byte. That allows more, so it is tried last.
+    let mut guesses = [&[0.0][..], &[0.0, 256.0]]
+        .into_iter()
+        .flat_map(|borrowed| periods.iter().map(move |&period| (borrowed, period)));
+    guesses.find_map(|(borrowed, (bits, divisor, period))| {
         let wraps = |index: usize| {
             let whole = |wraps: &f64| wraps.round() >= 0.0 && (-2.001..1.001).contains(&((wraps - wraps.round()) * period));
-let mut counts = [0.0, 256.0].into_iter().map(|borrowed| (borrowed - view.error(index)) / period);
+let mut counts = borrowed.iter().map(|borrowed| (borrowed - view.error(index)) / period);
 counts.find(whole).map(|wraps| wraps.round() as i64)
         };
         let fits = |index: usize| wraps(index).is_some();

@@ -1,0 +1,153 @@
+//! The students' lab: starters and references, with no solution, no bug list and no hint past the limit.
+
+use crate::{
+    files,
+    lab::{
+        Exercise, Lab, STARTER,
+        bugs::{self, Bugs},
+        manifest,
+    },
+};
+use anyhow::{Result, bail, ensure};
+use std::{collections::BTreeMap, path::Path};
+use walkdir::WalkDir;
+
+/// What editors, builds and patches leave lying about.
+const LITTER: [&str; 9] = ["~", "#", ".bak", ".orig", ".rej", ".patch", ".diff", ".cubin", ".o"];
+/// A shorter hint may stand in another file by chance.
+const TELLING_HINT: usize = 24;
+
+/// Contents by their paths in the lab.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+pub struct Handout<'a> {
+    common: Files,
+    exercises: Vec<(&'a Exercise, Bugs)>,
+    /// Files that were left out, and why.
+    pub withheld: Vec<String>,
+}
+
+fn squeezed(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
+/// The manifest without its comments and the hints past the limit, and those hints.
+fn censored(text: &str, limit: usize) -> Result<(String, Vec<String>)> {
+    let (mut manifest, mut cut): (toml::Table, _) = (text.parse()?, Vec::new());
+    for stage in manifest.get_mut("stage").and_then(toml::Value::as_array_mut).into_iter().flatten() {
+        if let Some(hints) = stage.get_mut("hints").and_then(toml::Value::as_array_mut) {
+            cut.extend(
+                hints.split_off(limit.min(hints.len())).iter().filter_map(|hint| hint.as_str().map(String::from)),
+            );
+        }
+    }
+    Ok((toml::to_string_pretty(&manifest)?, cut))
+}
+
+impl<'a> Handout<'a> {
+    pub fn new(lab: &Lab, exercises: &'a [Exercise]) -> Result<Self> {
+        let mut handout = Self { common: Files::new(), exercises: Vec::new(), withheld: Vec::new() };
+        let order = exercises.iter().map(|exercise| exercise.name.clone()).collect();
+        handout.common.insert(
+            "exercises/course.toml".into(),
+            toml::to_string(&crate::lab::Course { order, format: 1, ..lab.course })?.into(),
+        );
+        // Shared makefiles and headers, and the inputs' credits.
+        handout.copy(lab, "exercises", 1, |name| name != "course.toml")?;
+        handout.copy(lab, "inputs", 1, |name| {
+            ["README", "LICENSE", "CREDITS"].iter().any(|known| name.starts_with(known))
+        })?;
+
+        let mut hints = Vec::new();
+        for exercise in exercises {
+            let folder = format!("exercises/{}", exercise.name);
+            handout.copy(lab, &folder, usize::MAX, |name| {
+                name != bugs::FILE && exercise.editable().all(|editable| editable != name)
+            })?;
+            let text = files::read_text(&exercise.folder().join(manifest::FILE))?;
+            let (manifest, cut) = censored(&text, lab.course.hint_limit.unwrap_or(usize::MAX))?;
+            handout.common.insert(format!("{folder}/{}", manifest::FILE), manifest.into());
+            hints.extend(cut);
+            for case in &exercise.manifest.cases {
+                exercise.load_expected(case)?;
+                let inputs = case
+                    .inputs
+                    .iter()
+                    .filter_map(|input| Some(lab.root.join("inputs").join(input.get_ref().file.as_ref()?)));
+                inputs.chain(exercise.reference_file(case)).try_for_each(|path| handout.add(lab, &path))?;
+            }
+            handout.exercises.push((exercise, Bugs::read(exercise)?));
+        }
+        handout.withhold_solutions()?;
+        for (path, contents) in
+            handout.common.iter().filter(|(path, _)| path.starts_with("exercises/") && !path.ends_with(manifest::FILE))
+        {
+            let text = squeezed(&files::decode(contents));
+            if let Some(hint) = hints.iter().find(|hint| hint.len() >= TELLING_HINT && text.contains(&squeezed(hint))) {
+                bail!(
+                    "{path} quotes a hint that is past the course's limit (\"{hint}\"); take it out, or raise hint_limit"
+                );
+            }
+        }
+        Ok(handout)
+    }
+
+    fn add(&mut self, lab: &Lab, path: &Path) -> Result<()> {
+        self.common.insert(path.strip_prefix(&lab.root)?.to_string_lossy().into(), files::read(path)?);
+        Ok(())
+    }
+
+    /// Takes the files that `wanted` accepts, by their paths from `folder`.
+    fn copy(&mut self, lab: &Lab, folder: &str, depth: usize, wanted: impl Fn(&str) -> bool) -> Result<()> {
+        let root = lab.root.join(folder);
+        for entry in WalkDir::new(&root).max_depth(depth).into_iter().flatten().filter(|entry| entry.path().is_file()) {
+            let name = entry.path().strip_prefix(&root)?.to_string_lossy();
+            let hidden = name.split('/').any(|part| part.starts_with('.') || part == "target");
+            if hidden || LITTER.iter().any(|ending| name.ends_with(ending)) || !wanted(&name) {
+                continue;
+            } else if entry.path().canonicalize()?.starts_with(lab.root.join("solutions")) {
+                self.withheld.push(format!("{folder}/{name} is a link into solutions/"));
+            } else {
+                self.add(lab, entry.path())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Drops stray copies of solved files.
+    fn withhold_solutions(&mut self) -> Result<()> {
+        for (exercise, bugs) in &self.exercises {
+            let starter = exercise.seeded(bugs, None)?;
+            let solved = exercise.editable().filter(|name| starter.get(name) != bugs.solution.get(name));
+            let solved: Vec<_> = solved.filter_map(|name| bugs.solution.get(name)).map(squeezed).collect();
+            ensure!(
+                !solved.is_empty(),
+                "the starter of {0} is its solution; give it a stage and a bug, and run `grader verify {0}`",
+                exercise.name
+            );
+            let folder = format!("exercises/{}/", exercise.name);
+            let is_copy = |path: &String, contents: &mut Vec<u8>| {
+                path.starts_with(&folder)
+                    && solved.iter().any(|solved| squeezed(&files::decode(contents)).contains(solved))
+            };
+            self.withheld
+                .extend(self.common.extract_if(.., is_copy).map(|(path, _)| format!("{path} holds a solved file")));
+        }
+        Ok(())
+    }
+
+    /// Writes the lab with this student's bugs, or with each stage's first.
+    pub fn write(&self, folder: &Path, student: Option<&str>) -> Result<()> {
+        self.common.iter().try_for_each(|(path, contents)| files::write(&folder.join(path), contents))?;
+        crate::lab::SETTINGS.iter().try_for_each(|(path, contents)| files::write(&folder.join(path), contents))?;
+        for (exercise, bugs) in &self.exercises {
+            let (starter, folder) = (exercise.seeded(bugs, student)?, folder.join("exercises").join(&exercise.name));
+            for name in exercise.editable() {
+                for path in [folder.join(name), folder.join(STARTER).join(name)] {
+                    files::write(&path, starter.get(name).unwrap_or_default())?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

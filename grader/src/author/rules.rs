@@ -1,0 +1,120 @@
+//! Suggests a `when` rule that fits what a stage's bugs show, and not what other stages' bugs show.
+
+use super::quoted;
+use crate::{
+    diagnose::{Finding, Measurement, Source},
+    lab::rule::{Condition, Rule},
+    report::{Report, Verdict},
+};
+use std::collections::BTreeMap;
+
+/// A measured number may differ by this share on another device.
+const SLACK: f64 = 0.02;
+/// These say what a symptom is, so a hint would mislead without them.
+const ALWAYS: [&str; 8] = ["access", "axis", "call", "fault", "fraction", "layout", "limit", "memory"];
+/// These change with how the code is written or where it runs.
+const NEVER: [&str; 2] = ["sanitizer", "untouched"];
+
+pub fn holds(rule: &Rule, report: &Report) -> bool {
+    let mut needed = report.cases.iter().filter(|case| rule.needs_passing(&case.parameters));
+    report.evidence.iter().any(|finding| rule.describes(finding)) && needed.all(|case| case.verdict != Verdict::Fail)
+}
+
+/// What all of these findings have under this name.
+fn condition(leads: &[&Finding], name: &str) -> Option<Condition> {
+    let values: Vec<_> = leads.iter().map(|lead| lead.measurements.get(name)).collect::<Option<_>>()?;
+    let numbers = values.iter().map(|value| if let Measurement::Number(number) = value { Some(*number) } else { None });
+    let same = values.iter().all(|value| *value == values[0]);
+    match values[0] {
+        Measurement::Word(word) => same.then(|| Condition::Word(word.clone())),
+        &Measurement::Number(number) if same && number.fract() == 0.0 => Some(Condition::Number(number)),
+        Measurement::Number(_) => {
+            let numbers: Vec<_> = numbers.collect::<Option<_>>()?;
+            let edge = |pick: fn(f64, f64) -> f64, sign: f64| {
+                let edge = numbers.iter().copied().reduce(pick)?;
+                format!("{:.2e}", edge + sign * SLACK * edge.abs()).parse().ok()
+            };
+            Some(Condition::Between([edge(f64::min, -1.0)?, edge(f64::max, 1.0)?]))
+        }
+    }
+}
+
+/// A parameter's value with which every case passes, in all of these reports.
+fn passing(own: &[&Report]) -> Option<BTreeMap<String, f64>> {
+    let cases = || own.iter().flat_map(|report| &report.cases);
+    let mut values = cases().filter(|case| case.verdict == Verdict::Pass).flat_map(|case| case.parameters.clone());
+    let spared = |(name, value): &(String, f64)| {
+        cases().filter(|case| case.parameters.get(name) == Some(value)).all(|case| case.verdict == Verdict::Pass)
+    };
+    values.find(spared).map(|found| [found].into())
+}
+
+/// The rule, as narrow as it must be to keep `others` out, if it can. Nothing if the bugs have no symptom in common.
+pub fn suggest(own: &[&Report], others: &[&Report]) -> Option<Rule> {
+    let leads: Vec<_> = own.iter().map(|report| report.findings.first()).collect::<Option<_>>()?;
+    let first = *leads.first()?;
+    let common = |part: fn(&Finding) -> &Option<String>| {
+        part(first).clone().filter(|_| leads.iter().all(|lead| part(lead) == part(first)))
+    };
+    let kind = Some(first.kind).filter(|&kind| leads.iter().all(|lead| lead.kind == kind));
+    let source = Some(first.kind.source()).filter(|&source| leads.iter().all(|lead| lead.kind.source() == source))?;
+    let mut rule = Rule {
+        kind,
+        source: kind.is_none().then_some(source),
+        file: common(|lead| &lead.file).filter(|_| source != Source::Checkers),
+        error: common(|lead| &lead.error),
+        passing: passing(own)
+            .filter(|_| source == Source::Output && own.iter().all(|report| report.cases[0].verdict == Verdict::Pass)),
+        ..Rule::default()
+    };
+    if kind.is_none() {
+        return rule.passing.is_some().then_some(rule);
+    }
+    let mut names: Vec<_> = first.measurements.keys().filter(|name| !NEVER.contains(&name.as_str())).collect();
+    names.sort_by_key(|name| (!ALWAYS.contains(&name.as_str()), name.starts_with("first_")));
+    let confused = |rule: &Rule| others.iter().filter(|report| holds(rule, report)).count();
+    for (name, condition) in names.into_iter().filter_map(|name| Some((name, condition(&leads, name)?))) {
+        let (mut narrower, is_word) = (rule.clone(), matches!(condition, Condition::Word(_)));
+        // A number means something only on one case.
+        if !is_word {
+            narrower.case = common(|lead| &lead.case);
+        }
+        narrower.measured.insert(name.clone(), condition);
+        if (is_word || narrower.case.is_some())
+            && (ALWAYS.contains(&name.as_str()) || confused(&narrower) < confused(&rule))
+        {
+            rule = narrower;
+        }
+    }
+    Some(rule)
+}
+
+/// As a manifest has it.
+pub fn written(rule: &Rule) -> String {
+    let table = |entries: Vec<String>| format!("{{ {} }}", entries.join(", "));
+    let entry = |key: &str, value: String| match key
+        .chars()
+        .all(|letter| letter.is_ascii_alphanumeric() || "_-".contains(letter))
+    {
+        true => format!("{key} = {value}"),
+        false => format!("{} = {value}", quoted(key)),
+    };
+    let words = [
+        ("kind", rule.kind.map(|kind| kind.to_string())),
+        ("source", rule.source.map(|source| format!("{source:?}").to_lowercase())),
+        ("case", rule.case.clone()),
+        ("file", rule.file.clone()),
+        ("error", rule.error.clone()),
+    ];
+    let mut entries: Vec<_> = words.into_iter().filter_map(|(key, word)| Some(entry(key, quoted(&word?)))).collect();
+    let measured = rule.measured.iter().map(|(name, condition)| match condition {
+        Condition::Word(word) => entry(name, quoted(word)),
+        Condition::Number(number) => entry(name, number.to_string()),
+        Condition::Between([min, max]) => entry(name, format!("[{min:?}, {max:?}]")),
+    });
+    entries.extend((!rule.measured.is_empty()).then(|| entry("measured", table(measured.collect()))));
+    let values =
+        |passing: &BTreeMap<String, f64>| passing.iter().map(|(name, value)| entry(name, value.to_string())).collect();
+    entries.extend(rule.passing.iter().map(|passing| entry("passing", table(values(passing)))));
+    format!("when = {}", table(entries))
+}

@@ -1,0 +1,297 @@
+//! Proves that an exercise teaches what it claims.
+
+use super::rules;
+use crate::{
+    check::{self, Machine, references},
+    diagnose::Finding,
+    files,
+    lab::{Exercise, bugs::Bugs, input::random},
+    process::joined,
+    report::{Report, Verdict},
+    words,
+};
+use anyhow::Result;
+use serde::Serialize;
+use std::{
+    collections::BTreeSet,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    thread,
+};
+
+/// Up to this many stages, every mix is tried. Above, as many are sampled as that many stages have.
+const EXHAUSTIVE: usize = 6;
+/// How many mixes of the stages' other bugs are sampled.
+const VARIED_MIXES: usize = 32;
+const MOST_AT_ONCE: usize = 4;
+/// One wrong rule spoils many mixes, and the smallest say it best.
+const MIXES_EXPLAINED: usize = 3;
+
+/// For each stage, one of its bugs or none.
+type Mix = Vec<Option<usize>>;
+
+#[derive(Serialize)]
+pub struct Proof {
+    pub claim: String,
+    /// Empty when the claim holds.
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Problem {
+    pub message: String,
+    /// The findings, with their measurements.
+    pub observed: Vec<String>,
+    /// A `when` line that would fit.
+    pub rule: Option<String>,
+}
+
+pub trait Observer: Sync {
+    fn advanced(&self, done: usize, of: usize);
+    fn proved(&self, proof: &Proof);
+}
+
+struct Verifier<'a> {
+    machine: &'a Machine,
+    exercise: &'a Exercise,
+    bugs: Bugs,
+    observer: &'a dyn Observer,
+}
+
+fn problem(message: String) -> Problem {
+    Problem { message, ..Problem::default() }
+}
+
+fn observed(finding: &Finding) -> String {
+    let case = finding.case.as_ref().map(|case| format!(" on the case {case}")).unwrap_or_default();
+    let error = finding.error.iter().map(|error| format!("error = {error}"));
+    let measured: Vec<_> =
+        error.chain(finding.measurements.iter().map(|(name, value)| format!("{name} = {value}"))).collect();
+    let measured = if measured.is_empty() { String::new() } else { format!(" ({})", measured.join(", ")) };
+    format!("{}{case}: {}{measured}", finding.kind, finding.summary())
+}
+
+/// Later claims are left out once one fails that they rest on.
+pub fn verify(machine: &Machine, exercise: &Exercise, observer: &dyn Observer) -> Result<Vec<Proof>> {
+    let verifier = Verifier { machine, exercise, bugs: Bugs::read(exercise)?, observer };
+    let mut proofs = Vec::new();
+    for (step, is_needed) in [
+        (Verifier::references as fn(&_) -> _, true),
+        (Verifier::solution, true),
+        (Verifier::starter, false),
+        (Verifier::bugs_alone, true),
+        (Verifier::mixes, true),
+    ] {
+        let proof: Proof = step(&verifier)?;
+        observer.proved(&proof);
+        let stops = is_needed && !proof.problems.is_empty();
+        proofs.push(proof);
+        if stops {
+            break;
+        }
+    }
+    Ok(proofs)
+}
+
+impl Verifier<'_> {
+    fn stages(&self) -> usize {
+        self.bugs.by_stage.len()
+    }
+
+    fn id(&self, stage: usize) -> &str {
+        self.exercise.manifest.stages[stage].id()
+    }
+
+    fn check(&self, mixes: &[Mix]) -> Result<Vec<Report>> {
+        let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let work = || -> Result<Vec<(usize, Report)>> {
+            let mut reports = Vec::new();
+            while let index = next.fetch_add(1, Relaxed)
+                && let Some(mix) = mixes.get(index)
+            {
+                let checked = check::check(self.machine, self.exercise, &self.bugs.seed(mix));
+                let mut report = checked.inspect_err(|_| next.store(mixes.len(), Relaxed))?;
+                report.cases.iter_mut().for_each(|case| case.comparison = None);
+                reports.push((index, report));
+                self.observer.advanced(1 + done.fetch_add(1, Relaxed), mixes.len());
+            }
+            Ok(reports)
+        };
+        let workers = thread::available_parallelism()?.get().min(MOST_AT_ONCE);
+        let parts = thread::scope(|scope| {
+            let workers: Vec<_> = (0..workers).map(|_| scope.spawn(work)).collect();
+            workers.into_iter().map(joined).collect::<Result<Vec<_>>>()
+        });
+        let mut reports: Vec<_> = parts?.into_iter().flatten().collect();
+        reports.sort_by_key(|(index, _)| *index);
+        Ok(reports.into_iter().map(|(_, report)| report).collect())
+    }
+
+    fn references(&self) -> Result<Proof> {
+        let stale = |change: &references::Change| {
+            problem(format!(
+                "{} {}; run `grader bless {}`",
+                files::shown(&change.path),
+                change.what,
+                self.exercise.name
+            ))
+        };
+        let problems = match references::changes(self.machine, self.exercise) {
+            Err(error) if error.is::<references::Failed>() => vec![problem(error.to_string())],
+            changes => changes?.iter().map(stale).collect(),
+        };
+        Ok(Proof { claim: "the references are current".into(), problems })
+    }
+
+    fn solution(&self) -> Result<Proof> {
+        let reports = self.check(&[vec![None; self.stages()]])?;
+        let failed = reports.iter().filter(|report| report.verdict != Verdict::Pass).map(|report| Problem {
+            observed: report.findings.iter().map(observed).collect(),
+            ..problem(format!("it fails; see `grader check {} --solution`", self.exercise.name))
+        });
+        Ok(Proof { claim: "the solution passes".into(), problems: failed.collect() })
+    }
+
+    fn starter(&self) -> Result<Proof> {
+        let (seeded, committed) = (self.bugs.seed(&vec![Some(0); self.stages()]), self.exercise.sources()?);
+        let differing =
+            self.exercise.editable().filter(|name| self.stages() > 0 && seeded.get(name) != committed.get(name));
+        let mut problems: Vec<_> = differing
+            .map(|name| {
+                problem(format!(
+                    "{name} is not the solution with each stage's first bug; run `grader seed {}`",
+                    self.exercise.name
+                ))
+            })
+            .collect();
+        if check::check(self.machine, self.exercise, &committed)?.verdict == Verdict::Pass {
+            problems.push(problem("it passes as it is, which leaves the student nothing to do".into()));
+        }
+        Ok(Proof { claim: "the starter is the seeded solution, and fails".into(), problems })
+    }
+
+    fn bugs_alone(&self) -> Result<Proof> {
+        let bugs = self.bugs.by_stage.iter().enumerate();
+        let singles: Vec<_> = bugs.flat_map(|(stage, bugs)| (0..bugs.len()).map(move |bug| (stage, bug))).collect();
+        let alone =
+            |&(stage, bug): &(usize, usize)| (0..self.stages()).map(|other| (other == stage).then_some(bug)).collect();
+        let reports = self.check(&singles.iter().map(alone).collect::<Vec<_>>())?;
+        let of = |wanted: &dyn Fn(usize) -> bool| -> Vec<&Report> {
+            let failing = singles.iter().zip(&reports).filter(|(_, report)| report.verdict != Verdict::Pass);
+            failing.filter(|((stage, _), _)| wanted(*stage)).map(|(_, report)| report).collect()
+        };
+        let (mut problems, mut explained) = (Vec::new(), BTreeSet::new());
+        for (&(stage, bug), report) in singles.iter().zip(&reports) {
+            let subject = format!("the bug at {} (stage `{}`)", self.bugs.by_stage[stage][bug].place, self.id(stage));
+            let shown = report.stage.as_ref().map(|shown| shown.number - 1);
+            if report.verdict == Verdict::Pass {
+                problems.push(problem(format!("{subject} passes; add a case that shows it, or choose another bug")));
+            } else if shown != Some(stage) && explained.insert((stage, shown)) {
+                // An earlier stage's rule is too wide; otherwise this one's is too narrow.
+                let culprit = shown.unwrap_or(stage).min(stage);
+                let rule = rules::suggest(&of(&|other| other == culprit), &of(&|other| other != culprit));
+                let twin = (culprit + 1..self.stages()).find(|&later| {
+                    of(&|other| other == later)
+                        .iter()
+                        .any(|report| rule.as_ref().is_some_and(|rule| rules::holds(rule, report)))
+                });
+                let id = self.id(culprit);
+                let remedy = match (&rule, twin) {
+                    (None, _) => {
+                        format!("the bugs of `{id}` have no symptom in common, so give them stages of their own")
+                    }
+                    (_, Some(twin)) => format!(
+                        "`{id}` and `{}` cannot be told apart, so make them one stage, or add a case that only one of them fails",
+                        self.id(twin)
+                    ),
+                    _ => format!("this rule would fit the stage `{id}`"),
+                };
+                problems.push(Problem {
+                    message: format!("{subject} {}; {remedy}", self.gives(report)),
+                    observed: report.findings.iter().take(3).map(observed).collect(),
+                    rule: rule.as_ref().filter(|_| twin.is_none()).map(rules::written),
+                });
+            }
+        }
+        let claim = format!("each bug alone gives its own stage ({})", words::count(singles.len(), "bug"));
+        Ok(Proof { claim, problems })
+    }
+
+    fn gives(&self, report: &Report) -> String {
+        match &report.stage {
+            Some(stage) => format!("gives the stage `{}`", stage.id),
+            None if report.verdict == Verdict::Pass => "passes".into(),
+            None => "fits no rule".into(),
+        }
+    }
+
+    /// The mixes of the starter's bugs, and then those that students with other bugs meet.
+    fn chosen_mixes(&self) -> (BTreeSet<Mix>, BTreeSet<Mix>) {
+        let stages = self.stages();
+        let mix = |has: &dyn Fn(usize) -> bool| (0..stages).map(|stage| has(stage).then_some(0)).collect::<Mix>();
+        let plain: BTreeSet<_> = match stages <= EXHAUSTIVE {
+            true => (0..1usize << stages).map(|bits| mix(&|stage| bits >> stage & 1 == 1)).collect(),
+            false => {
+                let in_order = (0..stages).map(|first| mix(&|stage| stage >= first));
+                in_order.chain((0..1 << EXHAUSTIVE).map(|seed| mix(&|stage| random(seed, stage) < 0.5))).collect()
+            }
+        };
+        let varied = (0..VARIED_MIXES).map(|seed| {
+            let pick = |stage: usize| (random(!seed as u64, stage) * self.bugs.by_stage[stage].len() as f64) as usize;
+            (0..stages).map(|stage| (stage >= seed % (stages.max(2) - 1)).then(|| pick(stage))).collect::<Mix>()
+        });
+        let varied = varied.filter(|mix| !plain.contains(mix) && mix.iter().flatten().any(|&bug| bug > 0)).collect();
+        (plain, varied)
+    }
+
+    fn mixes(&self) -> Result<Proof> {
+        let (plain, varied) = self.chosen_mixes();
+        let claim = format!(
+            "every mix gives the first unfixed stage ({} {} of the starter's bugs{})",
+            if self.stages() <= EXHAUSTIVE { "all" } else { "a sample of" },
+            plain.len(),
+            if varied.is_empty() { String::new() } else { format!(", and a sample of {} of the others", varied.len()) }
+        );
+        // Those of no bug or of one have been tried.
+        let mut mixes: Vec<_> =
+            plain.into_iter().chain(varied).filter(|mix| mix.iter().flatten().count() > 1).collect();
+        mixes.sort_by_key(|mix| mix.iter().flatten().count());
+        let reports = self.check(&mixes)?;
+        let first = |mix: &Mix| mix.iter().position(Option::is_some);
+        let shown = |report: &Report| report.stage.as_ref().map(|stage| stage.number - 1);
+        let wrong: Vec<_> = mixes.iter().zip(&reports).filter(|(mix, report)| first(mix) != shown(report)).collect();
+        let mut problems: Vec<_> =
+            wrong.iter().take(MIXES_EXPLAINED).map(|(mix, report)| self.explain(mix, report)).collect::<Result<_>>()?;
+        let more = wrong.len() - problems.len();
+        problems.extend((more > 0).then(|| problem(format!("so it is with {more} more"))));
+        Ok(Proof { claim, problems })
+    }
+
+    fn explain(&self, mix: &Mix, report: &Report) -> Result<Problem> {
+        let present = || mix.iter().enumerate().filter_map(|(stage, bug)| Some((stage, (*bug)?)));
+        let named =
+            |(stage, bug): (usize, usize)| format!("`{}` ({})", self.id(stage), self.bugs.by_stage[stage][bug].place);
+        let first = present().next().map_or(0, |(stage, _)| stage);
+        let only = |stage: usize| (0..mix.len()).map(|other| mix[other].filter(|_| other == stage)).collect::<Mix>();
+        let alone = self.check(&present().map(|(stage, _)| only(stage)).collect::<Vec<_>>())?;
+        let later: Vec<_> = alone[1..].iter().collect();
+        let rule = rules::suggest(&[&alone[0], report], &later)
+            .filter(|rule| !later.iter().any(|report| rules::holds(rule, report)));
+        let id = self.id(first);
+        let remedy = match (&report.stage, &rule) {
+            (Some(shown), _) if shown.number - 1 < first => format!("narrow the rule of `{}`", shown.id),
+            (_, Some(_)) => format!("this rule would fit the stage `{id}`"),
+            (Some(shown), _) => format!("`{}` hides `{id}`, so put its stage first", shown.id),
+            _ => "together they show something new, so choose a bug that does not disturb the other".into(),
+        };
+        let bugs: Vec<_> = present().map(named).collect();
+        Ok(Problem {
+            message: format!(
+                "the mix of {} {}, and should give `{id}`; {remedy}",
+                words::list(&bugs),
+                self.gives(report)
+            ),
+            observed: report.findings.iter().take(3).map(observed).collect(),
+            rule: rule.as_ref().filter(|_| remedy.starts_with("this rule")).map(rules::written),
+        })
+    }
+}

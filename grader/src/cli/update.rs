@@ -1,0 +1,40 @@
+//! `grader update`.
+
+use super::{Passed, Place, say};
+use crate::{
+    files::shown,
+    lab::{Lab, update},
+    words::count,
+};
+use anyhow::ensure;
+use std::path::PathBuf;
+
+/// Take a corrected handout into your lab, keeping your edits
+#[derive(clap::Args)]
+pub struct Args {
+    /// The new handout's folder
+    dir: PathBuf,
+}
+
+pub fn run(Args { dir }: Args, place: &Place) -> Passed {
+    ensure!(
+        dir.join("exercises").is_dir(),
+        "{} has no exercises/ folder; unpack the new handout, and name the folder that has one",
+        dir.display()
+    );
+    let update = update::take_in(&place.lab()?, &Lab::open(Some(&dir))?)?;
+    say(format_args!("Took in {} of the course.", count(update.taken, "new or changed file")));
+    update
+        .merged
+        .iter()
+        .for_each(|path| say(format_args!("{} has the correction, and any edits of yours.", shown(path))));
+    for (path, new) in &update.clashes {
+        say(format_args!(
+            "{} is as you left it, as the correction touches lines that you changed. The corrected starter is {}.",
+            shown(path),
+            shown(new)
+        ));
+    }
+    update.backup.iter().for_each(|folder| say(format_args!("The files that were replaced are in {}.", shown(folder))));
+    Ok(update.clashes.is_empty())
+}

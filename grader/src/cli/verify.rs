@@ -1,0 +1,75 @@
+//! `grader verify`.
+
+use super::{Passed, Place, json, json_error, say};
+use crate::{
+    author::verify::{self, Observer, Proof},
+    report::FORMAT,
+    words::{printable, sentence},
+};
+use serde_json::json as object;
+use std::io::{IsTerminal, Write, stderr};
+
+/// Prove that the solution passes, and that every bug and every mix of bugs gives the right stage
+#[derive(clap::Args)]
+pub struct Args {
+    /// [default: all]
+    exercise: Option<String>,
+    /// Print the result as one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+struct Printer {
+    json: bool,
+}
+
+impl Observer for Printer {
+    fn advanced(&self, done: usize, of: usize) {
+        if stderr().is_terminal() {
+            let _ =
+                write!(stderr(), "\r\x1b[K{}", if done < of { format!("    {done} of {of}") } else { String::new() });
+        } else if done.is_multiple_of(25) && !self.json {
+            say(format_args!("    {done} of {of}"));
+        }
+    }
+
+    fn proved(&self, proof: &Proof) {
+        if self.json {
+            return;
+        }
+        say(format_args!("  {} {}", if proof.problems.is_empty() { "✓" } else { "✗ not so:" }, proof.claim));
+        for problem in &proof.problems {
+            say(format_args!("    {}", printable(&sentence(&problem.message))));
+            problem.rule.iter().for_each(|rule| say(format_args!("      {rule}")));
+            problem.observed.iter().for_each(|finding| say(format_args!("      Observed: {}", printable(finding))));
+        }
+    }
+}
+
+fn prove(args: &Args, place: &Place) -> Passed {
+    let lab = place.lab()?;
+    lab.check_order()?;
+    let exercises = lab.exercises(args.exercise.as_deref())?;
+    let (machine, mut results, mut passed) = (place.machine(&lab)?, Vec::new(), true);
+    for exercise in exercises {
+        if !args.json {
+            say(format_args!("{} · {}", exercise.name, machine.describe().name));
+        }
+        let proofs = verify::verify(&machine, &exercise, &Printer { json: args.json })?;
+        passed &= proofs.iter().all(|proof| proof.problems.is_empty());
+        results.push(object!({ "name": exercise.name, "claims": proofs }));
+    }
+    if args.json {
+        let verdict = if passed { "pass" } else { "fail" };
+        json(
+            &object!({ "format": FORMAT, "verdict": verdict, "device": machine.describe(), "exercises": results, "notes": machine.notes }),
+        )?;
+    } else {
+        machine.notes.iter().for_each(|note| say(format_args!("Note: {note}.")));
+    }
+    Ok(passed)
+}
+
+pub fn run(args: Args, place: &Place) -> Passed {
+    json_error(args.json, prove(&args, place))
+}
