@@ -10,8 +10,8 @@
 
 #include "cuda_runtime.h"
 
-// Initial values keep these out of .tbss, where the device takes every symbol for shared memory.
-__thread uint3 threadIdx = {1, 1, 1}, blockIdx = {1, 1, 1}, blockDim = {1, 1, 1}, gridDim = {1, 1, 1};
+extern __thread uint3 threadIdx, blockIdx, blockDim, gridDim;
+// In .tbss, the device would take this for shared memory.
 __attribute__((section(".tdata"))) __thread Running __grader_running = {};
 // Every `extern __shared__` array is linked to this. The room after its largest size catches overruns.
 alignas(1 << 17) __thread char __grader_dynamic_shared[1 << 18];

@@ -2,4 +2,6 @@
 
 fn main() {
     println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,libcuda.so");
+    // cudarc opens and closes the library once before it uses it, which would upset a debugger's breakpoints.
+    println!("cargo::rustc-cdylib-link-arg=-Wl,-z,nodelete");
 }

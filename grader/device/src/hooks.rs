@@ -18,6 +18,7 @@ const PRINT_BUFFER: usize = 1 << 20;
 /// As for every hook.
 unsafe fn obey(worker: *mut Worker, flow: Flow) {
     if flow != Flow::Continue {
+        crate::debugger::thread_faults();
         // SAFETY: the caller is a hook.
         unsafe {
             (*worker).stopped |= flow == Flow::EndLaunch;

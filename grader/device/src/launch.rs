@@ -2,6 +2,7 @@
 
 use crate::{
     checkers::{Checkers, Map, Outcome},
+    debugger,
     driver::{Error, limits},
     executor::{Grid, Worker},
     signals::{self, MAX_WORKERS},
@@ -64,7 +65,9 @@ impl Launch {
         let map = Map::of_device(self, &mut device.memory);
         let (checked, poison) = (device.checked, device.poison);
         // The checkers need one fixed order of events to give the same findings every time.
-        let cores = if checked { 1 } else { thread::available_parallelism().map_or(1, usize::from) };
+        debugger::launches(&self.grid);
+        let cores =
+            if checked || *debugger::ATTACHED { 1 } else { thread::available_parallelism().map_or(1, usize::from) };
         let workers = (cores.min(MAX_WORKERS) as u64).min(self.grid.blocks()) as usize;
         let (next, end) = (AtomicU64::new(0), AtomicU64::new(self.grid.blocks()));
         let work = |slot| {

@@ -4,6 +4,7 @@
 //! kernel calls on every access, and `checkers` observe the executor.
 
 mod checkers;
+mod debugger;
 mod driver;
 mod executor;
 mod hooks;

@@ -1,6 +1,6 @@
 //! What a running program reports.
 
-use crate::{EVENTS_VARIABLE, Fault, Shape};
+use crate::{Actor, EVENTS_VARIABLE, Fault, Shape};
 use serde::{Deserialize, Serialize};
 use std::{fs::File, io::Write, sync::OnceLock};
 
@@ -18,6 +18,8 @@ pub enum Event {
     Fault(Fault),
     /// The CPU device has got through more blocks. At most one a second, and only with a limit for blocks.
     Progress { launch: u32 },
+    /// The host downloaded the byte that is followed; with the launch and the thread that wrote it, if any did.
+    Downloaded(Option<(u32, Actor)>),
     /// A checker could not cover everything.
     Limited(String),
     /// The machine failed, not the program.

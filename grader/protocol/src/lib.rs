@@ -17,5 +17,11 @@ pub const EVENTS_VARIABLE: &str = "GRADER_EVENTS";
 pub const SIGNATURES_VARIABLE: &str = "GRADER_SIGNATURES";
 /// Holds the seconds of processor time after which the CPU device gives up on one block.
 pub const BLOCK_LIMIT_VARIABLE: &str = "GRADER_BLOCK_SECONDS";
+/// Set under a debugger: the launch, block and thread that it waits for, as seven numbers.
+pub const FOCUS_VARIABLE: &str = "GRADER_FOCUS";
+
+/// Holds the offset of a byte of the output, whose writer the CPU device is to find.
+pub const FOLLOW_VARIABLE: &str = "GRADER_FOLLOW";
+
 /// The name that the CPU device gives itself.
 pub const CPU_DEVICE_NAME: &str = "grader CPU device";

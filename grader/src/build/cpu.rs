@@ -129,7 +129,8 @@ impl<'a> Build<'a> {
             command.args(["-I../origin", "-MMD", "-MF"]).arg(self.scratch.join("includes.d"));
         }
         accepted!(self.run(command.args(["-x", "c++", input, "-o"]).arg(&file))?);
-        let translated = accepted!(translate::translate(&files::read(&file)?, !self.whole_program));
+        let translated =
+            accepted!(translate::translate(&files::read(&file)?, !self.whole_program).map_err(|refusal| *refusal));
         std::fs::write(&file, translated)?;
         Ok(Ok(file))
     }
@@ -169,7 +170,7 @@ impl<'a> Build<'a> {
     fn link(&self, objects: &[PathBuf], output: &Path) -> Built<()> {
         let mut command = self.support.cxx.command();
         command.args(&self.common).args(objects).arg("-o").arg(output);
-        let parts = ["hooks.o", "intrinsics.o", "runtime.o", "cpu/libcuda.so"];
+        let parts = ["builtins.o", "hooks.o", "intrinsics.o", "runtime.o", "cpu/libcuda.so"];
         command.args(
             parts.iter().chain(self.whole_program.then_some(&"program.o")).map(|part| self.support.folder.join(part)),
         );

@@ -19,7 +19,7 @@ const CRATES: [&str; 2] = ["cudarc", "grader_host"];
 /// The editor's project, from the lab's root.
 pub const PROJECT: &str = ".grader/hosts/Cargo.toml";
 
-fn rust_tool(name: &str) -> Option<PathBuf> {
+pub fn rust_tool(name: &str) -> Option<PathBuf> {
     let home = std::env::var("CARGO_HOME").or_else(|_| std::env::var("HOME").map(|home| home + "/.cargo")).ok();
     process::find(name).or_else(|| process::find(&format!("{}/bin/{name}", home?)))
 }

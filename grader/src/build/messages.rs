@@ -44,7 +44,7 @@ pub fn refusal(tool: &str, finished: &Finished) -> Result<Refusal> {
     let own_words = || printed.lines().filter(|line| !line.contains(" | "));
     for (sign, remedy) in MACHINE_FAULTS {
         if let Some(line) = own_words().find(|line| line.contains(sign) && !line.contains("#error")) {
-            bail!("{tool} could not work ({}); {remedy}", line.trim());
+            bail!("{tool} could not work ({}); {}", line.trim(), crate::setup::explain(line).unwrap_or(remedy.into()));
         }
     }
     let mut refusal = first_error(&printed);

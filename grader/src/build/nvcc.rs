@@ -13,24 +13,6 @@ use std::{
     process::Command,
 };
 
-/// What nvcc's complaint about a trivial kernel means, and the remedy.
-const SET_UP_FAULTS: [(&str, &str); 5] = [
-    (
-        "unsupported GNU version",
-        "the C++ compiler is newer than this toolkit allows, so install an older g++ and set NVCC_PREPEND_FLAGS='-ccbin g++-12'",
-    ),
-    ("parameter packs not expanded", "nvcc 11.5 does not work with g++ 11, so install a newer toolkit"),
-    (
-        "exception specification is incompatible",
-        "the C library is newer than this toolkit allows, so install a newer toolkit",
-    ),
-    (
-        "gpu architecture",
-        "this toolkit cannot build for this GPU, so install one that can (CUDA 12.9 or older for a GPU before sm_75)",
-    ),
-    ("'gpu-architecture'", "this toolkit is older than the GPU, so install a newer one"),
-];
-
 /// The error for an nvcc that is installed but compiles nothing. The CPU device can do without it.
 #[derive(Debug)]
 pub struct Unusable(String);
@@ -49,6 +31,11 @@ pub struct Nvcc {
     pub version: String,
 }
 
+/// What the environment adds to every command line.
+fn flags() -> String {
+    ["NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"].map(|name| env::var(name).unwrap_or_default()).join("\0")
+}
+
 impl Nvcc {
     /// `GRADER_NVCC` if it is set (`none` for no nvcc), else the one on `PATH` or in a usual place.
     pub fn find() -> Result<Option<Self>> {
@@ -58,20 +45,39 @@ impl Nvcc {
                 Some(chosen) => Some(process::find(&chosen).with_context(|| {
                     format!("GRADER_NVCC names {chosen}, which is no program; correct it or unset it")
                 })?),
-                None => {
-                    let homes = ["CUDA_HOME", "CUDA_PATH"].iter().filter_map(|name| env::var(name).ok());
-                    let mut usual = homes.chain(["/usr/local/cuda".into(), "/opt/cuda".into()]);
-                    process::find("nvcc").or_else(|| usual.find_map(|home| process::find(&format!("{home}/bin/nvcc"))))
-                }
+                None => process::find("nvcc").or_else(|| Self::installed().next()),
             };
-        let Some(path) = path else { return Ok(None) };
+        path.map(Self::at).transpose()
+    }
+
+    /// Those in the usual places.
+    pub fn installed() -> impl Iterator<Item = PathBuf> {
+        let entries = Path::new("/usr/local").read_dir().into_iter().flatten().flatten();
+        let mut versioned: Vec<_> = entries
+            .map(|entry| entry.path().display().to_string())
+            .filter(|path| path.starts_with("/usr/local/cuda-"))
+            .collect();
+        versioned.sort_by(|a, b| b.cmp(a));
+        let homes = ["CUDA_HOME", "CUDA_PATH"].iter().filter_map(|name| env::var(name).ok());
+        homes
+            .chain(["/usr/local/cuda".into(), "/opt/cuda".into()])
+            .chain(versioned)
+            .filter_map(|home| process::find(&format!("{home}/bin/nvcc")))
+    }
+
+    /// Its version's numbers.
+    pub fn release(&self) -> Vec<u32> {
+        self.version.split('.').filter_map(|part| part.parse().ok()).collect()
+    }
+
+    pub fn at(path: PathBuf) -> Result<Self> {
         let printed = process::tool(Command::new(&path).arg("--version"))?.stdout;
         let version =
             messages::pattern(r"release [\d.]+, V([\d.]+)").captures(&printed).map(|parts| parts[1].to_owned());
         let version = version.with_context(|| {
             format!("{} does not answer as nvcc does; repair the toolkit, or set GRADER_NVCC=none", path.display())
         })?;
-        Ok(Some(Self { path, version }))
+        Ok(Self { path, version })
     }
 
     /// Another of the toolkit's programs.
@@ -99,12 +105,11 @@ impl Nvcc {
         options: &Options,
         architecture: Option<&str>,
     ) -> Built<PathBuf> {
-        let flags = ["NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"].map(|name| env::var(name).unwrap_or_default());
         let key = Key::new("cubin")
             .with(&self.version)
             .with(architecture.unwrap_or(""))
             .with(options.for_nvcc().join("\0"))
-            .with(flags.join("\0"));
+            .with(flags());
         let folder = cache.entry_with_includes(&key.with_files(sources.cuda()), &sources.origin, |folder| {
             let copy = sources.copy()?;
             let rule = copy.beside("includes.d");
@@ -123,9 +128,15 @@ impl Nvcc {
     }
 
     /// A whole program with debug information, built from the files where they are.
-    pub fn program(&self, options: &Options, extra: &[&str], architecture: Option<&str>, output: &Path) -> Built<()> {
+    pub fn program(&self, options: &Options, openmp: bool, architecture: Option<&str>, output: &Path) -> Built<()> {
         let mut command = self.command(architecture);
-        command.args(["-g", "-G"]).args(options.for_nvcc()).args(extra).args(&options.inputs).arg("-o").arg(output);
+        command
+            .args(["-g", "-G"])
+            .args(options.for_nvcc())
+            .args(openmp.then_some("-Xcompiler=-fopenmp"))
+            .args(&options.inputs)
+            .arg("-o")
+            .arg(output);
         self.attempt(&mut command, architecture)
     }
 
@@ -140,13 +151,20 @@ impl Nvcc {
             refusal.log.clear();
         }
         let on_a_line = refusal.line.is_some() && !finished.stderr.contains("/include/");
-        if !on_a_line {
+        if !on_a_line || crate::setup::explain(&finished.stderr).is_some() {
             self.prove(architecture)?;
         }
         Ok(Err(refusal))
     }
 
-    fn prove(&self, architecture: Option<&str>) -> Result<()> {
+    /// [`Self::prove`], remembered while the tools stay the same.
+    pub fn prove_once(&self, cache: &Cache, cxx: &str, architecture: &str) -> Result<()> {
+        let key = Key::new("proof").with(&self.version).with(cxx).with(architecture).with(flags());
+        cache.fixture(&key, |_| self.prove(Some(architecture))).map(drop)
+    }
+
+    /// Fails with [`Unusable`] unless it compiles a trivial kernel.
+    pub fn prove(&self, architecture: Option<&str>) -> Result<()> {
         let scratch = Scratch::new()?;
         files::write(
             &scratch.join(KERNEL),
@@ -157,13 +175,8 @@ impl Nvcc {
             return Ok(());
         }
         let Refusal { message, log, .. } = messages::refusal("nvcc", &finished)?;
-        let remedy = SET_UP_FAULTS.iter().find(|(sign, _)| log.contains(sign)).map(|fault| fault.1);
-        let without = if architecture.is_some() { ", or use --device cpu" } else { "" };
-        let remedy = remedy.unwrap_or("repair the toolkit");
-        Err(Unusable(format!(
-            "nvcc {} cannot compile even a trivial kernel ({message}); {remedy}{without}",
-            self.version
-        ))
-        .into())
+        let remedy = crate::setup::explain(&log).unwrap_or("repair the toolkit".into());
+        Err(Unusable(format!("nvcc {} cannot compile even a trivial kernel ({message}); {remedy}", self.version))
+            .into())
     }
 }

@@ -27,7 +27,7 @@ const ALIASES: [&str; 14] = [
     "vector_functions.h",
     "vector_types.h",
 ];
-const OBJECTS: [&str; 4] = ["intrinsics", "hooks", "runtime", "program"];
+const OBJECTS: [&str; 5] = ["intrinsics", "builtins", "hooks", "runtime", "program"];
 /// No debug information, so that a debugger steps over these.
 const FLAGS: &str = "-std=gnu++17 -O2 -fPIC -fno-exceptions -fwrapv -fno-omit-frame-pointer -fno-optimize-sibling-calls -ffp-contract=off -w";
 
@@ -78,6 +78,7 @@ fn fill(cxx: &Cxx, folder: &Path) -> Result<()> {
         run(cxx
             .command()
             .args(["-c", "-Iinclude", "-fvisibility=hidden", "-ffunction-sections"])
+            .args((*name == "builtins").then_some("-gdwarf-4"))
             .arg(format!("{name}.cpp")))
     };
     thread::scope(|scope| {
@@ -89,7 +90,7 @@ fn fill(cxx: &Cxx, folder: &Path) -> Result<()> {
         run(cxx.command().args([
             "-shared",
             "poison.cpp",
-            "-Wl,--no-as-needed",
+            "-Wl,--no-as-needed,-z,nodelete",
             "stub.so",
             "-ldl",
             "-o",

@@ -49,9 +49,19 @@ impl Machine {
             let tools = (Cxx::find(), Nvcc::find());
             (probe.map(joined).transpose(), tools)
         });
-        let (nvcc, mut notes) = (tools.1?, Vec::new());
+        let (cxx, nvcc, mut notes) = (tools.0?, tools.1?, Vec::new());
         let gpu = match (probed?, &nvcc, device) {
-            (Some(Ok(gpu)), Some(_), _) => Some(gpu),
+            (Some(Ok(gpu)), Some(nvcc), _) => {
+                let proof = || nvcc.prove_once(&cache, &cxx.name, &gpu.architecture);
+                match gpu.objection_to(nvcc).map_or_else(proof, |objection| Err(anyhow!(objection))) {
+                    Ok(()) => Some(gpu),
+                    Err(error) if device == Device::Gpu => return Err(error),
+                    Err(error) => {
+                        notes.push(format!("the {} was not used, as {error}", gpu.name));
+                        None
+                    }
+                }
+            }
             (Some(Ok(gpu)), None, Device::Gpu) => bail!(
                 "building for the {} needs nvcc; put the CUDA toolkit's bin folder on PATH, or use --device cpu",
                 gpu.name
@@ -60,7 +70,10 @@ impl Machine {
                 bail!("there is no GPU to use, as {}; leave out --device gpu to run on the CPU device", absence.reason)
             }
             (Some(Ok(gpu)), None, _) => {
-                notes.push(format!("the {} was not used, as nvcc is not on PATH", gpu.name));
+                notes.push(format!(
+                    "the {} was not used, as no nvcc was found; put the CUDA toolkit's bin folder on PATH",
+                    gpu.name
+                ));
                 None
             }
             (Some(Err(absence)), ..) => {
@@ -70,7 +83,7 @@ impl Machine {
             (None, ..) => None,
         };
         notes.extend(nvcc.is_none().then(|| WITHOUT_NVCC.into()));
-        Ok(Self { support: Support::build(&cache, tools.0?)?, cache, nvcc, gpu, notes })
+        Ok(Self { support: Support::build(&cache, cxx)?, cache, nvcc, gpu, notes })
     }
 
     pub fn describe(&self) -> DeviceReport {

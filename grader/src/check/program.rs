@@ -25,6 +25,8 @@ pub struct Program<'a> {
     pub time_limit: Option<f64>,
     /// Whether its output is passed on as it comes.
     pub echo: bool,
+    /// The grader's own, or nothing.
+    pub input: Input<'a>,
 }
 
 struct Ran {
@@ -39,14 +41,20 @@ fn text_of(file: &str) -> Option<String> {
     files::read_text(Path::new(file)).ok()
 }
 
-pub fn check(machine: &Machine, program: &Program) -> Result<Report> {
-    let options = &program.options;
+/// Also makes sure that the files are there.
+pub fn uses_openmp(options: &Options) -> Result<bool> {
     let mut openmp = options.for_host_compiler().any(|word| word == "-fopenmp");
     for input in &options.inputs {
         ensure!(Path::new(input).is_file(), "there is no file {input}; check the path");
         openmp |= is_source(input)
             && text_of(input).is_some_and(|text| text.contains("omp.h") || text.contains("#pragma omp"));
     }
+    Ok(openmp)
+}
+
+pub fn check(machine: &Machine, program: &Program) -> Result<Report> {
+    let options = &program.options;
+    let openmp = uses_openmp(options)?;
     let mut report = Report::new(None, machine.describe());
     report.notes.clone_from(&machine.notes);
     let branches = |text: String| text.contains("__CUDA_ARCH__") && text.contains("__host__");
@@ -59,11 +67,10 @@ pub fn check(machine: &Machine, program: &Program) -> Result<Report> {
     let scratch = machine.cache.scratch()?;
     let (native, emulated) = (scratch.join("native"), scratch.join("emulated"));
     let (by_nvcc, for_cpu) = thread::scope(|scope| {
-        let extra: &[&str] = if openmp { &["-Xcompiler", "-fopenmp"] } else { &[] };
         let by_nvcc = machine
             .nvcc
             .as_ref()
-            .map(|nvcc| scope.spawn(|| nvcc.program(options, extra, machine.architecture(), &native)));
+            .map(|nvcc| scope.spawn(|| nvcc.program(options, openmp, machine.architecture(), &native)));
         let for_cpu = cpu::program(&machine.support, options, openmp, &emulated);
         (by_nvcc.map(joined).transpose(), for_cpu)
     });
@@ -95,7 +102,7 @@ impl Program<'_> {
         let mut command = session.command(&scratch)?;
         let finished =
             process::run(command.args(self.arguments).env(BLOCK_LIMIT_VARIABLE, block_limit.to_string()), &limits)?;
-        let mut outcome = session::outcomes(&scratch, &finished, |_| scratch.to_path_buf())?.swap_remove(0);
+        let mut outcome = session::outcomes(&scratch, &finished)?.swap_remove(0);
         let stuck = finished.end == End::Signalled(libc::SIGXCPU);
         outcome.end = Some(if stuck { End::OutOfTime } else { finished.end });
         let file = files::read(session.program)?;
@@ -144,7 +151,7 @@ impl Program<'_> {
     }
 
     fn on_cpu(&self, machine: &Machine, program: &Path, report: &mut Report) -> Result<Vec<Finding>> {
-        let ran = self.emulate(machine, program, self.limits(self.echo, Input::Own), report)?;
+        let ran = self.emulate(machine, program, self.limits(self.echo, self.input), report)?;
         let recorded = ran.outcome.summary.is_some() || !ran.findings.is_empty();
         ensure!(
             recorded,
@@ -164,10 +171,10 @@ impl Program<'_> {
     ) -> Result<Vec<Finding>> {
         let scratch = Scratch::new()?;
         let input = scratch.join("input");
-        let native = self.run(
-            Session { program, library: None, wrapper: &[], patient: false },
-            self.limits(self.echo, Input::Recorded(&input)),
-        )?;
+        files::write(&input, "")?;
+        let recorded = if matches!(self.input, Input::Own) { Input::Recorded(&input) } else { self.input };
+        let native = self
+            .run(Session { program, library: None, wrapper: &[], patient: false }, self.limits(self.echo, recorded))?;
         report.ran(native.stdout, native.stderr, native.outcome.end);
         if may_hang(&native.outcome) || native.outcome.end == Some(End::Flooded) {
             return Ok(native.findings);
@@ -202,6 +209,10 @@ impl Program<'_> {
                 == native.outcome.end)
         };
         let verdicts = machine.nvcc.as_ref().map(|nvcc| sanitizer::run(nvcc, under)).transpose()?.unwrap_or_default();
+        for error in verdicts.iter().flat_map(|verdict| &verdict.records).map(|record| &record.what.error) {
+            crate::setup::explain(error)
+                .map_or(Ok(()), |remedy| Err(anyhow::anyhow!("the GPU fails with {error}: {remedy}")))?;
+        }
         // Only the GPU knows its own limits, so a call counts as refused only if it is refused there.
         let refused_on_gpu = verdicts
             .iter()

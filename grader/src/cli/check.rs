@@ -15,7 +15,7 @@ use std::path::PathBuf;
 /// Build an exercise, run it, and say what is wrong
 #[derive(clap::Args)]
 pub struct Args {
-    /// [default: the one whose folder you are in, else the first]
+    /// [default: the one whose folder you are in, else the first that has not passed]
     exercise: Option<String>,
     /// Check the files in solutions/ in place of yours
     #[arg(long)]
@@ -32,10 +32,15 @@ pub struct Args {
 pub fn judge(place: &Place, lab: &Lab, exercise: &Exercise, solution: bool) -> Result<Report> {
     let sources = if solution { exercise.solution() } else { exercise.sources() }?;
     let mut report = check::check(&place.machine(lab)?, exercise, &sources)?;
-    let progress = Progress::read(lab);
-    let asked = |id: &str| progress.exercises.get(&exercise.name)?.hints.get(id).copied();
-    if let Some(number) = report.stage.as_ref().and_then(|stage| asked(&stage.id)) {
+    let mut progress = Progress::read(lab);
+    let standing = progress.exercises.entry(exercise.name.clone()).or_default();
+    if let Some(&number) = report.stage.as_ref().and_then(|stage| standing.hints.get(&stage.id)) {
         report.show_hint(exercise, number);
+    }
+    let outcome = Some(report.outcome(&sources));
+    if !solution && standing.last != outcome {
+        standing.last = outcome;
+        report.notes.extend(progress.write(lab).err().map(|error| format!("your progress was not saved ({error:#})")));
     }
     Ok(report)
 }

@@ -37,20 +37,25 @@ pub struct Args {
     args: Vec<OsString>,
 }
 
-/// Marks nvcc's options in an `exec` command line, which clap would take for clusters of short flags.
+/// Marks nvcc's options in an `exec` or `debug` command line, which clap would take for clusters of short flags.
 pub fn wrap_nvcc_options(mut words: Vec<OsString>) -> Vec<OsString> {
     let is_command = |index: usize| {
         !words[index].as_encoded_bytes().starts_with(b"-")
             && words[index - 1] != "--lab"
             && words[index - 1] != "--device"
     };
-    let Some(command) = (1..words.len()).find(|&index| is_command(index)).filter(|&index| words[index] == "exec")
+    let Some(command) = (1..words.len())
+        .find(|&index| is_command(index))
+        .filter(|&index| words[index] == "exec" || words[index] == "debug")
     else {
         return words;
     };
-    let mut is_value = false;
+    let (mut is_value, mut is_program_s) = (false, false);
     for word in words[command + 1..].iter_mut().take_while(|word| *word != "--") {
         let text = word.to_string_lossy().into_owned();
+        if std::mem::replace(&mut is_program_s, text == "--arg") {
+            continue;
+        }
         let text = if text == "-fopenmp" || text == "--openmp" { "-Xcompiler=-fopenmp".into() } else { text };
         let takes_next =
             options::takes_next_word(&text).filter(|_| !is_value && !["-h", "--help"].contains(&text.as_str()));
@@ -62,8 +67,8 @@ pub fn wrap_nvcc_options(mut words: Vec<OsString>) -> Vec<OsString> {
     words
 }
 
-fn report(args: &Args, place: &Place) -> Result<Report> {
-    let words = [&args.files[..], &args.nvcc_word].concat();
+pub fn options(files: &[String], nvcc_words: &[String]) -> Result<Options> {
+    let words = [files, nvcc_words].concat();
     // The grader builds for the device at hand, so an architecture that nvcc has dropped does no harm.
     let options = Options::parse(&words, false).map_err(|message| anyhow!("{message}; see `grader exec --help`"))?;
     ensure!(
@@ -78,8 +83,17 @@ fn report(args: &Args, place: &Place) -> Result<Report> {
             "{file} is no .cu, .cpp or .c file; leave headers out, and put the program's own arguments after `--`"
         );
     }
-    let program =
-        Program { options, arguments: &args.args, time_limit: args.time_limit.map(f64::from), echo: !args.json };
+    Ok(options)
+}
+
+fn report(args: &Args, place: &Place) -> Result<Report> {
+    let program = Program {
+        options: options(&args.files, &args.nvcc_word)?,
+        input: crate::process::Input::Own,
+        arguments: &args.args,
+        time_limit: args.time_limit.map(f64::from),
+        echo: !args.json,
+    };
     program::check(&Machine::find(place.cache()?, place.device)?, &program)
 }
 

@@ -9,7 +9,7 @@ use crate::{
 /// Reveal the next hint for the bug that is showing
 #[derive(clap::Args)]
 pub struct Args {
-    /// [default: the one whose folder you are in, else the first]
+    /// [default: the one whose folder you are in, else the first that has not passed]
     exercise: Option<String>,
 }
 

@@ -4,16 +4,23 @@ mod bless;
 mod build;
 mod check;
 mod compare;
+mod debug;
+mod diff;
+mod doctor;
 mod exec;
 mod handout;
 mod hint;
 mod init;
+mod list;
 mod new;
 mod nvcc;
+mod pack;
+mod reset;
 mod run;
 mod seed;
 mod update;
 mod verify;
+mod watch;
 
 use crate::{
     check::{Device, Machine},
@@ -36,7 +43,7 @@ struct Cli {
     #[command(flatten)]
     place: Place,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 /// Where a command works.
@@ -78,8 +85,15 @@ impl Place {
 #[derive(Subcommand)]
 enum Command {
     Init(init::Args),
+    Watch(watch::Args),
     Check(check::Args),
     Hint(hint::Args),
+    Debug(debug::Args),
+    List(list::Args),
+    Diff(diff::Args),
+    Reset(reset::Args),
+    Pack(pack::Args),
+    Doctor(doctor::Args),
     Run(run::Args),
     Compare(compare::Args),
     Exec(exec::Args),
@@ -105,6 +119,11 @@ type Passed = Result<bool>;
 
 pub fn main() -> ExitCode {
     let Cli { place, command } = Cli::parse_from(exec::wrap_nvcc_options(std::env::args_os().collect()));
+    let in_a_lab = place.lab.is_some() || Lab::nearest().is_some();
+    let Some(command) = command.or(in_a_lab.then(|| Command::Watch(watch::Args::default()))) else {
+        eprintln!("{}\nTo begin: grader init lab", Cli::command().render_help());
+        return ExitCode::from(2);
+    };
     let result = process::handle_interrupts().map_err(Into::into).and_then(|()| match command {
         Command::Init(args) => init::run(args),
         Command::Check(args) => check::run(args, &place),
@@ -125,6 +144,13 @@ pub fn main() -> ExitCode {
             print(String::from_utf8_lossy(&script));
             Ok(true)
         }
+        Command::Watch(args) => watch::run(args, &place),
+        Command::Debug(args) => debug::run(args, &place),
+        Command::List(args) => list::run(args, &place),
+        Command::Diff(args) => diff::run(args, &place),
+        Command::Reset(args) => reset::run(args, &place),
+        Command::Pack(args) => pack::run(args, &place),
+        Command::Doctor(args) => doctor::run(args, &place),
         Command::Nvcc(args) => nvcc::run(args, &place),
         Command::Probe => json(&crate::run::gpu::ask_driver()).map(|()| true),
     });

@@ -41,10 +41,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
     );
     let chosen = bugs.choose(&exercise, args.student.as_deref());
     let sources = bugs.seed(&ids().zip(chosen).map(|(id, bug)| bug.filter(|_| wanted(&id))).collect::<Vec<_>>());
-    let files = exercise
-        .editable()
-        .map(|name| (exercise.folder().join(name), sources.get(name).unwrap_or_default().as_bytes()));
-    let backup = lab.replace(&exercise.name, files.collect())?;
+    let backup = exercise.put(&lab, &sources)?;
     for name in exercise.editable() {
         files::write(&exercise.folder().join(STARTER).join(name), sources.get(name).unwrap_or_default())?;
     }

@@ -52,9 +52,11 @@ pub fn find(verdicts: &[Verdict]) -> Vec<String> {
     let sizes = &sizes[..if flat { 1 } else { 3 }];
     clues.extend(sizes.iter().find_map(|(name, size)| split.by_multiple(name, *size)));
     if clues.is_empty() {
-        clues.extend(sizes.iter().filter_map(|(name, size)| {
-            split.by_threshold(name, |verdict| size(verdict.shape) as f64, |size| number(size))
-        }));
+        clues.extend(
+            sizes
+                .iter()
+                .filter_map(|(name, size)| split.by_threshold(name, |verdict| size(verdict.shape) as f64, number)),
+        );
     }
     clues.truncate(2);
     clues

@@ -169,7 +169,7 @@ impl Exercise {
             let path = files::shown(&self.folder().join(name));
             ensure!(
                 sources.get(name).is_some(),
-                "{path} is missing; restore it (`grader init` in a new folder writes the starter)"
+                "{path} is missing; restore it, or get the starter back with `grader reset`"
             );
         }
         Ok(sources)
@@ -199,6 +199,16 @@ impl Exercise {
     /// The starter with this student's bugs, or with each stage's first. With no stages, the files as they are.
     pub fn seeded(&self, bugs: &Bugs, student: Option<&str>) -> Result<Sources> {
         if self.manifest.stages.is_empty() { self.sources() } else { Ok(bugs.seed(&bugs.choose(self, student))) }
+    }
+
+    /// Writes the editable files, and returns the folder that keeps those which it replaced.
+    pub fn put(&self, lab: &super::Lab, sources: &Sources) -> Result<Option<PathBuf>> {
+        lab.replace(
+            &self.name,
+            self.editable()
+                .map(|name| (self.folder().join(name), sources.get(name).unwrap_or_default().as_bytes()))
+                .collect(),
+        )
     }
 
     /// The files as the student was given them.

@@ -122,27 +122,37 @@ impl Lab {
         Err(file.error(file.find(unknown, 0), format!("there is no exercise `{unknown}`; {suggestion}")))
     }
 
-    /// The exercise of this name, or at this path, as tab completion writes it.
-    pub fn exercise(&self, name: &str) -> Result<Exercise> {
+    /// The name as given, or from a path as tab completion writes it.
+    fn known_name(&self, name: &str) -> Result<String> {
         let name = name.trim_end_matches('/');
         let name = name.rsplit_once("exercises/").map_or(name, |(_, name)| name);
         let names = self.names()?;
         if !names.iter().any(|known| known == name) {
             bail!("there is no exercise `{name}`; {}", words::suggestion(name, names.iter().map(String::as_str)));
         }
-        Exercise::read(&self.root, name, self.course.hint_limit)
+        Ok(name.into())
     }
 
-    /// The named exercise, else the one whose folder the user is in, else the first.
-    pub fn exercise_or_current(&self, name: Option<&str>) -> Result<Exercise> {
+    pub fn exercise(&self, name: &str) -> Result<Exercise> {
+        Exercise::read(&self.root, &self.known_name(name)?, self.course.hint_limit)
+    }
+
+    /// The named exercise, else the one whose folder the user is in, else the first that has not passed.
+    pub fn name_or_current(&self, name: Option<&str>) -> Result<String> {
         if let Some(name) = name {
-            return self.exercise(name);
+            return self.known_name(name);
         }
-        let (names, here) = (self.names()?, std::env::current_dir()?);
+        let (names, here, progress) = (self.names()?, std::env::current_dir()?, progress::Progress::read(self));
         let inside = names.iter().find(|name| here.starts_with(self.root.join("exercises").join(name)));
-        self.exercise(
-            inside.or(names.first()).context("this lab has no exercises; `grader init DIR` writes one that has")?,
-        )
+        let passed = |name: &str| {
+            progress.exercises.get(name).and_then(|standing| standing.last.as_ref()).is_some_and(|last| last.passed)
+        };
+        let current = inside.or(names.iter().find(|name| !passed(name))).or(names.last());
+        current.cloned().context("this lab has no exercises; `grader init DIR` writes one that has")
+    }
+
+    pub fn exercise_or_current(&self, name: Option<&str>) -> Result<Exercise> {
+        self.exercise(&self.name_or_current(name)?)
     }
 
     /// The named exercise, else all.

@@ -1,6 +1,6 @@
 //! What the student has reached and which hints they have asked for: one small file, which no check depends on.
 
-use super::Lab;
+use super::{Exercise, Lab, Sources};
 use crate::files;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,32 @@ const FORMAT: u32 = 1;
 pub struct Standing {
     /// For each stage, how many of its hints have been shown, where that is more than one.
     pub hints: BTreeMap<String, usize>,
+    pub last: Option<Outcome>,
+}
+
+/// What a check found.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub passed: bool,
+    pub stage: Option<String>,
+    /// Of the sources that were checked.
+    pub digest: String,
+}
+
+pub fn digest(sources: &Sources) -> String {
+    let texts: Vec<_> = sources.iter().flat_map(|(name, text)| [name, text]).collect();
+    blake3::hash(texts.join("\0").as_bytes()).to_hex()[..16].into()
+}
+
+impl Outcome {
+    pub fn describe(&self, exercise: &Exercise) -> String {
+        let stages = &exercise.manifest.stages;
+        match stages.iter().position(|stage| Some(stage.id()) == self.stage.as_deref()) {
+            _ if self.passed => "passed".into(),
+            Some(index) => format!("stage {} of {} ({})", index + 1, stages.len(), stages[index].id()),
+            None => "fails, at none of its stages".into(),
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -20,7 +20,7 @@ pub fn is_source(name: &str) -> bool {
     name == MAKEFILE || name.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Sources {
     /// The real folder, from which `#include "../…"` and make's `include ../…` are found.
     pub origin: PathBuf,

@@ -9,13 +9,26 @@ use signal_hook::{
 use std::{
     io,
     process::{Child, Command},
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
 };
 
 static GROUPS: Mutex<Vec<i32>> = Mutex::new(Vec::new());
 
 fn groups() -> MutexGuard<'static, Vec<i32>> {
     GROUPS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+static KEYS_IGNORED: AtomicBool = AtomicBool::new(false);
+
+/// Leaves Ctrl-C to a child that shares the terminal.
+pub fn ignoring_keys<T>(work: impl FnOnce() -> T) -> T {
+    KEYS_IGNORED.store(true, Relaxed);
+    let result = work();
+    KEYS_IGNORED.store(false, Relaxed);
+    result
 }
 
 /// A child's process group, killed when dropped.
@@ -51,13 +64,15 @@ pub fn handle_interrupts() -> io::Result<()> {
     unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1) };
     let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT])?;
     std::thread::spawn(move || {
-        if let Some(signal) = signals.forever().next() {
+        let is_ours = |signal: &i32| !matches!(*signal, SIGINT | SIGQUIT) || !KEYS_IGNORED.load(Relaxed);
+        if let Some(signal) = signals.forever().find(is_ours) {
             let groups = groups();
             for &id in groups.iter() {
                 // SAFETY: as in `Group::signal`.
                 unsafe { libc::killpg(id, libc::SIGKILL) };
             }
             sweep();
+            super::keyboard::restore();
             Scratch::remove_all();
             std::process::exit(128 + signal);
         }
@@ -67,6 +82,14 @@ pub fn handle_interrupts() -> io::Result<()> {
 
 /// Kills every remaining child, adopted ones too. Only for when nothing should be running.
 pub fn sweep() {
+    // An attached grader has files and children of its own to clean up, so it is asked first.
+    for child in usage::children(std::process::id()) {
+        // SAFETY: `kill` has no preconditions, and the process is a child of this one.
+        unsafe { libc::kill(child as i32, SIGTERM) };
+    }
+    for _ in (0..25).take_while(|_| usage::children(std::process::id()).into_iter().any(usage::is_alive)) {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
     for _generation in 0..100 {
         let children = usage::children(std::process::id());
         if children.is_empty() {

@@ -1,8 +1,11 @@
 //! The one place that starts processes: each in a group of its own, under limits, with capped output.
 
+mod attached;
 mod cleanup;
+pub mod keyboard;
 mod usage;
 
+pub use attached::Attached;
 pub use cleanup::{handle_interrupts, sweep};
 
 use anyhow::{Context, Result};

@@ -14,6 +14,11 @@ fn stat(id: u32) -> Option<Vec<u64>> {
     Some(text.rsplit_once(')')?.1.split_whitespace().map(|field| field.parse().unwrap_or(0)).collect())
 }
 
+/// Whether it has not ended yet. One that has stays listed until it is reaped.
+pub fn is_alive(id: u32) -> bool {
+    fs::read_to_string(format!("/proc/{id}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
+}
+
 pub fn children(parent: u32) -> Vec<u32> {
     let tasks = fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten();
     let lists: Option<Vec<_>> = tasks.map(|task| fs::read_to_string(task.path().join("children")).ok()).collect();

@@ -7,7 +7,15 @@ pub mod terminal;
 
 pub use comparison::Comparison;
 
-use crate::{diagnose::Finding, lab::Exercise, process::End, words};
+use crate::{
+    diagnose::Finding,
+    lab::{
+        Exercise, Sources,
+        progress::{self, Outcome},
+    },
+    process::End,
+    words,
+};
 use serde::Serialize;
 use std::{collections::BTreeMap, path::PathBuf};
 
@@ -150,6 +158,14 @@ impl Report {
         if let Some(stage) = self.stage.as_mut().filter(|stage| stage.hints > 0) {
             stage.hint_number = number.clamp(1, stage.hints);
             stage.hint = exercise.manifest.stages[stage.number - 1].hints.get(stage.hint_number - 1).cloned();
+        }
+    }
+
+    pub fn outcome(&self, sources: &Sources) -> Outcome {
+        Outcome {
+            passed: self.verdict == Verdict::Pass,
+            stage: self.stage.as_ref().map(|stage| stage.id.clone()),
+            digest: progress::digest(sources),
         }
     }
 

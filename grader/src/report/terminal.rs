@@ -3,7 +3,10 @@
 pub use super::preview::Colours;
 
 use super::{CaseReport, Report, Verdict, preview};
-use crate::{diagnose::Finding, files, words};
+use crate::{
+    diagnose::{Finding, Source},
+    files, words,
+};
 use colored::{Color, Colorize};
 use std::{env, io::IsTerminal, os::fd::AsFd};
 
@@ -226,9 +229,15 @@ pub fn render(report: &Report, screen: Screen) -> String {
     page.printed(&report.printed);
     if let Some(stage) = &report.stage {
         stage.hint.iter().for_each(|hint| page.hint(stage.hint_number, stage.hints, hint, true));
-        if let Some(exercise) = report.exercise.as_ref().filter(|_| stage.hint_number < stage.hints) {
-            page.plain(&format!("More: grader hint {exercise}"));
-        }
+    }
+    if let Some(exercise) = report.exercise.as_ref().filter(|_| !report.cases.is_empty()) {
+        let more = report.stage.as_ref().is_some_and(|stage| stage.hint_number < stage.hints);
+        let runs = report.findings.first().is_some_and(|first| first.kind.source() != Source::Build);
+        let offers = [
+            more.then(|| format!("More: grader hint {exercise}")),
+            runs.then(|| format!("Step through it: grader debug {exercise}")),
+        ];
+        offers.iter().flatten().for_each(|offer| page.plain(offer));
     }
     if let Some(saved) = &report.saved {
         page.aside(&format!("Your output: {}", files::shown(&saved.output)));

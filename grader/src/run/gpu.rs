@@ -1,6 +1,10 @@
 //! Finds the GPU. A child process asks the driver, as a broken one can crash or hang.
 
-use crate::process::{self, Limits};
+use crate::{
+    build::Nvcc,
+    process::{self, Limits},
+    setup,
+};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::{
@@ -16,6 +20,17 @@ pub struct Gpu {
     pub name: String,
     /// As in `sm_90`.
     pub architecture: String,
+    /// The newest CUDA that its driver runs, as in 13000.
+    pub driver: i32,
+}
+
+impl Gpu {
+    /// Why what this toolkit builds will not run here.
+    pub fn objection_to(&self, nvcc: &Nvcc) -> Option<String> {
+        let too_new = nvcc.release().first().is_some_and(|&major| major as i32 > self.driver / 1000);
+        let remedy = setup::explain("INSUFFICIENT_DRIVER").filter(|_| too_new)?;
+        Some(format!("nvcc is {} and the driver runs CUDA {} at most: {remedy}", nvcc.version, self.driver / 1000))
+    }
 }
 
 /// Why there is no GPU to use.
@@ -48,9 +63,12 @@ pub fn ask_driver() -> Result<Gpu, Absence> {
         let attribute = driver
             .get::<unsafe extern "C" fn(&mut c_int, c_int, c_int) -> c_int>(b"cuDeviceGetAttribute")
             .map_err(foreign)?;
-        let (mut name, mut capability) = ([0; 256], [0; 2]);
+        let version =
+            driver.get::<unsafe extern "C" fn(&mut c_int) -> c_int>(b"cuDriverGetVersion").map_err(foreign)?;
+        let (mut name, mut capability, mut newest) = ([0; 256], [0; 2], 0);
         let statuses = [
             init(0),
+            version(&mut newest),
             name_of(name.as_mut_ptr(), 255, 0),
             attribute(&mut capability[0], COMPUTE_CAPABILITY[0], 0),
             attribute(&mut capability[1], COMPUTE_CAPABILITY[1], 0),
@@ -61,6 +79,7 @@ pub fn ask_driver() -> Result<Gpu, Absence> {
             None => Ok(Gpu {
                 name: CStr::from_bytes_until_nul(&name).unwrap_or_default().to_string_lossy().into(),
                 architecture: format!("sm_{}{}", capability[0], capability[1]),
+                driver: newest,
             }),
             Some(status) => Err(absent(&explain(status), true)),
         }
@@ -68,11 +87,16 @@ pub fn ask_driver() -> Result<Gpu, Absence> {
 }
 
 fn explain(status: c_int) -> String {
+    let known = |sign| setup::explain(sign).unwrap_or_default();
+    let in_a_job = std::env::var_os("SLURM_JOB_ID").is_some();
     match (status, std::env::var("CUDA_VISIBLE_DEVICES")) {
-        (100 | 101, Ok(visible)) => format!("CUDA_VISIBLE_DEVICES is `{visible}`, which names no GPU"),
-        (100 | 101, _) => "the driver sees no GPU (on a cluster, ask for a node that has one)".into(),
-        (34, _) => "the toolkit's stubs/ folder is on LD_LIBRARY_PATH and hides the driver".into(),
-        (803 | 804, _) => "the driver's library does not match its kernel module (a reboot usually mends that)".into(),
-        _ => format!("the driver does not start (CUDA error {status}; does `nvidia-smi` work?)"),
-    }
+(100 | 101, Ok(visible)) if visible == "NoDevFiles" || in_a_job => "this Slurm job asked for no GPU, so start one with `srun --gres=gpu:1`".into(),
+(100 | 101, Ok(visible)) => format!("CUDA_VISIBLE_DEVICES is `{visible}` and names no GPU, so unset it"),
+(100 | 101, _) if process::find("srun").is_some() => "this node has no GPU for you, so ask for one with `srun --gres=gpu:1 --pty bash`".into(),
+(100 | 101, _) => "the driver sees no GPU, so on a laptop turn it on (`sudo prime-select on-demand`), and on a cluster leave the login node".into(),
+(34, _) => known("STUB_LIBRARY"),
+(35, _) => known("INSUFFICIENT_DRIVER"),
+(803 | 804, _) => known("SYSTEM_DRIVER_MISMATCH"),
+_ => format!("the driver does not start (CUDA error {status}; does `nvidia-smi` work?)"),
+}
 }

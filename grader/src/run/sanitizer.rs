@@ -121,7 +121,10 @@ fn one(sanitizer: &Path, tool: &'static str, launch: impl Fn(&[OsString]) -> Res
     });
     // The tools print `0 errors` even when the program never ran under them.
     let incomplete = match (complaint, ended, &records) {
-        (Some(complaint), ..) => Some(complaint.trim_end_matches('.').to_owned()),
+        (Some(complaint), ..) => Some(
+            complaint.trim_end_matches('.').to_owned()
+                + &crate::setup::explain(&log).map(|remedy| format!("; {remedy}")).unwrap_or_default(),
+        ),
         (_, Err(cause), _) => Some(cause.to_string()),
         (_, Ok(false), _) => Some("the program did not run to its end under it".into()),
         (.., Err(_)) => Some("it left no readable record".into()),

@@ -5,10 +5,12 @@ use crate::{
     data::{self, Data},
     files::{self, Scratch},
     process::{self, End, Finished, Limits},
+    setup,
 };
 use anyhow::{Context, Result, bail};
 use grader_protocol::{
-    BLOCK_LIMIT_VARIABLE, EVENTS_VARIABLE, Event, Fault, HostError, Job, Run, SIGNATURES_VARIABLE, Signature, Summary,
+    Actor, BLOCK_LIMIT_VARIABLE, EVENTS_VARIABLE, Event, Fault, HostError, Job, Run, SIGNATURES_VARIABLE, Signature,
+    Summary,
 };
 use std::{
     cell::RefCell,
@@ -49,6 +51,8 @@ pub struct Outcome {
     pub limited: Vec<String>,
     /// How the process ended, if it did so during this run.
     pub end: Option<End>,
+    /// The launch and the thread that wrote the byte that was followed.
+    pub writer: Option<(u32, Actor)>,
     /// The time ran out while the CPU device was still getting through blocks.
     pub too_slow: bool,
     /// What the process printed, with its first outcome.
@@ -79,20 +83,23 @@ impl Session<'_> {
         Ok(command)
     }
 
-    /// Runs the requests in order, each under `limits`, up to the first that fails.
-    pub fn host(
+    /// Writes the requests into a folder, and returns the command that runs them.
+    pub fn job(
         &self,
+        scratch: &Path,
         kernel: Option<&Path>,
         signatures: &[Signature],
         requests: &[Request],
-        limits: Limits,
-    ) -> Result<Vec<Outcome>> {
-        let scratch = Scratch::new()?;
-        let output = |index: usize| scratch.join(format!("output-{index}"));
+    ) -> Result<Command> {
         let mut job = Job { kernel: kernel.map(Path::to_owned), runs: Vec::new() };
         for (index, &Request { inputs, parameters, poison, checked }) in requests.iter().enumerate() {
-            let mut run =
-                Run { inputs: Vec::new(), parameters: parameters.clone(), output: output(index), poison, checked };
+            let mut run = Run {
+                inputs: Vec::new(),
+                parameters: parameters.clone(),
+                output: output_file(scratch, index),
+                poison,
+                checked,
+            };
             for (position, input) in inputs.iter().enumerate() {
                 let path = scratch.join(format!("input-{index}-{position}"));
                 files::write(&path, &input.bytes)?;
@@ -104,15 +111,28 @@ impl Session<'_> {
             &scratch.join("job"),
             serde_json::to_vec(&job).context("the lab's path is not UTF-8; rename its folder")?,
         )?;
-        let mut command = self.command(&scratch)?;
+        let mut command = self.command(scratch)?;
         command
             .arg(scratch.join("job"))
             .env(SIGNATURES_VARIABLE, serde_json::to_string(signatures)?)
-            .current_dir(&*scratch);
+            .current_dir(scratch);
+        Ok(command)
+    }
+
+    /// Runs the requests in order, each under `limits`, up to the first that fails.
+    pub fn host(
+        &self,
+        kernel: Option<&Path>,
+        signatures: &[Signature],
+        requests: &[Request],
+        limits: Limits,
+    ) -> Result<Vec<Outcome>> {
+        let scratch = Scratch::new()?;
+        let mut command = self.job(&scratch, kernel, signatures, requests)?;
         command.env(BLOCK_LIMIT_VARIABLE, (2 * limits.time.as_secs() + 2).to_string());
         let pace = RefCell::new(Pace::new(&scratch.join("events"), limits.time, self.patient)?);
         let finished = process::run(&mut command, &Limits { progress: Some(&|| pace.borrow_mut().steps()), ..limits })?;
-        let mut outcomes = outcomes(&scratch, &finished, output)?;
+        let mut outcomes = outcomes(&scratch, &finished)?;
         if let Some(last) = outcomes.last_mut() {
             last.too_slow = finished.end == End::OutOfTime && pace.borrow().is_only_slow();
         }
@@ -121,12 +141,12 @@ impl Session<'_> {
     }
 }
 
+fn output_file(scratch: &Path, run: usize) -> std::path::PathBuf {
+    scratch.join(format!("output-{run}"))
+}
+
 /// One outcome for each run that began, and at least one.
-pub fn outcomes(
-    scratch: &Path,
-    finished: &Finished,
-    output: impl Fn(usize) -> std::path::PathBuf,
-) -> Result<Vec<Outcome>> {
+pub fn outcomes(scratch: &Path, finished: &Finished) -> Result<Vec<Outcome>> {
     let mut events = Vec::new();
     if let Ok(file) = File::open(scratch.join("events")) {
         file.take(EVENTS_LIMIT).read_to_end(&mut events)?;
@@ -141,20 +161,30 @@ pub fn outcomes(
         match event {
             Event::Began { device } => outcome.device = device,
             Event::Returned { shape, seconds } => {
-                let len = output(index).metadata().map_or(0, |file| file.len() as usize);
+                let len = output_file(scratch, index).metadata().map_or(0, |file| file.len() as usize);
                 if len == shape.bytes() && len > 0 {
-                    outcome.output = Some(Data { shape, bytes: fs::read(output(index))? });
+                    outcome.output = Some(Data { shape, bytes: fs::read(output_file(scratch, index))? });
                 } else {
                     outcome.misshapen = Some((shape, len));
                 }
                 outcome.seconds = seconds;
             }
-            Event::Failed(error) => drop(outcome.error.get_or_insert(error)),
+            Event::Failed(error) => {
+                if let Some((name, remedy)) = error.driver.as_ref().and_then(|name| Some((name, setup::explain(name)?)))
+                {
+                    bail!("the GPU fails with {name}: {remedy}");
+                }
+                outcome.error.get_or_insert(error);
+            }
             Event::Ended(summary) => outcome.summary = Some(summary),
             Event::Fault(fault) => outcome.faults.push(fault),
+            Event::Downloaded(writer) => outcome.writer = writer,
             Event::Progress { .. } => {}
             Event::Limited(what) => outcome.limited.push(what),
-            Event::Broken(cause) => bail!("the program could not be run: {cause}"),
+            Event::Broken(cause) => bail!(
+                "the program could not be run: {cause}{}",
+                setup::explain(&cause).map(|remedy| format!("; {remedy}")).unwrap_or_default()
+            ),
         }
     }
     if let Some(line) = finished

@@ -27,7 +27,7 @@ pub fn tests(suite: &mut Suite) {
 }
 
 /// The temporary folder marks every process that a check starts.
-fn impatient(lab: Lab, seconds: f64) -> Lab {
+pub fn impatient(lab: Lab, seconds: f64) -> Lab {
     lab.edit(MANIFEST, "format = 1", &format!("format = 1\ntime_limit = {seconds:?}"));
     let folder = lab.root.with_file_name("temporary");
     std::fs::create_dir(&folder).unwrap();
@@ -35,7 +35,7 @@ fn impatient(lab: Lab, seconds: f64) -> Lab {
 }
 
 /// The names of the processes that a check in this lab has started, itself included.
-fn processes(lab: &Lab) -> Vec<String> {
+pub fn processes(lab: &Lab) -> Vec<String> {
     let mark = format!("TMPDIR={}\0", lab.root.with_file_name("temporary").display());
     let named = std::fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| {
         let environment = String::from_utf8_lossy(&std::fs::read(entry.path().join("environ")).ok()?).into_owned();
@@ -44,7 +44,7 @@ fn processes(lab: &Lab) -> Vec<String> {
     named.map(|name| name.trim().into()).collect()
 }
 
-fn assert_nothing_is_left(lab: &Lab) {
+pub fn assert_nothing_is_left(lab: &Lab) {
     assert_eq!(processes(lab), [""; 0]);
     assert_eq!(lab.root.with_file_name("temporary").read_dir().unwrap().count(), 0);
 }

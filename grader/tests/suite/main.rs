@@ -7,6 +7,8 @@ mod arrays;
 mod authoring;
 mod bad_input;
 mod commands;
+mod debugger;
+mod doctor;
 mod exec;
 mod handouts;
 mod kernels;
@@ -16,9 +18,11 @@ mod page;
 mod probes;
 mod pty;
 mod stages;
+mod student;
 mod support;
 mod terminal;
 mod toolkit;
+mod watch;
 
 use libtest_mimic::{Arguments, Trial};
 use support::Need;
@@ -53,9 +57,10 @@ macro_rules! add {
 /// Adds functions that take a device, once as `cpu::…` and once as `gpu::…`.
 #[macro_export]
 macro_rules! add_on_both {
-    ($suite:expr; $($test:ident),+ $(,)?) => {
+    ($suite:expr; $($test:ident),+ $(,)?) => { $crate::add_on_both!($suite, $crate::support::Device::needs; $($test),+) };
+    ($suite:expr, $needs:expr; $($test:ident),+ $(,)?) => {
         for device in $crate::support::Device::BOTH {
-            $($suite.add(format!("{}::{}", device.name(), stringify!($test)), device.needs(), move || $test(device));)+
+            $($suite.add(format!("{}::{}", device.name(), stringify!($test)), $needs(device), move || $test(device));)+
         }
     };
 }
@@ -73,6 +78,10 @@ fn main() -> std::process::ExitCode {
         kernels::tests,
         arrays::tests,
         exec::tests,
+        debugger::tests,
+        doctor::tests,
+        student::tests,
+        watch::tests,
         terminal::tests,
         page::tests,
         probes::tests,

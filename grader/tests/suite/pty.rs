@@ -4,7 +4,10 @@ use crate::bad_input::wait_until;
 use std::{
     fs::File,
     io::{Read, Write},
-    os::fd::{AsRawFd, FromRawFd},
+    os::{
+        fd::{AsRawFd, FromRawFd},
+        unix::process::CommandExt,
+    },
     process::{Child, Command},
     ptr::{null, null_mut},
     sync::{Arc, Mutex},
@@ -29,6 +32,14 @@ impl Terminal {
             [ours, theirs].map(|descriptor| File::from_raw_fd(descriptor).try_clone().unwrap())
         };
         command.env("TERM", "xterm").stdin(theirs.try_clone().unwrap()).stdout(theirs.try_clone().unwrap());
+        // SAFETY: these calls are async-signal-safe. They make this the child's own terminal, so that Ctrl-C works.
+        unsafe {
+            command.pre_exec(|| {
+                libc::setsid();
+                libc::ioctl(0, libc::TIOCSCTTY, 0);
+                Ok(())
+            })
+        };
         let child = command.stderr(theirs).spawn().unwrap();
         let (shown, mut screen) = (Arc::<Mutex<Vec<u8>>>::default(), keyboard.try_clone().unwrap());
         let seen = shown.clone();
@@ -53,6 +64,23 @@ impl Terminal {
 
     pub fn send(&mut self, keys: &str) -> &mut Self {
         self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    /// Whether typing is echoed and edited by the line, as at a shell.
+    pub fn is_as_found(&self) -> bool {
+        // SAFETY: an all-zero `termios` is valid, and the descriptor is open.
+        let flags = unsafe {
+            let mut settings: libc::termios = std::mem::zeroed();
+            assert_eq!(libc::tcgetattr(self.keyboard.as_raw_fd(), &mut settings), 0);
+            settings.c_lflag
+        };
+        flags & libc::ICANON != 0 && flags & libc::ECHO != 0
+    }
+
+    pub fn signal(&mut self, signal: i32) -> &mut Self {
+        // SAFETY: the process is this test's own child.
+        unsafe { libc::kill(self.child.id() as i32, signal) };
         self
     }
 

@@ -13,6 +13,7 @@ mod shadow;
 pub mod signature;
 mod uninitialized;
 mod unsynchronized;
+pub mod writer;
 
 pub use map::Map;
 
@@ -51,6 +52,7 @@ pub struct Checkers<'a> {
     poison: u8,
     thorough: Option<Thorough>,
     unsynchronized: unsynchronized::Writes,
+    writer: Option<writer::Writer>,
 }
 
 pub struct Outcome {
@@ -64,7 +66,14 @@ impl<'a> Checkers<'a> {
             race: race::Races::new(grid, &map),
             uninitialized: uninitialized::Uninitialized::new(&map),
         });
-        Self { unsynchronized: unsynchronized::Writes::new(&map), map, log: Log::new(grid), poison, thorough }
+        Self {
+            unsynchronized: unsynchronized::Writes::new(&map),
+            map,
+            log: Log::new(grid),
+            poison,
+            thorough,
+            writer: writer::FOLLOWED.map(writer::Writer),
+        }
     }
 
     pub fn finish(mut self) -> Outcome {
@@ -83,6 +92,9 @@ impl Observer for Checkers<'_> {
         }
         if hit.region.space != Space::Unchecked {
             input::Inputs.access(&hit, &mut self.log);
+            if let Some(writer) = &mut self.writer {
+                writer.access(&hit, &mut self.log);
+            }
             if let Some(Thorough { race, uninitialized }) = &mut self.thorough {
                 race.access(&hit, &mut self.log);
                 uninitialized.access(&hit, &mut self.log);

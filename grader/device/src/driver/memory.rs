@@ -84,6 +84,7 @@ fn copy(to: usize, from: usize, len: usize, sides: [bool; 2], waits: bool) -> St
         let flags = source.filter(|_| to_pinned == Some(false));
         let flags = flags.map(|(source, offset)| (source.written[offset..offset + len].to_vec(), source.launched));
         mark(device, to, len, flags);
+        crate::checkers::writer::copied(to, from, len, !sides[0]);
         if !waits && to_pinned == Some(true) {
             device.memory.mark_unfinished(to..to + len);
         }

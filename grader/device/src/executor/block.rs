@@ -5,7 +5,10 @@ use super::{
     fiber::{CURRENT, Fiber},
     returns_to, unflatten,
 };
-use crate::module::Locals;
+use crate::{
+    debugger::{self, Turn},
+    module::Locals,
+};
 use corosensei::Yielder;
 use grader_protocol::Problem;
 use std::ops::Range;
@@ -30,6 +33,7 @@ pub struct Worker<'a> {
     pub printed: Vec<u8>,
     pub stopped: bool,
     pub(super) yielder: *const Yielder<(), Wait>,
+    debugged: bool,
     locals: Locals,
     waits: Vec<Wait>,
     fibers: Vec<Option<Fiber>>,
@@ -52,6 +56,7 @@ impl<'a> Worker<'a> {
             printed: Vec::new(),
             stopped: false,
             yielder: std::ptr::null(),
+            debugged: *debugger::ATTACHED,
             locals: (grid.module.locals)(),
             waits: vec![Wait::Unstarted; threads],
             fibers: (0..threads).map(|_| None).collect(),
@@ -111,6 +116,13 @@ impl<'a> Worker<'a> {
         self.stopped |= self.observer.step(step) == Flow::EndLaunch;
     }
 
+    #[inline]
+    fn tell_debugger(&self, thread: [u32; 3], turn: Turn) {
+        if self.debugged {
+            debugger::tell(self.grid.number, unflatten(self.who.block, self.grid.grid_dim), thread, turn);
+        }
+    }
+
     fn lanes(&self, warp: usize) -> Range<usize> {
         warp * WARP..self.waits.len().min((warp + 1) * WARP)
     }
@@ -125,6 +137,7 @@ impl<'a> Worker<'a> {
             (self.who.thread, self.frame, self.polls, self.stack) = (thread, 0, 0, fiber.stack.clone());
             let Locals { thread_idx, running, .. } = self.locals;
             let (index, this) = (self.indices[thread], &raw mut *self);
+            self.tell_debugger(index, Turn::Runs);
             CURRENT.set(this.cast());
             // SAFETY: these are this OS thread's own variables. Hooks reach the worker through
             // `this` only while it is suspended here.
@@ -142,6 +155,7 @@ impl<'a> Worker<'a> {
                 Wait::Abandoned => drop(fiber),
                 _ => self.fibers[thread] = Some(fiber),
             }
+            self.tell_debugger(index, if self.waits[thread] == Wait::Returned { Turn::Returns } else { Turn::Waits });
             self.tell(Step::ThreadPauses);
         }
         !self.stopped

@@ -59,7 +59,7 @@ struct Kernel {
     enrolment: Option<(usize, String)>,
 }
 
-pub fn translate(translation: &mut Translation, enrol: bool) -> Result<(), Refusal> {
+pub fn translate(translation: &mut Translation, enrol: bool) -> Result<(), Box<Refusal>> {
     let mut kernels = Vec::new();
     for index in 0..translation.tokens.0.len() {
         let tokens = &translation.tokens;
@@ -98,12 +98,15 @@ fn function(
     translation: &mut Translation,
     marker: usize,
     declaration: &Declaration,
-) -> Result<Option<Kernel>, Refusal> {
+) -> Result<Option<Kernel>, Box<Refusal>> {
     translation.replace(marker, "");
     let tokens = &translation.tokens;
     let Some(body) = declaration.body(tokens) else { return Ok(None) };
     if let Some(index) = body.clone().find(|&index| matches!(tokens.at(index), "asm" | "__asm" | "__asm__")) {
-        return Err(Refusal { unsupported: Some("inline PTX".into()), ..translation.refusal(index, "inline PTX") });
+        return Err(Box::new(Refusal {
+            unsupported: Some("inline PTX".into()),
+            ..*translation.refusal(index, "inline PTX")
+        }));
     }
     if tokens.at(marker) != "__global__" {
         return Ok(None);

@@ -3,7 +3,7 @@
 use super::{Refusal, Tokens, Translation};
 use std::ops::Range;
 
-pub fn translate(translation: &mut Translation) -> Result<(), Refusal> {
+pub fn translate(translation: &mut Translation) -> Result<(), Box<Refusal>> {
     for open in 0..translation.tokens.0.len() {
         let tokens = &translation.tokens;
         if triple(tokens, open, "<") && tokens.before(open) != "operator" {

@@ -24,21 +24,21 @@ impl Translation<'_> {
         range.for_each(|index| self.replace(index, " "));
     }
 
-    fn refusal(&self, index: usize, message: &str) -> Refusal {
+    fn refusal(&self, index: usize, message: &str) -> Box<Refusal> {
         let token = &self.tokens.0[index];
         let file = Some(messages::plain_path(&String::from_utf8_lossy(token.file)));
-        Refusal {
+        Box::new(Refusal {
             tool: "the CPU device's compiler".into(),
             message: message.into(),
             file,
             line: Some(token.line),
             ..Refusal::default()
-        }
+        })
     }
 }
 
 /// With `enrol`, kernels also add themselves to the list that a host looks them up in.
-pub fn translate(source: &[u8], enrol: bool) -> Result<Vec<u8>, Refusal> {
+pub fn translate(source: &[u8], enrol: bool) -> Result<Vec<u8>, Box<Refusal>> {
     let mut translation = Translation { tokens: Tokens::read(source), replaced: BTreeMap::new() };
     declarations::translate(&mut translation, enrol)?;
     launches::translate(&mut translation)?;

@@ -1,0 +1,53 @@
+//! `grader pack`.
+
+use super::{Passed, Place, check, say};
+use crate::{files, words};
+use anyhow::ensure;
+use std::{
+    io::{Cursor, Write},
+    path::PathBuf,
+};
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+/// Zip the files to hand in, and say which stage they reach
+#[derive(clap::Args)]
+pub struct Args {
+    /// [default: all]
+    exercise: Option<String>,
+    /// [default: submission.zip in the lab]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+pub fn run(args: Args, place: &Place) -> Passed {
+    let lab = place.lab()?;
+    let out = args.out.unwrap_or(lab.root.join("submission.zip"));
+    ensure!(
+        out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")),
+        "{} is no zip file's name; end it with .zip",
+        out.display()
+    );
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for exercise in lab.exercises(args.exercise.as_deref())? {
+        let sources = exercise.sources()?;
+        for name in exercise.editable() {
+            zip.start_file(format!("exercises/{}/{name}", exercise.name), SimpleFileOptions::default())?;
+            zip.write_all(&files::read(&exercise.folder().join(name))?)?;
+        }
+        // A machine that cannot judge must not keep a student from handing in.
+        let standing = match check::judge(place, &lab, &exercise, false) {
+            Ok(report) => report.outcome(&sources).describe(&exercise),
+            Err(error) => format!("not checked, as {error:#}"),
+        };
+        say(format_args!("{} ({}): {standing}", exercise.name, words::list(&exercise.editable().collect::<Vec<_>>())));
+    }
+    let contents = zip.finish()?.into_inner();
+    if let Some(earlier) = files::read(&out).ok().filter(|earlier| *earlier != contents) {
+        let kept = files::unused(&lab.private().join("backups/pack")).join(out.file_name().unwrap_or_default());
+        files::write(&kept, earlier)?;
+        say(format_args!("The earlier one is kept as {}.", files::shown(&kept)));
+    }
+    files::write(&out, contents)?;
+    say(format_args!("Hand in {}.", files::shown(&out)));
+    Ok(true)
+}

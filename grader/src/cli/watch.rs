@@ -1,0 +1,112 @@
+//! `grader watch`.
+//!
+//! Files are polled by content, as a home on NFS sends no events and its times may lag. Each check is a
+//! child process, so that a save can cut it short.
+
+use super::{Passed, Place, print, say};
+use crate::{
+    lab::{Lab, Sources, manifest},
+    process::{
+        Attached,
+        keyboard::{self, Keyboard},
+    },
+};
+use anyhow::Result;
+use clap::ValueEnum;
+use std::{
+    collections::VecDeque,
+    io::IsTerminal,
+    process::{Command, Stdio},
+    time::{Duration, Instant},
+};
+
+const TICK: Duration = Duration::from_millis(25);
+const POLL: Duration = Duration::from_millis(200);
+const CTRL_D: u8 = 4;
+
+/// Check an exercise again on every save. Plain `grader` in a lab does the same
+#[derive(Default, clap::Args)]
+pub struct Args {
+    /// [default: the current one]
+    exercise: Option<String>,
+}
+
+struct Watch<'a> {
+    place: &'a Place,
+    lab: Lab,
+    name: String,
+}
+
+impl Watch<'_> {
+    /// Everything that a save can change. A file that cannot be read just now counts as a state too.
+    fn snapshot(&self) -> (Option<Sources>, Option<Vec<u8>>) {
+        let folder = self.lab.root.join("exercises").join(&self.name);
+        (Sources::read(&folder).ok(), std::fs::read(folder.join(manifest::FILE)).ok())
+    }
+
+    fn command(&self, words: &[&str]) -> Result<Command> {
+        // Not by its path, at which an upgrade may have put another version, or none.
+        let mut command = Command::new("/proc/self/exe");
+        std::os::unix::process::CommandExt::arg0(&mut command, "grader");
+        command.arg("--lab").arg(&self.lab.root).args(words);
+        command.args(self.place.device.to_possible_value().map(|device| format!("--device={}", device.get_name())));
+        Ok(command)
+    }
+
+    fn start(&self, words: &[&str]) -> Result<Attached> {
+        Attached::start(self.command(words)?.stdin(Stdio::null()))
+    }
+
+    fn check(&self) -> Result<Attached> {
+        let clear = std::io::stdout().is_terminal() && std::env::var("TERM").is_ok_and(|term| term != "dumb");
+        print(if clear { "\x1b[H\x1b[2J" } else { "\n" });
+        say(format_args!("Checking {}…", self.name));
+        self.start(&["check", &self.name])
+    }
+
+    fn prompt(&self) {
+        say(format_args!("\nWatching exercises/{}.  h hint  d debug  l list  n next  r run again  q quit", self.name));
+    }
+}
+
+pub fn run(args: Args, place: &Place) -> Passed {
+    let lab = place.lab()?;
+    let mut watch = Watch { place, name: lab.name_or_current(args.exercise.as_deref())?, lab };
+    let (mut keyboard, mut keys) = (Keyboard::open(), VecDeque::new());
+    // A snapshot is taken before its check starts, so a save during the check differs from it.
+    let (mut checked, mut polled) = (watch.snapshot(), Instant::now());
+    let mut running = Some(watch.check()?);
+    loop {
+        match keyboard.key(if running.is_some() { TICK } else { POLL }) {
+            Some(b'q' | b'Q' | CTRL_D) => return Ok(true),
+            key => keys.extend(key.map(|key| key.to_ascii_lowercase())),
+        }
+        if running.take_if(Attached::has_ended).is_some() {
+            watch.prompt();
+        }
+        let mut again = false;
+        match running.is_none().then(|| keys.pop_front()).flatten() {
+            Some(b'h') => running = Some(watch.start(&["hint", &watch.name])?),
+            Some(b'l') => running = Some(watch.start(&["list"])?),
+            Some(b'd') => {
+                keyboard::restore();
+                Attached::start(&mut watch.command(&["debug", &watch.name])?)?.wait()?;
+                watch.prompt();
+            }
+            Some(b'n') => {
+                let names = watch.lab.names()?;
+                let next = names.iter().skip_while(|name| **name != watch.name).nth(1).or(names.first());
+                (watch.name, again) = (next.unwrap_or(&watch.name).clone(), true);
+            }
+            key => again = matches!(key, Some(b'r' | b'\n')),
+        }
+        if again || polled.elapsed() >= POLL {
+            let now = watch.snapshot();
+            polled = Instant::now();
+            if again || now != checked {
+                drop(running.take());
+                (checked, running) = (now, Some(watch.check()?));
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! A host with one case, or a whole program, laid out in a folder for a debugger to run.
+
+use crate::{
+    build::{Built, Options, Refusal, cpu, messages::pattern},
+    check::{Artifacts, Machine, program},
+    diagnose::output::POISONS,
+    files,
+    lab::{Exercise, manifest::Case},
+    run::{Request, Session},
+};
+use anyhow::{Context, Result};
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+pub struct Launch {
+    /// Holds the program, its input and the debugger's scripts.
+    pub folder: PathBuf,
+    /// Where the sources are, and so where the debugger runs.
+    pub cwd: PathBuf,
+    pub arguments: Vec<OsString>,
+    pub environment: Vec<(String, String)>,
+    /// The kernels' names.
+    pub kernels: Vec<String>,
+}
+
+fn kernels_in(texts: impl Iterator<Item = String>) -> Vec<String> {
+    let head = pattern(r"__global__\s+(?:(?:static|void|inline)\s+|__launch_bounds__\([^)]*\)\s*)*(\w+)\s*\(");
+    let names = texts.flat_map(|text| head.captures_iter(&text).map(|parts| parts[1].to_owned()).collect::<Vec<_>>());
+    names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}
+
+impl Launch {
+    fn new(folder: &Path, cwd: PathBuf, command: &Command, kernels: Vec<String>) -> Self {
+        let text = |word: &std::ffi::OsStr| word.to_string_lossy().into_owned();
+        let environment = command.get_envs().filter_map(|(name, value)| Some((text(name), text(value?)))).collect();
+        Self {
+            folder: folder.into(),
+            cwd,
+            arguments: command.get_args().map(OsString::from).collect(),
+            environment,
+            kernels,
+        }
+    }
+
+    pub fn program(&self) -> PathBuf {
+        self.folder.join("program")
+    }
+
+    pub fn of_case(
+        machine: &Machine,
+        exercise: &Exercise,
+        artifacts: &Artifacts,
+        case: &Case,
+        folder: &Path,
+    ) -> Result<Self> {
+        let (library, kernel) = match machine.gpu {
+            Some(_) => (machine.support.before_driver(), &artifacts.cubin),
+            None => (machine.support.cpu_device(), &artifacts.for_cpu),
+        };
+        let (inputs, parameters) = (exercise.load_inputs(case)?, exercise.parameters(case));
+        let request = Request { inputs: &inputs, parameters: &parameters, poison: POISONS[0], checked: false };
+        let session = Session { program: &artifacts.host, library: Some(&library), wrapper: &[], patient: false };
+        let command = session.job(folder, kernel.as_deref(), &exercise.manifest.kernels, &[request])?;
+        let sources = exercise.sources()?;
+        let launch =
+            Self::new(folder, exercise.folder(), &command, kernels_in(sources.cuda().map(|(_, text)| text.into())));
+        std::os::unix::fs::symlink(&artifacts.host, launch.program()).context("cannot link the host")?;
+        Ok(launch)
+    }
+
+    pub fn of_program(machine: &Machine, options: &Options, arguments: &[OsString], folder: &Path) -> Built<Self> {
+        let (program, openmp) = (folder.join("program"), program::uses_openmp(options)?);
+        let built = match machine.nvcc.as_ref().filter(|_| machine.gpu.is_some()) {
+            Some(nvcc) => nvcc.program(options, openmp, machine.architecture(), &program)?,
+            None => cpu::program(&machine.support, options, openmp, &program)?,
+        };
+        if let Err(Refusal { unsupported: Some(feature), .. }) = &built {
+            machine.lacks(feature, &mut Vec::new())?;
+        }
+        let library = machine.gpu.is_none().then(|| machine.support.cpu_device());
+        let mut command =
+            Session { program: &program, library: library.as_deref(), wrapper: &[], patient: false }.command(folder)?;
+        let kernels = kernels_in(options.inputs.iter().filter_map(|input| files::read_text(Path::new(input)).ok()));
+        let launch = Self::new(folder, std::env::current_dir()?, command.args(arguments), kernels);
+        Ok(built.map(|()| launch))
+    }
+}

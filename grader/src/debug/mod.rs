@@ -1,0 +1,10 @@
+//! Starts a debugger in the thread that matters: cuda-gdb on a GPU, gdb on the CPU device.
+
+mod debugger;
+mod launch;
+pub mod target;
+pub mod vscode;
+
+pub use debugger::Debugger;
+pub use launch::Launch;
+pub use target::Stop;

@@ -1,0 +1,49 @@
+//! Finds out what this machine has, and whether it really works.
+
+mod tools;
+mod trials;
+
+use crate::{
+    build::Cache,
+    check::{Device, Machine},
+};
+use anyhow::Result;
+use serde::Serialize;
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Ok,
+    /// The grader does without it.
+    Absent,
+    Broken,
+}
+
+#[derive(Serialize)]
+pub struct Check {
+    pub name: &'static str,
+    pub status: Status,
+    /// What was found; or the cause, and the remedy.
+    pub detail: String,
+}
+
+impl Check {
+    fn of(name: &'static str, result: Result<String>) -> Self {
+        match result {
+            Ok(detail) => Self { name, status: Status::Ok, detail },
+            Err(error) => Self { name, status: Status::Broken, detail: format!("{error:#}") },
+        }
+    }
+
+    fn absent(name: &'static str, detail: impl Into<String>) -> Self {
+        Self { name, status: Status::Absent, detail: detail.into() }
+    }
+}
+
+/// Reports each check as it is made. `cache` opens the cache anew for each device.
+pub fn examine(cache: impl Fn() -> Result<Cache>, device: Device, report: &mut impl FnMut(Check)) {
+    let has_gpu = tools::examine(device, report);
+    for device in [Device::Cpu, Device::Gpu].into_iter().filter(|&device| device == Device::Cpu || has_gpu) {
+        trials::run(cache().and_then(|cache| Machine::find(cache, device)), device, report);
+    }
+}

@@ -1,0 +1,130 @@
+//! Which tools are installed.
+
+use super::{Check, Status};
+use crate::{
+    build::{Cxx, Nvcc, host},
+    check::Device,
+    debug::Debugger,
+    process::{self, Limits},
+    run::gpu,
+    setup,
+};
+use anyhow::{Context, Result, anyhow, ensure};
+use std::{path::PathBuf, process::Command};
+
+/// The first line of the tool's answer that has a number in it.
+fn version(path: PathBuf) -> Result<String> {
+    let finished = process::run(Command::new(&path).arg("--version"), &Limits::seconds(20.0))?;
+    ensure!(
+        finished.succeeded(),
+        "{} does not start ({}); install it again",
+        path.display(),
+        finished.stderr.lines().next().unwrap_or_default()
+    );
+    let line = finished
+        .stdout
+        .lines()
+        .find(|line| line.contains(|letter: char| letter.is_ascii_digit()) && !line.contains("Copyright"));
+    Ok(line.unwrap_or("installed").into())
+}
+
+/// Whether there is a GPU, and an nvcc for it, to try.
+pub fn examine(device: Device, report: &mut impl FnMut(Check)) -> bool {
+    let gpu = if device == Device::Cpu { None } else { driver(device, report) };
+    let nvcc = nvcc(gpu.as_ref(), report);
+    report(Check::of("C++ compiler", Cxx::find().map(|cxx| cxx.name)));
+    report(Check::of(
+        "make",
+        process::find("make").context("it is not installed; run `sudo apt install make`").and_then(version),
+    ));
+    report(match host::rust_tool("cargo") {
+        Some(cargo) => Check::of("cargo", version(cargo)),
+        None => Check::absent(
+            "cargo",
+            "it is not installed, so only hosts that `grader build` made elsewhere will run; rustup installs it",
+        ),
+    });
+    report(match process::find("gdb") {
+        Some(_) => Check::of("gdb", Debugger::gdb().map(|gdb| gdb.version)),
+        None => Check::absent(
+            "gdb",
+            "it is not installed, so there is no debugging without a GPU; run `sudo apt install gdb`",
+        ),
+    });
+    let sibling = |name| nvcc.as_ref().map_or_else(|| process::find(name), |nvcc| nvcc.sibling(name));
+    let lacking =
+        |name| Check::absent(name, "it is not installed; it comes with the CUDA toolkit, and only a GPU needs it");
+    report(sibling("cuda-gdb").map_or(lacking("cuda-gdb"), |path| {
+        Check::of("cuda-gdb", Debugger::cuda_gdb(Some(path)).map(|found| found.version))
+    }));
+    report(
+        sibling("compute-sanitizer")
+            .map_or(lacking("compute-sanitizer"), |path| Check::of("compute-sanitizer", version(path))),
+    );
+    report(
+        process::find("srun")
+            .map_or(Check::absent("Slurm", "it is not installed, and only a cluster has it"), |srun| {
+                Check::of("Slurm", version(srun))
+            }),
+    );
+    gpu.zip(nvcc).is_some_and(|(gpu, nvcc)| gpu.objection_to(&nvcc).is_none())
+}
+
+fn driver(device: Device, report: &mut impl FnMut(Check)) -> Option<gpu::Gpu> {
+    match gpu::find() {
+        Ok(Ok(gpu)) => {
+            report(Check::of("driver", Ok(format!("for CUDA {}.{}", gpu.driver / 1000, gpu.driver % 1000 / 10))));
+            report(Check::of("GPU", Ok(format!("{} ({})", gpu.name, gpu.architecture))));
+            return Some(gpu);
+        }
+        Ok(Err(absence)) if absence.has_driver || device == Device::Gpu => {
+            report(Check::of("GPU", Err(anyhow!(absence.reason))))
+        }
+        Ok(Err(absence)) => {
+            let status = process::find("nvidia-smi")
+                .and_then(|path| process::run(&mut Command::new(path), &Limits::seconds(20.0)).ok());
+            report(match status.and_then(|finished| setup::explain(&finished.printed())) {
+                Some(remedy) => Check::of("driver", Err(anyhow!(remedy))),
+                None => Check::absent("driver", absence.reason),
+            });
+            report(Check::absent("GPU", "there is none to use, so kernels run on the CPU device"));
+        }
+        Err(error) => report(Check::of("driver", Err(error))),
+    }
+    None
+}
+
+fn nvcc(gpu: Option<&gpu::Gpu>, report: &mut impl FnMut(Check)) -> Option<Nvcc> {
+    let nvcc = match Nvcc::find() {
+        Ok(Some(nvcc)) => nvcc,
+        Ok(None) => {
+            let detail = "none is on PATH, in CUDA_HOME or CUDA_PATH, or in /usr/local/cuda*; install the CUDA toolkit, or put its bin folder on PATH";
+            report(Check {
+                name: "nvcc",
+                status: if gpu.is_some() { Status::Broken } else { Status::Absent },
+                detail: detail.into(),
+            });
+            return None;
+        }
+        Err(error) => {
+            report(Check::of("nvcc", Err(error)));
+            return None;
+        }
+    };
+    let works = gpu
+        .and_then(|gpu| gpu.objection_to(&nvcc))
+        .map_or_else(|| nvcc.prove(gpu.map(|gpu| &*gpu.architecture)), |objection| Err(anyhow!(objection)));
+    let usable = works.is_ok();
+    let mut check = Check::of("nvcc", works.map(|()| format!("{} at {}", nvcc.version, nvcc.path.display())));
+    if let Some(newer) =
+        Nvcc::installed().filter_map(|path| Nvcc::at(path).ok()).find(|other| other.release() > nvcc.release())
+    {
+        check.detail += &format!(
+            "; {} is newer ({}), so put its folder first on PATH to use it",
+            newer.path.display(),
+            newer.version
+        );
+    }
+    report(check);
+    usable.then_some(nvcc)
+}
