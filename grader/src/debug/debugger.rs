@@ -61,37 +61,49 @@ impl Debugger {
         files::write(&path, script).map(|()| path)
     }
 
-    fn route(&self, launch: &Launch, stop: &Stop) -> String {
+    /// Scripts to run in turn. An error ends only its own.
+    fn route(&self, stop: &Stop) -> Vec<String> {
         let place =
             stop.place.as_ref().map(|(file, line)| format!("'{}':{line}", file.trim_start_matches("../origin/")));
-        let Some(Thread { launch: number, block, thread }) = stop.thread else {
-            return format!("tbreak {}\nrun\n", place.unwrap_or("main".into()));
+        let Some(Thread { launch, block, thread }) = stop.thread else {
+            return vec![format!("tbreak {}\nrun\n", place.unwrap_or("main".into()))];
         };
         if !self.is_cuda {
-            return format!("grader-go {}\n", serde_json::json!([number, block, thread, place]));
+            return vec![format!("grader-go {}\n", serde_json::json!([launch, block, thread, place]))];
         }
         let axes = |name: &'static str, at: [u32; 3]| {
             "xyz".chars().zip(at).map(move |(axis, at)| format!("{name}.{axis} == {at}"))
         };
-        let condition = axes("blockIdx", block).chain(axes("threadIdx", thread)).collect::<Vec<_>>().join(" && ");
-        let places = place.map_or(launch.kernels.clone(), |place| vec![place]);
-        let breaks: String = places.iter().map(|place| format!("tbreak {place} if {condition}\n")).collect();
-        match number {
-            0 => format!("{breaks}run\n"),
-            _ => format!(
-                "set cuda break_on_launch application\nrun\n{}set cuda break_on_launch none\n{breaks}continue\n",
-                "continue\n".repeat(number as usize)
-            ),
-        }
+        let is_ours = axes("blockIdx", block).chain(axes("threadIdx", thread)).collect::<Vec<_>>().join(" && ");
+        let [block, thread] = [block, thread].map(|[x, y, z]| format!("({x},{y},{z})"));
+        let (earlier_launches, place) = ("continue\n".repeat(launch as usize), place.unwrap_or("*$pc".into()));
+        // A breakpoint with a condition is sure only once the kernel is loaded, so this stops at the launch first.
+        // Threads that wait at the entry then miss a breakpoint that is set right there, and need a switch of focus.
+        let to_the_launch = format!(
+            "set cuda break_on_launch application
+            run
+            {earlier_launches}set cuda break_on_launch none
+            tbreak {place} if {is_ours}
+            pipe info breakpoints $bpnum | cat >/dev/null
+            set $at_entry = (long)$_ == (long)$pc
+            if $at_entry
+              cuda block {block} thread {thread}
+            end
+            "
+        );
+        vec![to_the_launch, format!("if $at_entry && {is_ours}\ndelete $bpnum\nelse\ncontinue\nend\n")]
     }
 
     /// `words` are the user's own for the debugger. Its `-ex` commands run once it has stopped.
     pub fn command(&self, launch: &Launch, stop: &Stop, words: &[impl AsRef<std::ffi::OsStr>]) -> Result<Command> {
-        let route = launch.folder.join("route.gdb");
-        files::write(&route, self.route(launch, stop))?;
         let mut command = Command::new(&self.path);
-        command.args(["-q", "-ix"]).arg(self.settings(launch)?).arg("-x").arg(route).args(words);
-        command.arg("--args").arg(launch.program()).args(&launch.arguments).current_dir(&launch.cwd);
+        command.args(["-q", "-ix"]).arg(self.settings(launch)?);
+        for (number, script) in self.route(stop).iter().enumerate() {
+            let path = launch.folder.join(format!("route-{number}.gdb"));
+            files::write(&path, script)?;
+            command.arg("-x").arg(path);
+        }
+        command.args(words).arg("--args").arg(launch.program()).args(&launch.arguments).current_dir(&launch.cwd);
         Ok(command)
     }
 }

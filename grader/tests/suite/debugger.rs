@@ -53,6 +53,9 @@ fn debug_stops_in_the_thread_that_a_checker_caught(device: Device) {
 fn debug_stops_at_the_entry_when_no_thread_wrote_the_pixel(device: Device) {
     let ran = debug(&Lab::seeded(device, "third"), "tp0", &[WHO, "print width", "next", "next", "next", "print size"]);
     ran.says("No thread writes pixel (0, 100)").says("block 0 thread 0\n$1 = 451").says("$2 = 135300");
+    let lab = Lab::solved(device);
+    let first_line = format!("tp0 --block 442 --thread 49 --break {}", lab.line_of(KERNEL, "const int pixel"));
+    debug(&lab, &first_line, &["next", "print pixel"]).says("$1 = 113201");
 }
 
 fn debug_stops_in_a_later_launch(device: Device) {

@@ -58,6 +58,7 @@ fn output_passes_through_and_findings_follow(device: Device) {
     let lab = program(
         device,
         "__global__ void fill(int* out) { out[threadIdx.x] = 1; }
+        #include <cstdio>
         int main() { int* p; cudaMalloc(&p, 40); puts(\"before\"); fill<<<1, 11>>>(p); cudaDeviceSynchronize(); }",
     );
     let ran = lab.grader("exec a.cu").exits(1).says("a.cu:1");
