@@ -6,7 +6,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 git clone --quiet "$repository" checkout
-CARGO_TARGET_DIR=$scratch/checkout/target cargo install --quiet --locked --git "file://$scratch/checkout" --root installed grader
+CARGO_TARGET_DIR=$scratch/checkout/target cargo install --quiet --locked --git "file://$scratch/checkout" --root installed
 make --silent -C checkout dist
 mkdir unpacked && tar -C unpacked --strip-components 1 -xf checkout/target/dist/*.tar.gz
 rm -rf checkout

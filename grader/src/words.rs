@@ -56,10 +56,11 @@ pub fn value(value: f64) -> String {
     }
 }
 
-/// A message with its capital and its full stop. The names of tools keep their case.
+/// A message with its capital and its full stop. The names of tools and files keep their case.
 pub fn sentence(text: &str) -> String {
     let (first, rest) = text.split_at(text.chars().next().map_or(0, char::len_utf8));
-    let is_name = ["nvcc ", "rustc ", "g++ ", "clang ", "make "].iter().any(|name| text.starts_with(name));
+    let word = text.split(' ').next().unwrap_or_default();
+    let is_name = ["nvcc", "rustc", "g++", "clang", "make"].contains(&word) || word.contains(['.', '/']);
     format!(
         "{}{rest}{}",
         if is_name { first.into() } else { first.to_uppercase() },

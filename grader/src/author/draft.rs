@@ -12,7 +12,7 @@ use crate::{
     lab::{self, Exercise, HOST, KERNEL, Lab, bugs, manifest, rule::Rule},
     report::{Report, Verdict},
 };
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 const MOST_BUGS: usize = 24;
 
@@ -70,14 +70,15 @@ pub fn create(lab: &Lab, machine: &Machine, name: &str, solved: &str, broken: &s
     let head = scaffold::manifest(&prototype, photograph(lab).as_deref());
     files::write(&solution.join(KERNEL), solved)?;
     files::write(&folder.join(KERNEL), broken)?;
-    files::write(&folder.join(HOST), scaffold::host(&prototype))?;
+
     files::write(&folder.join("README.md"), scaffold::readme(name, &prototype))?;
     files::write(&folder.join(manifest::FILE), &head)?;
 
     let exercise = lab.exercise(name)?;
     let mut drafts: Vec<_> = hunks.into_iter().map(|hunk| Draft { hunk, alone: None, rule: None }).collect();
     let mut created = Created { stages: Vec::new(), remarks: Vec::new(), works: true };
-    if let Err(error) = observe(machine, &exercise, solved, &mut drafts, &mut created.remarks) {
+    let hosted = find_host(machine, &exercise, &prototype);
+    if let Err(error) = hosted.and_then(|()| observe(machine, &exercise, solved, &mut drafts, &mut created.remarks)) {
         created.works = false;
         created.remarks.push(format!("{error:#}, then run `grader bless {name}`; the stages have no rules yet"));
     }
@@ -123,7 +124,30 @@ fn photograph(lab: &Lab) -> Option<String> {
     pictures.min().map(|(_, name)| name)
 }
 
-/// Makes the references, finds each bug's symptom, and puts first the bugs that hide others.
+/// Writes the first host under which the solution passes, with its references; else the likeliest.
+fn find_host(machine: &Machine, exercise: &Exercise, prototype: &Prototype) -> Result<()> {
+    let write = |length| files::write(&exercise.folder().join(HOST), scaffold::host(prototype, length));
+    let attempt = |length| {
+        write(length)?;
+        references::changes(machine, exercise)?.iter().try_for_each(references::Change::apply)?;
+        let report = check::check(machine, exercise, &exercise.solution()?)?;
+        report.findings.first().map_or(Ok(()), |finding| {
+            Err(anyhow!(
+                "the solution fails ({}); mend it, or what was guessed in {HOST} (`len` and `grid_dim`)",
+                finding.summary()
+            ))
+        })
+    };
+    let lengths = scaffold::lengths(prototype);
+    let first = attempt(lengths[0]);
+    if first.is_ok() || lengths[1..].iter().any(|length| attempt(length).is_ok()) {
+        return Ok(());
+    }
+    let _ = std::fs::remove_dir_all(exercise.references());
+    write(lengths[0]).and(first)
+}
+
+/// Finds each bug's symptom, and puts first the bugs that hide others.
 fn observe(
     machine: &Machine,
     exercise: &Exercise,
@@ -131,15 +155,12 @@ fn observe(
     drafts: &mut Vec<Draft>,
     remarks: &mut Vec<String>,
 ) -> Result<()> {
-    references::changes(machine, exercise)?.iter().try_for_each(references::Change::apply)?;
     let check = |bugs: &[&Draft]| {
         let mut sources = exercise.solution()?;
         sources.set(KERNEL, with_bugs(solved, bugs));
         check::check(machine, exercise, &sources)
     };
-    if let Some(finding) = check(&[])?.findings.first() {
-        anyhow::bail!("the solution fails ({}); mend it or {HOST}", finding.summary());
-    }
+
     for draft in drafts.iter_mut() {
         draft.alone = Some(check(&[draft])?);
     }

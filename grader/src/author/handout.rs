@@ -60,9 +60,16 @@ impl<'a> Handout<'a> {
 
         let mut hints = Vec::new();
         for exercise in exercises {
+            if let Some(stage) = exercise.manifest.stages.iter().find(|stage| stage.when.is_none()) {
+                bail!(
+                    "the stage `{}` has no `when` rule, so its hints would never show; `grader verify {}` suggests one",
+                    stage.id,
+                    exercise.name
+                );
+            }
             let folder = format!("exercises/{}", exercise.name);
             handout.copy(lab, &folder, usize::MAX, |name| {
-                name != bugs::FILE && exercise.editable().all(|editable| editable != name)
+                !name.ends_with(bugs::FILE) && exercise.editable().all(|editable| editable != name)
             })?;
             let text = files::read_text(&exercise.folder().join(manifest::FILE))?;
             let (manifest, cut) = censored(&text, lab.course.hint_limit.unwrap_or(usize::MAX))?;
@@ -107,6 +114,8 @@ impl<'a> Handout<'a> {
                 continue;
             } else if entry.path().canonicalize()?.starts_with(lab.root.join("solutions")) {
                 self.withheld.push(format!("{folder}/{name} is a link into solutions/"));
+            } else if ["solution", "solved"].iter().any(|word| name.to_lowercase().contains(word)) {
+                self.withheld.push(format!("{folder}/{name} is named as a solution"));
             } else {
                 self.add(lab, entry.path())?;
             }

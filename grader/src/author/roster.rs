@@ -46,11 +46,10 @@ fn header(rows: &Rows, wanted: &[String]) -> Option<(usize, usize, usize)> {
         })
     });
     // Moodle exports an ID number even where the site uses none.
-    cells
-        .filter(|&(_, row, column)| {
-            rows[row + 1..].iter().any(|(_, cells)| cells.get(column).is_some_and(|cell| !cell.is_empty()))
-        })
-        .min()
+    let is_used = |row: usize, column: usize| {
+        rows[row + 1..].iter().any(|(_, cells)| cells.get(column).is_some_and(|cell| !cell.is_empty()))
+    };
+    cells.min_by_key(|&(rank, row, column)| (!is_used(row, column), rank, row))
 }
 
 fn folder_name(id: &str) -> String {
@@ -84,8 +83,7 @@ pub fn read(path: &Path, column: Option<&str>) -> Result<Roster> {
                 .or(widest.first());
             let headers =
                 headers.iter().flat_map(|(_, cells)| cells).map(String::as_str).filter(|cell| !cell.is_empty());
-            let missing =
-                column.map_or("no column of ids".into(), |column| format!("no column `{column}` with anything in it"));
+            let missing = column.map_or("no column of ids".into(), |column| format!("no column `{column}`"));
             bail!(
                 "{name} has {missing}; name one with --column: {}",
                 words::suggestion(column.unwrap_or_default(), headers)
@@ -110,9 +108,6 @@ pub fn read(path: &Path, column: Option<&str>) -> Result<Roster> {
         }
         students.push((id.clone(), folder_name(id)));
     }
-    ensure!(
-        !students.is_empty() && (title.is_some() || !wanted.contains(&folded(&students[0].0))),
-        "{name} lists no students; give one id a line"
-    );
+    ensure!(!students.is_empty(), "{name} lists no students; give one id a line");
     Ok(Roster { column: title, students })
 }

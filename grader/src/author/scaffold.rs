@@ -57,7 +57,21 @@ fn is_two_dimensional(prototype: &Prototype) -> bool {
     pattern(r"(blockIdx|threadIdx)\s*\.\s*y").is_match(&prototype.code)
 }
 
-pub fn host(prototype: &Prototype) -> String {
+/// How many values the output may have, as Rust, the likeliest first.
+pub fn lengths(prototype: &Prototype) -> Vec<&'static str> {
+    let mut lengths = vec!["first.values.len()", "first.values.len().div_ceil(256)", "256", "1"];
+    match () {
+        () if prototype.takes_images() => lengths = vec!["first.bytes.len()"],
+        () if prototype.with(&[Role::Both]).count() > 0 => lengths.truncate(1),
+        // Totals start from zero, so too many of them would pass as well.
+        () if prototype.code.contains("atomic") => lengths.reverse(),
+        () => {}
+    }
+    lengths
+}
+
+/// `length` is one of [`lengths`].
+pub fn host(prototype: &Prototype, length: &str) -> String {
     let (mut arguments, mut passed, mut inputs) = (String::new(), String::new(), 0);
     for parameter in &prototype.parameters {
         arguments += &format!("    {}\n", argument(prototype, parameter, inputs));
@@ -68,9 +82,9 @@ pub fn host(prototype: &Prototype) -> String {
     let first = prototype.inputs().map(|input| rust_type(input.element)).take(1).collect::<String>();
     let output = prototype.with(&[Role::Output, Role::Both]);
     let (name, of): (String, String) = output.map(|output| (variable(output), rust_type(output.element))).unzip();
-    let (kind, result, load, values) = match prototype.takes_images() {
-        true => ("Image", "Image".into(), "image()".into(), "bytes"),
-        false => ("Matrix", format!("Matrix<{of}>"), format!("matrix::<{first}>(0)"), "values"),
+    let (kind, result, load) = match prototype.takes_images() {
+        true => ("Image", "Image".into(), "image()".into()),
+        false => ("Matrix", format!("Matrix<{of}>"), format!("matrix::<{first}>(0)")),
     };
     let (grid, block) = match is_two_dimensional(prototype) {
         true => ("(columns.div_ceil(16) as u32, rows.div_ceil(16) as u32, 1)", "(16, 16, 1)"),
@@ -78,10 +92,10 @@ pub fn host(prototype: &Prototype) -> String {
     };
     let shared = if pattern(r"extern\s+__shared__").is_match(&prototype.code) { "256 * 8" } else { "0" };
     let len = match prototype.with(&[Role::Both]).count() {
-        0 => format!("    // How many values the output has.\n    let len = first.{values}.len();\n"),
+        0 => format!("    // How many values the output has.\n    let len = {length};\n"),
         _ => String::new(),
     };
-    let returned = match (prototype.takes_images(), prototype.has_rows()) {
+    let returned = match (prototype.takes_images(), prototype.has_rows() && length.ends_with(".len()")) {
         (true, _) => "first.with_bytes(values)",
         (false, true) => "Matrix { width: columns, height: rows, values }",
         (false, false) => "Matrix { width: values.len(), height: 1, values }",

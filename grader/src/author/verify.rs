@@ -246,10 +246,14 @@ impl Verifier<'_> {
     fn mixes(&self) -> Result<Proof> {
         let (plain, varied) = self.chosen_mixes();
         let claim = format!(
-            "every mix gives the first unfixed stage ({} {} of the starter's bugs{})",
+            "every mix gives the first unfixed stage ({} {} mixes of the starter's bugs{})",
             if self.stages() <= EXHAUSTIVE { "all" } else { "a sample of" },
             plain.len(),
-            if varied.is_empty() { String::new() } else { format!(", and a sample of {} of the others", varied.len()) }
+            if varied.is_empty() {
+                String::new()
+            } else {
+                format!(", and a sample of {} with the others", varied.len())
+            }
         );
         // Those of no bug or of one have been tried.
         let mut mixes: Vec<_> =

@@ -134,6 +134,10 @@ impl Cases {
         let mut ordered: Vec<_> = self.all.iter().collect();
         // A fault is told on a checked case, which both devices run alike and a debugger gets through quickly.
         ordered.sort_by_key(|case| (case.is_tiny(), !case.checked));
+        // A grid that is too small is refused only where it comes to no block at all, and a large case says more.
+        let large_is_wrong = self.all.iter().any(|case| !case.is_tiny() && case.has_wrong_output());
+        let refused = |case: &Case| case.findings.iter().all(|finding| finding.kind == Kind::DriverError);
+        ordered.retain(|case| !(large_is_wrong && case.is_tiny() && refused(case)));
         let mut findings: Vec<_> = ordered.iter().flat_map(|case| case.named(&case.findings)).collect();
         let mut ordered: Vec<_> = self.all.iter().filter(|case| case.has_wrong_output()).collect();
         ordered.sort_by_key(|case| case.is_tiny());

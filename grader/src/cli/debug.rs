@@ -2,21 +2,17 @@
 
 use super::{Passed, Place, exec, print, say};
 use crate::{
-    build::{Refusal, options::is_source},
-    check::{self, Device, Machine, once, program},
-    debug::{
-        Debugger, Launch, Stop,
-        target::{self, Wishes},
-        vscode,
-    },
-    diagnose::{Source, builds},
+    build::options::is_source,
+    check::{Device, Machine},
+    debug::{Debugger, Plan, Wishes, vscode},
+    diagnose::builds,
     files,
-    lab::{Exercise, KERNEL, Lab},
+    lab::Lab,
     process,
     report::terminal::{Page, Screen},
     words,
 };
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use std::{
     ffi::OsString,
     path::{Path, PathBuf},
@@ -83,123 +79,16 @@ impl Args {
         self.vscode || self.prepare
     }
 
-    fn wishes(&self, launch: &Launch, default_file: &str) -> Result<Wishes> {
-        let place = |text: &String| {
-            let (file, line) = text.rsplit_once(':').unwrap_or((default_file, text));
-            let lines =
-                files::read_text(&launch.cwd.join(file)).context("--break names no source file")?.lines().count();
-            let line = line.parse().ok().filter(|line| (1..=lines as u32).contains(line));
-            line.map(|line| (file.to_owned(), line))
-                .with_context(|| format!("--break takes a line of {file}, from 1 to {lines}"))
-        };
-        Ok(Wishes {
+    fn wishes(&self) -> Wishes<'_> {
+        Wishes {
             launch: self.launch,
             block: self.block,
             thread: self.thread,
-            place: self.line.as_ref().map(place).transpose()?,
-        })
-    }
-}
-
-type Prepared = Result<Result<(Launch, Stop), Vec<Refusal>>>;
-
-fn of_exercise(args: &Args, machine: &Machine, exercise: &Exercise, folder: &Path) -> Prepared {
-    let (sources, cases) = (exercise.sources()?, &exercise.manifest.cases);
-    let named = |name: &String| {
-        let suggestion = || words::suggestion(name, cases.iter().map(|case| case.name()));
-        cases
-            .iter()
-            .position(|case| case.name() == name)
-            .with_context(|| format!("there is no case `{name}`; {}", suggestion()))
-    };
-    let chosen = args.case.as_ref().map(named).transpose()?;
-    let artifacts = crate::build::accepted!(machine.build(&sources)?);
-    if !artifacts.options.has("--device-debug") {
-        say("The Makefile builds without `-G`, so on a GPU no breakpoint in the kernel is ever hit.");
-    }
-    let report = check::check(machine, exercise, &sources)?;
-    let failing = report.findings.iter().find_map(|finding| finding.case.as_ref()).map(named).transpose()?;
-    let index = chosen.or(failing).unwrap_or(0);
-    let (case, result) = (&cases[index], &report.cases[index]);
-    let launch = Launch::of_case(machine, exercise, &artifacts, case, folder)?;
-    say(format_args!("{} · the case {} ({})", report.heading(), case.name(), result.setting()));
-
-    let own = report
-        .findings
-        .iter()
-        .chain(&report.evidence)
-        .filter(|finding| finding.case.as_ref().is_none_or(|name| name == case.name()));
-    let fault = own
-        .filter(|finding| matches!(finding.kind.source(), Source::Run | Source::Checkers))
-        .find_map(Stop::of_finding);
-    let expected = exercise.load_expected(case)?;
-    let output = match &result.comparison {
-        Some(comparison) => Some(comparison.output.data.clone()),
-        None if fault.is_some() || result.correct.is_some() => None,
-        None => {
-            once::run(
-                machine,
-                exercise,
-                &sources,
-                once::Target::Device,
-                &exercise.load_inputs(case)?,
-                &exercise.parameters(case),
-                false,
-            )?
-            .output
+            pixel: self.pixel,
+            case: self.case.as_deref(),
+            line: self.line.as_deref(),
         }
-    };
-    let wrong = output
-        .filter(|output| output.shape == expected.shape)
-        .map(|output| output.wrong_values(&expected, exercise.tolerance(case)));
-    let first_wrong = |values: std::ops::Range<usize>| {
-        values.into_iter().find(|&value| wrong.as_ref().is_some_and(|wrong| wrong[value]))
-    };
-    let writer = |value| target::writer(machine, exercise, &artifacts, case, expected.shape, value);
-    let stop = match (args.pixel, fault, first_wrong(0..expected.shape.values())) {
-        (Some(pixel), ..) => {
-            let value = target::value_at(expected.shape, pixel)?;
-            writer(first_wrong(value..value + expected.shape.channels).unwrap_or(value))?
-        }
-        (_, Some(fault), _) => fault,
-        (.., Some(value)) => {
-            writer(value).map(|stop| Stop { reason: format!("{}, the first wrong one", stop.reason), ..stop })?
-        }
-        _ => Stop::entry(report.findings.first().map_or("nothing is wrong", |finding| &finding.message)),
-    };
-    let stop = stop.with(args.wishes(&launch, KERNEL)?);
-    Ok(Ok((launch, stop)))
-}
-
-fn of_program(args: &Args, machine: &Machine, folder: &Path) -> Prepared {
-    ensure!(
-        args.pixel.is_none() && args.case.is_none(),
-        "a whole program has no pixels or cases; choose with --block and --thread"
-    );
-    let options = exec::options(&args.subject, &args.nvcc_word)?;
-    let launch = crate::build::accepted!(
-        Launch::of_program(machine, &options, &args.arguments, folder)?.map_err(|refusal| vec![refusal])
-    );
-    let first = options.inputs.iter().find(|input| input.ends_with(".cu")).unwrap_or(&options.inputs[0]);
-    let wishes = args.wishes(&launch, first)?;
-    let mut stop = Stop::entry("");
-    if wishes.block.is_none() && wishes.thread.is_none() && !args.is_for_editor() {
-        let program = program::Program {
-            options,
-            arguments: &args.arguments,
-            time_limit: None,
-            echo: false,
-            input: process::Input::Nothing,
-        };
-        let report = program::check(machine, &program)?;
-        say(report.heading());
-        stop =
-            report.findings.iter().find_map(Stop::of_finding).unwrap_or(Stop::entry("no checker has caught a thread"));
     }
-    if launch.kernels.is_empty() && stop.place.is_none() {
-        stop.thread = None;
-    }
-    Ok(Ok((launch, stop.with(wishes))))
 }
 
 pub fn run(args: Args, place: &Place) -> Passed {
@@ -220,11 +109,14 @@ pub fn run(args: Args, place: &Place) -> Passed {
     std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
 
     let prepared = match &exercise {
-        Some(exercise) => of_exercise(&args, &machine, exercise, &folder),
-        None => of_program(&args, &machine, &folder),
+        Some(exercise) => Plan::of_exercise(&machine, exercise, &args.wishes(), &folder),
+        None => {
+            let options = exec::options(&args.subject, &args.nvcc_word)?;
+            Plan::of_program(&machine, options, &args.arguments, &args.wishes(), !args.is_for_editor(), &folder)
+        }
     };
     let mut page = Page::new(Screen::of(std::io::stdout()));
-    let (launch, stop) = match prepared? {
+    let Plan { launch, stop, remarks } = match prepared? {
         Ok(prepared) => prepared,
         Err(refusals) => {
             page.heading("There is nothing to debug until it builds.");
@@ -233,6 +125,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
             return Ok(false);
         }
     };
+    remarks.iter().for_each(say);
     if args.prepare {
         return debugger.settings(&launch).map(|_| true);
     } else if args.vscode {
@@ -252,9 +145,9 @@ pub fn run(args: Args, place: &Place) -> Passed {
 
     page.gap();
     [&stop.reason].iter().filter(|reason| !reason.is_empty()).for_each(|reason| page.plain(&words::sentence(reason)));
-    page.plain(&format!("Stopping in {}.", stop.describe(&launch)));
+    page.plain(&format!("Stopping in {}.", stop.describe()));
     page.gap();
     COMMANDS.iter().for_each(|(command, does)| page.aside(&format!("{command:23}{does}")));
     say(page.finish());
-    Ok(process::Attached::start(&mut debugger.command(&launch, &stop, &args.debugger)?)?.wait()?)
+    process::Attached::start(&mut debugger.command(&launch, &stop, &args.debugger)?)?.wait()
 }

@@ -31,10 +31,12 @@ pub fn run(args: Args, place: &Place) -> Passed {
     let works = checks.iter().all(|check| check.status != Status::Broken);
     if args.json {
         json(
-            &serde_json::json!({ "format": FORMAT, "verdict": if works { "pass" } else { "fail" }, "checks": checks }),
+            &serde_json::json!({ "format": FORMAT, "verdict": if works { "pass" } else { "error" }, "checks": checks }),
         )?;
-    } else {
-        say(if works { "\nEverything that is installed works." } else { "\nMend what is marked ✗, from the top." });
+    } else if works {
+        say("\nEverything that is installed works.");
     }
-    Ok(works)
+    let broken: Vec<_> = checks.iter().filter(|check| check.status == Status::Broken).map(|check| check.name).collect();
+    anyhow::ensure!(works, "the set-up has a fault ({}); mend the first one first", broken.join(", "));
+    Ok(true)
 }

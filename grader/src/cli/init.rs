@@ -46,7 +46,9 @@ pub fn run(Args { dir, instructor }: Args) -> Passed {
         format!(", and left the {} already there as they were", count(kept.len(), "file"))
     };
     say(format_args!("Wrote {} to {}{kept}.", count(new.len(), "file"), dir.display()));
-    if let Some(first) = lab.names()?.first() {
+    if instructor {
+        say("Go into that folder, and make an exercise of your own with: grader new NAME");
+    } else if let Some(first) = lab.names()?.first() {
         say(format_args!("Go into that folder, read exercises/{first}/README.md, and run: grader check {first}"));
     }
     Ok(true)

@@ -15,6 +15,8 @@ pub fn run(args: Args, place: &Place) -> Passed {
     let exercise = lab.exercise_or_current(args.exercise.as_deref())?;
     let backup = exercise.put(&lab, &exercise.starter()?)?;
     say(format_args!("{} is as you were given it.", shown(&exercise.folder())));
-    backup.iter().for_each(|folder| say(format_args!("Your files are kept in {}.", shown(folder))));
+    backup
+        .iter()
+        .for_each(|folder| say(format_args!("Your files are kept in {}; copy them back to undo this.", shown(folder))));
     Ok(true)
 }

@@ -30,11 +30,15 @@ pub fn run(Args { dir }: Args, place: &Place) -> Passed {
         .for_each(|path| say(format_args!("{} has the correction, and any edits of yours.", shown(path))));
     for (path, new) in &update.clashes {
         say(format_args!(
-            "{} is as you left it, as the correction touches lines that you changed. The corrected starter is {}.",
+            "{} is as you left it, as the correction touches lines that you changed. The corrected starter is {}: take what you need from it, and delete it.",
             shown(path),
             shown(new)
         ));
     }
-    update.backup.iter().for_each(|folder| say(format_args!("The files that were replaced are in {}.", shown(folder))));
+    update
+        .backup
+        .iter()
+        .filter(|_| update.taken + update.merged.len() > 0)
+        .for_each(|folder| say(format_args!("The files that were replaced are in {}.", shown(folder))));
     Ok(update.clashes.is_empty())
 }

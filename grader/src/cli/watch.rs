@@ -95,8 +95,10 @@ pub fn run(args: Args, place: &Place) -> Passed {
             }
             Some(b'n') => {
                 let names = watch.lab.names()?;
-                let next = names.iter().skip_while(|name| **name != watch.name).nth(1).or(names.first());
-                (watch.name, again) = (next.unwrap_or(&watch.name).clone(), true);
+                match names.iter().skip_while(|name| **name != watch.name).nth(1) {
+                    Some(next) => (watch.name, again) = (next.clone(), true),
+                    None => say("This is the last exercise; `l` shows how far you are in each."),
+                }
             }
             key => again = matches!(key, Some(b'r' | b'\n')),
         }

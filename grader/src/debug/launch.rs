@@ -1,10 +1,9 @@
 //! A host with one case, or a whole program, laid out in a folder for a debugger to run.
 
 use crate::{
-    build::{Built, Options, Refusal, cpu, messages::pattern},
+    build::{Built, Options, Refusal, cpu},
     check::{Artifacts, Machine, program},
     diagnose::output::POISONS,
-    files,
     lab::{Exercise, manifest::Case},
     run::{Request, Session},
 };
@@ -22,27 +21,13 @@ pub struct Launch {
     pub cwd: PathBuf,
     pub arguments: Vec<OsString>,
     pub environment: Vec<(String, String)>,
-    /// The kernels' names.
-    pub kernels: Vec<String>,
-}
-
-fn kernels_in(texts: impl Iterator<Item = String>) -> Vec<String> {
-    let head = pattern(r"__global__\s+(?:(?:static|void|inline)\s+|__launch_bounds__\([^)]*\)\s*)*(\w+)\s*\(");
-    let names = texts.flat_map(|text| head.captures_iter(&text).map(|parts| parts[1].to_owned()).collect::<Vec<_>>());
-    names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
 }
 
 impl Launch {
-    fn new(folder: &Path, cwd: PathBuf, command: &Command, kernels: Vec<String>) -> Self {
+    fn new(folder: &Path, cwd: PathBuf, command: &Command) -> Self {
         let text = |word: &std::ffi::OsStr| word.to_string_lossy().into_owned();
         let environment = command.get_envs().filter_map(|(name, value)| Some((text(name), text(value?)))).collect();
-        Self {
-            folder: folder.into(),
-            cwd,
-            arguments: command.get_args().map(OsString::from).collect(),
-            environment,
-            kernels,
-        }
+        Self { folder: folder.into(), cwd, arguments: command.get_args().map(OsString::from).collect(), environment }
     }
 
     pub fn program(&self) -> PathBuf {
@@ -64,9 +49,8 @@ impl Launch {
         let request = Request { inputs: &inputs, parameters: &parameters, poison: POISONS[0], checked: false };
         let session = Session { program: &artifacts.host, library: Some(&library), wrapper: &[], patient: false };
         let command = session.job(folder, kernel.as_deref(), &exercise.manifest.kernels, &[request])?;
-        let sources = exercise.sources()?;
-        let launch =
-            Self::new(folder, exercise.folder(), &command, kernels_in(sources.cuda().map(|(_, text)| text.into())));
+
+        let launch = Self::new(folder, exercise.folder(), &command);
         std::os::unix::fs::symlink(&artifacts.host, launch.program()).context("cannot link the host")?;
         Ok(launch)
     }
@@ -83,8 +67,8 @@ impl Launch {
         let library = machine.gpu.is_none().then(|| machine.support.cpu_device());
         let mut command =
             Session { program: &program, library: library.as_deref(), wrapper: &[], patient: false }.command(folder)?;
-        let kernels = kernels_in(options.inputs.iter().filter_map(|input| files::read_text(Path::new(input)).ok()));
-        let launch = Self::new(folder, std::env::current_dir()?, command.args(arguments), kernels);
+
+        let launch = Self::new(folder, std::env::current_dir()?, command.args(arguments));
         Ok(built.map(|()| launch))
     }
 }

@@ -2,9 +2,11 @@
 
 mod debugger;
 mod launch;
+mod plan;
 pub mod target;
 pub mod vscode;
 
 pub use debugger::Debugger;
 pub use launch::Launch;
+pub use plan::{Plan, Wishes};
 pub use target::Stop;

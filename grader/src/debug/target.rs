@@ -1,6 +1,5 @@
 //! Where the debugger is to stop, and why.
 
-use super::Launch;
 use crate::{
     check::{Artifacts, Machine},
     data::{self, Shape},
@@ -31,15 +30,6 @@ pub struct Thread {
     pub thread: [u32; 3],
 }
 
-/// What the user asked for in place of the grader's own choice.
-#[derive(Default)]
-pub struct Wishes {
-    pub launch: Option<u32>,
-    pub block: Option<[u32; 3]>,
-    pub thread: Option<[u32; 3]>,
-    pub place: Option<(String, u32)>,
-}
-
 impl Stop {
     pub fn entry(reason: impl Into<String>) -> Self {
         Self { thread: Some(Thread::default()), place: None, reason: reason.into() }
@@ -54,23 +44,8 @@ impl Stop {
         (stop.thread.is_some() || stop.place.is_some()).then_some(stop)
     }
 
-    pub fn with(mut self, wishes: Wishes) -> Self {
-        if wishes.block.is_some() || wishes.thread.is_some() {
-            let (block, thread) = (wishes.block.unwrap_or_default(), wishes.thread.unwrap_or_default());
-            self = Self { thread: Some(Thread { launch: 0, block, thread }), ..Self::default() };
-        }
-        if let Some(place) = wishes.place {
-            // A line of a `.cu` file may be a kernel's or the host's; one of any other file is the host's.
-            let in_host = [".rs", ".cpp", ".cc", ".c"].iter().any(|extension| place.0.ends_with(extension));
-            self.thread = (!in_host).then(|| self.thread.unwrap_or_default());
-            self.place = Some(place);
-        }
-        self.thread.iter_mut().for_each(|thread| thread.launch = wishes.launch.unwrap_or(thread.launch));
-        self
-    }
-
     /// `thread 5 of block 2, at kernel.cu:7`.
-    pub fn describe(&self, launch: &Launch) -> String {
+    pub fn describe(&self) -> String {
         let shown = |at: [u32; 3]| faults::index(at, at.map(|part| part + 1));
         let who = self.thread.map_or("the host".into(), |at| {
             let which = if at.launch > 0 {
@@ -80,11 +55,9 @@ impl Stop {
             };
             format!("thread {} of block {}{which}", shown(at.thread), shown(at.block))
         });
-        match (&self.place, &launch.kernels[..]) {
-            (Some((file, line)), _) => format!("{who}, at {file}:{line}"),
-            (None, [kernel]) => format!("{who}, at the entry of `{kernel}`"),
-            (None, _) => format!("{who}, at the kernel's entry"),
-        }
+        self.place
+            .as_ref()
+            .map_or(format!("{who}, at the kernel's entry"), |(file, line)| format!("{who}, at {file}:{line}"))
     }
 }
 

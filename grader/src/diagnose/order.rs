@@ -65,7 +65,9 @@ pub fn arrange(mut findings: Vec<Finding>) -> Vec<Finding> {
     });
     let mut arranged: Vec<Finding> = Vec::new();
     for finding in &findings {
-        let folded = findings.iter().any(|cause| follows_from(finding, cause)) || arranged.len() >= MOST_FINDINGS;
+        let folded = findings.iter().any(|cause| follows_from(finding, cause))
+            || findings.iter().any(|staged| staged.shows_stage && finding.line.is_some() && repeats(finding, staged))
+            || arranged.len() >= MOST_FINDINGS;
         if finding.shows_stage || !folded && !arranged.iter().any(|earlier| repeats(finding, earlier)) {
             arranged.push(finding.clone());
         }

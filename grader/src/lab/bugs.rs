@@ -127,6 +127,9 @@ impl Bugs {
 
 /// The one place where `wanted` stands in `text`.
 pub fn locate(text: &str, wanted: &str, name: &str) -> Result<Range<usize>, String> {
+    if wanted.is_empty() {
+        return Err("`solved` is empty; to add text, quote what stands before it in both".into());
+    }
     let places: Vec<_> =
         text.char_indices().map(|(at, _)| at).filter(|&at| text[at..].starts_with(wanted)).take(2).collect();
     let line = |at: usize| 1 + text[..at].matches('\n').count();
@@ -138,7 +141,7 @@ pub fn locate(text: &str, wanted: &str, name: &str) -> Result<Range<usize>, Stri
             line(second)
         )),
         _ => {
-            let first_line = wanted.trim().lines().next().unwrap_or_default();
+            let first_line = wanted.lines().map(str::trim).find(|line| !text.contains(line)).unwrap_or(wanted);
             let likeness = |line: &&str| (1000.0 * strsim::sorensen_dice(line, first_line)) as u32;
             let nearest = text.lines().map(str::trim).max_by_key(likeness).unwrap_or_default();
             Err(format!("this text is not in the solved {name}; the nearest line there is `{nearest}`"))

@@ -35,7 +35,7 @@ impl Outcome {
         let stages = &exercise.manifest.stages;
         match stages.iter().position(|stage| Some(stage.id()) == self.stage.as_deref()) {
             _ if self.passed => "passed".into(),
-            Some(index) => format!("stage {} of {} ({})", index + 1, stages.len(), stages[index].id()),
+            Some(index) => format!("fails at stage {} of {} ({})", index + 1, stages.len(), stages[index].id()),
             None => "fails, at none of its stages".into(),
         }
     }

@@ -53,7 +53,16 @@ impl TomlFile {
     }
 
     fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        toml::from_str(&self.text).map_err(|error| self.error(error.span().unwrap_or(0..0), explain(error.message())))
+        toml::from_str(&self.text).map_err(|error| {
+            let span = error.span().unwrap_or(0..0);
+            let pasted = self
+                .text
+                .get(span.start..)
+                .is_some_and(|rest| rest.starts_with(['\u{a0}', '\u{202f}', '“', '”', '‘', '’', '«']));
+            let typographic =
+                "this line has a curly quote or a no-break space, as word processors write; type a plain one";
+            self.error(span, if pasted { typographic.into() } else { explain(error.message()) })
+        })
     }
 
     pub fn line(&self, span: Range<usize>) -> usize {

@@ -211,8 +211,10 @@ pub fn render(report: &Report, screen: Screen) -> String {
         page.paragraph(INDENT, &format!("{mark} {conclusion}"), |line| line.color(colour));
         page.gap();
     }
+    // What follows the stage's own finding is for a later stage to teach.
+    let staged = report.findings.iter().position(|finding| finding.shows_stage);
     let shown = |(index, finding): &(usize, &Finding)| {
-        report.exercise.is_none() || *index < FINDINGS_SHOWN || finding.shows_stage
+        report.exercise.is_none() || *index < FINDINGS_SHOWN.min(staged.unwrap_or(usize::MAX)) || finding.shows_stage
     };
     report
         .findings
@@ -228,6 +230,9 @@ pub fn render(report: &Report, screen: Screen) -> String {
     page.pictures(report);
     page.printed(&report.printed);
     if let Some(stage) = &report.stage {
+        if staged.is_some_and(|index| index > 0) && stage.hint.is_some() {
+            page.plain("The hint is about the last of these findings. What stands before it is another mistake; mend that first.");
+        }
         stage.hint.iter().for_each(|hint| page.hint(stage.hint_number, stage.hints, hint, true));
     }
     if let Some(exercise) = report.exercise.as_ref().filter(|_| !report.cases.is_empty()) {

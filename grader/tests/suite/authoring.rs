@@ -7,6 +7,7 @@ pub fn tests(suite: &mut Suite) {
     add!(suite, [];
         the_bundled_course_verifies,
         a_ported_kernel_gets_a_host_and_its_bugs_in_a_workable_order,
+        the_size_of_a_smaller_output_is_found,
         new_refuses_what_it_cannot_use_and_loses_nothing,
         a_missing_rule_is_suggested_and_then_fits,
         stages_that_look_alike_are_named,
@@ -31,14 +32,14 @@ fn the_templates_verify_at_once(device: Device) {
     let lab = Lab::starter(device);
     for template in ["image", "array"] {
         lab.grader(&format!("new my-{template} --template {template}")).exits(0).says("2 stages");
-        lab.grader(&format!("verify my-{template}")).exits(0).says("all 4 of");
+        lab.grader(&format!("verify my-{template}")).exits(0).says("all 4 mixes");
     }
 }
 
 /// With nvcc where there is one, so that a seeded build bug must fail under it too.
 fn the_bundled_course_verifies() {
     let ran = Lab::starter(Device::Cpu).with("GRADER_NVCC", "").grader("verify --device cpu").exits(0);
-    ran.says("(18 bugs)").says("all 64 of the starter's bugs, and a sample of");
+    ran.says("(18 bugs)").says("all 64 mixes of the starter's bugs, and a sample of");
 }
 
 fn a_ported_kernel_gets_a_host_and_its_bugs_in_a_workable_order() {
@@ -59,6 +60,28 @@ fn a_ported_kernel_gets_a_host_and_its_bugs_in_a_workable_order() {
     lab.grader("new dim --solved solved.cu --broken broken.cu").exits(0).says("2 stages").says("line 1 fails no case");
     lab.grader("verify dim").exits(0);
     assert_eq!(lab.grader("check dim --json").report().stage(), Some("flip"));
+}
+
+fn the_size_of_a_smaller_output_is_found() {
+    let lab = Lab::starter(Device::Cpu);
+    for (name, body, length) in [
+        (
+            "counts",
+            "int some = __syncthreads_count(i < n && in[i] > 9); if (!threadIdx.x) out[blockIdx.x] = some;",
+            "first.values.len().div_ceil(256)",
+        ),
+        ("bins", "if (i < n) atomicAdd(out + in[i], 1);", "256"),
+        ("total", "if (i < n) atomicAdd(out, in[i]);", "1"),
+    ] {
+        let kernel = format!(
+            "__global__ void k(const int* in, int* out, int n) {{ int i = blockIdx.x * 256 + threadIdx.x; {body} }}"
+        );
+        lab.write("solved.cu", &kernel);
+        lab.write("broken.cu", kernel.replace("i < n", "i <= n"));
+        lab.grader(&format!("new {name} --solved solved.cu --broken broken.cu")).exits(0);
+        lab.line_of(&format!("exercises/{name}/host.rs"), &format!("let len = {length};"));
+        lab.grader(&format!("verify {name}")).exits(0);
+    }
 }
 
 fn new_refuses_what_it_cannot_use_and_loses_nothing() {
@@ -173,6 +196,6 @@ pub fn follow(page: &str) -> Ran {
 }
 
 fn the_instructor_s_guide_works_as_typed() {
-    let ran = follow("docs/instructors.md").says("this rule would fit").says("all 8 of the starter's bugs");
+    let ran = follow("docs/instructors.md").says("this rule would fit").says("all 8 mixes of the starter's bugs");
     ran.says("Wrote 2 labs").says("stage 1 of 3").says("has the correction").says("✓ Pass");
 }

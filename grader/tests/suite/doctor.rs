@@ -61,7 +61,7 @@ fn with_driver(lab: Lab, status: i32) -> Lab {
 }
 
 fn both_say(lab: &Lab, remedy: &str) {
-    lab.grader("doctor").exits(1).says(remedy);
+    lab.grader("doctor").exits(2).says(remedy);
     lab.grader("check tp0").exits(1).says("grader CPU device").says("stage 4 of 6").says(remedy);
 }
 
@@ -114,14 +114,14 @@ fn a_debugger_that_does_not_start_is_explained() {
         let lab = Lab::empty(Device::Cpu);
         stand_in(&lab, name, &format!("echo '{complaint}' >&2; exit 1"));
         let path = grader::process::prepend(&lab.root, "PATH");
-        lab.with("PATH", path.display()).grader("doctor").exits(1).says(remedy);
+        lab.with("PATH", path.display()).grader("doctor").exits(2).says(remedy);
     }
 }
 
 fn a_missing_compiler_fails_the_examination() {
     let lab = Lab::empty(Device::Cpu);
     let path = path_without(&lab, |name| name.contains("++"));
-    lab.with("PATH", path).grader("doctor").exits(1).says("✗ C++ compiler").says("apt install g++");
+    lab.with("PATH", path).grader("doctor").exits(2).says("✗ C++ compiler").says("apt install g++");
 }
 
 fn faults_that_show_only_on_a_gpu_have_their_remedies() {

@@ -8,7 +8,7 @@ pub fn tests(suite: &mut Suite) {
         a_student_always_gets_the_same_lab_and_most_get_another,
         a_handout_holds_no_secret_and_works,
         a_course_may_give_no_hints,
-        a_hint_past_the_limit_in_a_readme_stops_the_handout,
+        a_leaked_hint_or_a_missing_rule_stops_the_handout,
         rosters_read_the_same_however_they_are_saved,
         an_unclear_roster_is_refused_before_anything_is_written,
         a_corrected_handout_keeps_the_student_s_edits,
@@ -49,6 +49,7 @@ fn a_handout_holds_no_secret_and_works() {
     }
     std::os::unix::fs::symlink(lab.path("solutions/tp0/bugs.toml"), lab.path("exercises/tp0/notes")).unwrap();
     lab.write("inputs/exam.png", "");
+    lab.write("exercises/tp0/Solution.md", "the guard counts pixels");
     lab.grader("handout out --only tp0").exits(0).says("mine.cu holds a solved file").says("notes is a link");
 
     let entries =
@@ -79,10 +80,12 @@ fn a_course_may_give_no_hints() {
     lab.grader("--lab out hint saxpy").exits(0).says("no more hints");
 }
 
-fn a_hint_past_the_limit_in_a_readme_stops_the_handout() {
+fn a_leaked_hint_or_a_missing_rule_stops_the_handout() {
     let lab = limited(2);
     lab.write("exercises/tp0/README.md", "The grid needs `pixels.div_ceil(THREADS)`\nblocks of `THREADS` threads.");
     lab.grader("handout out").cannot_judge("README.md quotes a hint", "hint_limit");
+    lab.edit(MANIFEST, "when = {", "# when = {");
+    lab.grader("handout out").cannot_judge("`build` has no `when` rule", "grader verify tp0");
     assert!(!lab.path("out").exists());
 }
 

@@ -111,7 +111,10 @@ fn the_cases_together_give_a_clue() {
     lab.check().says("right on square images only");
 
     let lab = Lab::solved(Device::Cpu);
-    lab.edit(HOST, "pixels.div_ceil(THREADS)", "(pixels / THREADS).max(1)");
+    lab.edit(HOST, "pixels.div_ceil(THREADS)", "pixels / THREADS");
     lab.check().is("partial-coverage").says("last partial block").says("not a multiple of 256");
-    Lab::seeded(Device::Cpu, "passes").check().says("only when level is above 1");
+    Lab::seeded(Device::Cpu, "passes")
+        .check()
+        .says("only when level is above 1")
+        .says("from 3×3 pixels, and should come from 7×7");
 }

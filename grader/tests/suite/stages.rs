@@ -20,12 +20,14 @@ pub fn tests(suite: &mut Suite) {
         never_written_is_told_from_computed_black,
         a_pass_names_the_checkers_that_ran,
         a_host_that_swaps_its_buffers_passes,
+        a_host_with_streams_events_and_pinned_memory_passes,
         cleared_memory_is_black_or_never_written,
     );
     add!(suite, [];
         the_report_has_the_contract_s_fields,
         a_typo_in_the_kernel_gets_no_stage_s_hint,
         a_failure_that_fits_no_rule_says_so,
+        a_mistake_beside_a_stage_s_bug_is_told_from_it,
         dropping_the_debug_flag_is_no_fix,
         a_short_upload_is_an_uninitialized_read,
         a_host_that_launches_nothing_fails,
@@ -68,6 +70,31 @@ fn a_host_that_swaps_its_buffers_passes(device: Device) {
     lab.check().is("pass");
 }
 
+fn a_host_with_streams_events_and_pinned_memory_passes(device: Device) {
+    let lab = Lab::solved(device);
+    lab.edit(HOST, "context.default_stream()", "context.new_stream()?.fork()?");
+    let upload = "unsafe { stream.alloc::<u8>(image.bytes.len()) }?;
+        use cudarc::driver::sys::{CUdevice_attribute::*, CUevent_flags::CU_EVENT_DEFAULT};
+        let mut pinned = unsafe { context.alloc_pinned::<u8>(image.bytes.len()) }?;
+        pinned.as_mut_slice()?.copy_from_slice(&image.bytes);
+        stream.memcpy_htod(&pinned, &mut input)?;
+        extern \"C\" fn no_shared_memory(_: i32) -> usize { 0 }
+        let (_, best) = kernel.occupancy_max_potential_block_size(no_shared_memory, 0, 0, None)?;
+        assert!(best % 32 == 0 && best as i32 <= kernel.max_threads_per_block()?);
+        assert!(kernel.occupancy_max_active_blocks_per_multiprocessor(THREADS, 0, None)? > 0 && kernel.num_regs()? > 0);
+        assert_eq!(context.attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE)?, 32);
+        assert!(context.compute_capability()?.0 > 0 && context.total_mem()? > 0 && context.mem_get_info()?.0 > 0);
+        let start = stream.record_event(Some(CU_EVENT_DEFAULT))?";
+    lab.edit(HOST, "stream.clone_htod(&image.bytes)?", upload);
+    let timing = "let end = stream.record_event(Some(CU_EVENT_DEFAULT))?;
+        context.default_stream().wait(&end)?;
+        assert!(start.elapsed_ms(&end)? > 0.0 && end.is_complete());
+        stream.memcpy_dtoh(&output, &mut pinned)?;";
+    lab.edit(HOST, "stream.synchronize()?;", timing);
+    lab.edit(HOST, "stream.clone_dtoh(&output)?", "pinned.as_slice()?.to_vec()");
+    lab.check().is("pass");
+}
+
 fn the_report_has_the_contract_s_fields() {
     let Report(report) = Lab::seeded(Device::Cpu, "third,half").check().says("rows 0–99 of 300");
     let (stage, finding, case) = (&report["stage"], &report["findings"][0], &report["cases"][0]);
@@ -90,6 +117,12 @@ fn a_failure_that_fits_no_rule_says_so() {
     lab.edit(KERNEL, "out[offset + c]", "out[offset + 2 - c]");
     let ran = lab.grader("check tp0").exits(1);
     ran.says("fits none of the exercise's stages").says("Red and blue are swapped").never_says("Hint");
+}
+
+fn a_mistake_beside_a_stage_s_bug_is_told_from_it() {
+    let lab = Lab::seeded(Device::Cpu, "half");
+    lab.edit(KERNEL, "offset >= size", "offset > size");
+    lab.grader("check tp0").says("one past").says("stage 5 of 6").says("is another mistake");
 }
 
 fn dropping_the_debug_flag_is_no_fix() {

@@ -25,9 +25,9 @@ fn list_shows_the_stage_reached_and_the_current_exercise() {
     lab.grader("check tp0 --solution").exits(0);
     assert_eq!(rows(), ["▸ tp0 box blur not checked yet", "saxpy saxpy not checked yet"]);
     lab.grader("check").exits(1);
-    assert_eq!(rows()[0], "▸ tp0 box blur stage 1 of 6 (build)");
+    assert_eq!(rows()[0], "▸ tp0 box blur fails at stage 1 of 6 (build)");
     lab.grader("seed tp0 --only none");
-    assert_eq!(rows()[0], "▸ tp0 box blur stage 1 of 6 (build) (edited since)");
+    assert_eq!(rows()[0], "▸ tp0 box blur fails at stage 1 of 6 (build) (edited since)");
     lab.grader("check").exits(0);
     assert_eq!(rows(), ["tp0 box blur passed", "▸ saxpy saxpy not checked yet"]);
     assert_eq!(lab.grader("check --json").json()["exercise"], "saxpy");

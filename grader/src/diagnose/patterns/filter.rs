@@ -151,6 +151,20 @@ impl Filter {
         [span(|tap| tap.0), span(|tap| tap.1)]
     }
 
+    /// Whether the neighbours that plainly count all count alike.
+    pub fn is_even(&self) -> bool {
+        self.support().all(|(dx, dy)| self.weight(dx, dy).abs() > 0.6 * self.strongest())
+    }
+
+    /// The width and the height of all that counts, with the faint rim that several passes give.
+    pub fn extent(&self) -> [usize; 2] {
+        let taps = || self.taps.iter().filter(|tap| tap.2.abs() > self.noise);
+        let span = |along: fn(&(i64, i64, f64)) -> i64| {
+            taps().map(along).max().zip(taps().map(along).min()).map_or(0, |(last, first)| last - first + 1) as usize
+        };
+        [span(|tap| tap.0), span(|tap| tap.1)]
+    }
+
     /// Whether, moved by this much and scaled, it is the other filter.
     pub fn resembles(&self, other: &Self, (right, down): (i64, i64)) -> bool {
         let size = |filter: &Self| filter.taps.iter().map(|tap| tap.2.abs()).sum::<f64>();

@@ -47,10 +47,11 @@ pub fn find(view: &View) -> Option<Finding> {
     let side = |(first, last): (i64, i64)| (last - first + 1) as usize;
     let (width, height, taps) = (side(columns), side(rows), used.support().count());
     let size = |filter: &Filter| {
-        let ([across, down], taps) = (filter.reach().map(side), filter.support().count());
+        let ([across, down], taps) =
+            (if filter.is_even() { filter.reach().map(side) } else { filter.extent() }, filter.support().count());
         let whole =
             if view.is_flat() { count(across, "element") } else { format!("{across}×{down} {}s", view.noun()) };
-        if taps == across * down { whole } else { format!("{taps} of {whole}") }
+        if taps == across * down || !filter.is_even() { whole } else { format!("{taps} of {whole}") }
     };
     let smooths = right.support().count() > 1 && right.support().all(|(dx, dy)| right.weight(dx, dy) > 0.0);
     let verb = if smooths && is_sum(right) { "smoothed" } else { "filtered" };
