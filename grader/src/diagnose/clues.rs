@@ -14,6 +14,9 @@ pub struct Verdict<'a> {
     pub passed: bool,
 }
 
+/// The usual sizes of blocks and tiles first, as several may fit.
+const STEPS: [usize; 10] = [256, 16, 32, 128, 512, 1024, 64, 8, 4, 2];
+
 type Property<T> = (&'static str, fn(Shape) -> T);
 
 struct Split<'a> {
@@ -43,14 +46,15 @@ pub fn find(verdicts: &[Verdict]) -> Vec<String> {
             .find(|(_, fails)| !flat && split.parts(|verdict| fails(verdict.shape)))
             .map(|(clue, _)| clue.to_string()),
     );
-    // Where the width parts the cases, so may the size, as its multiple; the width says more.
+    // Where the width parts the cases, so may the size, as its multiple; the width says more, short of a whole block.
     let sizes: [Property<usize>; 3] = [
         (if flat { "the size" } else { "the width" }, |shape| shape.width),
         ("the size in pixels", |shape| shape.pixels()),
         ("the height", |shape| shape.height),
     ];
     let sizes = &sizes[..if flat { 1 } else { 3 }];
-    clues.extend(sizes.iter().find_map(|(name, size)| split.by_multiple(name, *size)));
+    let by_block = sizes.get(1).and_then(|(name, size)| split.by_multiple(name, *size, &STEPS[..1]));
+    clues.extend(by_block.or_else(|| sizes.iter().find_map(|(name, size)| split.by_multiple(name, *size, &STEPS))));
     if clues.is_empty() {
         clues.extend(
             sizes
@@ -100,9 +104,8 @@ impl Split<'_> {
         })
     }
 
-    fn by_multiple(&self, name: &str, size: fn(Shape) -> usize) -> Option<String> {
-        // The usual sizes of blocks and tiles first, as several may fit.
-        [256, 16, 32, 128, 512, 1024, 64, 8, 4, 2].into_iter().find_map(|step| {
+    fn by_multiple(&self, name: &str, size: fn(Shape) -> usize, steps: &[usize]) -> Option<String> {
+        steps.iter().find_map(|&step| {
             let whole = |verdict: &Verdict| size(verdict.shape).is_multiple_of(step);
             let ragged = self.parts(|verdict| !whole(verdict)).then_some("not ");
             ragged
