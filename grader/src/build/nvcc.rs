@@ -86,18 +86,20 @@ impl Nvcc {
         beside(self.path.clone()).or_else(|| beside(self.path.canonicalize().ok()?)).or_else(|| process::find(name))
     }
 
+    /// With no GPU to build for, it builds for what the CPU device describes itself as.
     fn command(&self, architecture: Option<&str>) -> Command {
         let mut command = Command::new(&self.path);
+        let architecture = architecture.or((self.release() >= vec![11]).then_some("sm_80"));
         command.args(architecture.map(|name| format!("-arch={name}")));
         command
     }
 
     /// Whether nvcc takes this command line, without compiling anything.
     pub fn judge_options(&self, words: &[String], folder: &Path) -> Built<()> {
-        self.attempt(self.command(None).arg("--dryrun").args(words).current_dir(folder), None)
+        self.attempt(Command::new(&self.path).arg("--dryrun").args(words).current_dir(folder), None)
     }
 
-    /// The kernel as machine code, for this architecture or for nvcc's default one.
+    /// The kernel as machine code, for this architecture or for the CPU device's.
     pub fn kernel(
         &self,
         cache: &Cache,

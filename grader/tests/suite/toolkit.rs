@@ -10,7 +10,9 @@ pub fn tests(suite: &mut Suite) {
         suite.add(name, &[NVCC], move || {
             let folder = tempfile::tempdir().unwrap();
             let mut nvcc = Command::new("nvcc");
-            nvcc.args(["-g", "-G", "--extended-lambda", "-cubin", "-o"]).arg(folder.path().join("out")).arg(&path);
+            nvcc.args(["-g", "-G", "-arch=sm_80", "--extended-lambda", "-cubin", "-o"])
+                .arg(folder.path().join("out"))
+                .arg(&path);
             let ran = Ran::of(&mut nvcc);
             assert_eq!(ran.status == Some(0), stem(&path) != "misspelt-builtin", "{}", ran.printed());
             if path.starts_with(repository().join("exercises")) {
@@ -39,6 +41,8 @@ fn nvcc_refuses_what_only_it_can_see() {
 
 fn the_report_names_nvcc_when_it_ran() {
     let lab = Lab::solved(Device::Cpu).with("GRADER_NVCC", "nvcc");
+    // nvcc's default architecture lacks this, and the CPU device has it.
+    lab.edit(KERNEL, "int count = 0;", "int count = __reduce_add_sync(__activemask(), 0);");
     lab.grader("check tp0 --device cpu").exits(0).says("and nvcc 1").says("-g -G").never_says("nvcc did not run");
 }
 

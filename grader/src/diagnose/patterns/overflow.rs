@@ -76,17 +76,17 @@ counts.find(whole).map(|wraps| wraps.round() as i64)
 if !view.explains(|index| view.is_inside(index, margin).then(|| fits(index))) || share(&inner, |&index| fits(index)) < 0.99 {
             return None;
         }
-        // One count of wraps for all would be a plain offset.
-        let mut counts = BTreeMap::<i64, usize>::new();
-        inner.iter().filter_map(|&index| wraps(index)).for_each(|wraps| *counts.entry(wraps).or_default() += 1);
+        // One count of wraps for all, and in one direction, would be a plain offset.
+        let mut counts = BTreeMap::<_, usize>::new();
+        inner.iter().filter_map(|&index| Some((wraps(index)?, view.error(index) > 2.0))).for_each(|wraps| *counts.entry(wraps).or_default() += 1);
         let varied = counts.values().all(|&count| count * 200 < inner.len() * 199);
         let range = inner.iter().map(|&index| view.actual[index]).fold(0.0, f64::max);
         let (message, advice) = if range <= period {
             (format!("values wrap around and never pass {range}, as if a sum of {divisor} were kept in {bits} bits"), "The sum does not fit its variable, or is narrowed before it is divided. Add up in an `int`, divide, and only then store a byte.")
         } else {
-            (format!("values wrap around: each is off by a multiple of {}/{divisor}", number(1 << bits)), "A sum or its terms are in a type that is too narrow or is signed: a `char` reads 128–255 as negative. Read `unsigned char`, and add up in an `int`.")
+            (format!("values wrap around: each is off by a multiple of about {}/{divisor}", number(1 << bits)), "A sum or its terms are in a type that is too narrow or is signed: a `char` reads 128–255 as negative. Read `unsigned char`, and add up in an `int`.")
         };
-        let is_a_sum = || view.expected_filter().is_none_or(|filter| filter.support().count() > 1);
+        let is_a_sum = || view.expected_filter().is_none_or(|filter| filter.support().count() > 1 || filter.residual > 0.1);
 (varied && (bits == 8 || counts.len() <= 3) && is_a_sum()).then(|| finding("narrow", message, advice).measure("bits", bits as usize))
     })
 }
