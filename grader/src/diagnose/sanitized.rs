@@ -7,7 +7,18 @@ use crate::{
 };
 
 fn place(frame: &Frame) -> Option<(String, u32)> {
-    Some((messages::plain_path(frame.path.as_deref().filter(|path| !messages::is_foreign(path))?), frame.line?))
+    let path = unescaped(frame.path.as_deref().filter(|path| !messages::is_foreign(path))?);
+    // From the current folder, as the CPU device names it.
+    Some((crate::files::shown(messages::plain_path(&path).as_ref()), frame.line?))
+}
+
+/// The tools write each byte of an accented letter in octal, as in `caf/303/251`.
+fn unescaped(path: &str) -> String {
+    let letter = |parts: &regex_lite::Captures| {
+        let bytes = parts[0].split('/').filter_map(|digits| u8::from_str_radix(digits, 8).ok());
+        String::from_utf8(bytes.collect()).unwrap_or(parts[0].into())
+    };
+    messages::pattern("(/[23][0-7][0-7]){2,}").replace_all(path, letter).into()
 }
 
 fn finding(record: &Record) -> Option<Finding> {
@@ -91,9 +102,7 @@ pub fn merge(known: &mut Vec<Finding>, verdicts: &[Verdict], judged: bool) -> Ve
             } else if !(judged && matches!(found.kind, Kind::Race | Kind::UninitializedRead | Kind::DriverError)) {
                 known.push(found);
             } else if let Some((file, line)) = found.lines().next().filter(|_| clean) {
-                notes.push(format!(
-                    "{tool} flags {file}:{line}, which the CPU device's checkers, comparing the values, found harmless"
-                ));
+                notes.push(format!("{tool} flags {file}:{line}, which the CPU device's checkers found harmless"));
             }
         }
     }
@@ -103,4 +112,13 @@ pub fn merge(known: &mut Vec<Finding>, verdicts: &[Verdict], judged: bool) -> Ve
     }
     notes.dedup();
     notes
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn accents_in_paths_are_restored_and_numbered_folders_are_not_touched() {
+        assert_eq!(super::unescaped("/a/mon /303/251t/303/251/k.cu"), "/a/mon été/k.cu");
+        assert_eq!(super::unescaped("/200/201/k.cu"), "/200/201/k.cu");
+    }
 }

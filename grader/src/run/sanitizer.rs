@@ -116,7 +116,8 @@ fn one(sanitizer: &Path, tool: &'static str, launch: impl Fn(&[OsString]) -> Res
     let ended = launch(&words);
     let log = files::read_text(&log).unwrap_or_default();
     let records = files::read_text(&xml).and_then(|xml| parse(&xml));
-    let complaint = log.lines().find_map(|line| {
+    // racecheck words its findings as errors too.
+    let complaint = log.lines().filter(|line| !line.contains("Race reported")).find_map(|line| {
         line.strip_prefix("========= Error: ").or(line.strip_prefix("========= Internal Sanitizer Error: "))
     });
     // The tools print `0 errors` even when the program never ran under them.

@@ -61,7 +61,7 @@ fn output_passes_through_and_findings_follow(device: Device) {
         #include <cstdio>
         int main() { int* p; cudaMalloc(&p, 40); puts(\"before\"); fill<<<1, 11>>>(p); cudaDeviceSynchronize(); }",
     );
-    let ran = lab.grader("exec a.cu").exits(1).says("a.cu:1");
+    let ran = lab.grader("exec a.cu").exits(1).says(" a.cu:1").says("1 finding:");
     assert_eq!(ran.says("Thread 10 of block 0 writes `out[10]`, one past its 10 elements").stdout, "before\n");
 }
 

@@ -41,6 +41,7 @@ fn agrees(lab: Lab, path: &Path) {
         let lines = [finding["line"].as_u64().or(Some(0)), finding["other"]["line"].as_u64()];
         found.extend(lines.into_iter().flatten().map(|line| (finding["kind"].as_str().unwrap().to_owned(), line)));
     }
+    assert!(report.findings().iter().all(|finding| finding["file"] == "probe.cu"), "{:#}", report.0["findings"]);
     assert_eq!(found, expected(path), "{:#}", report.0["findings"]);
     if found.is_empty() {
         assert_eq!(report.0["stdout"].as_str().unwrap(), read(fixture(&format!("probes/record/{}.out", stem(path)))));

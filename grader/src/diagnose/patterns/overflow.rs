@@ -21,7 +21,7 @@ pub fn find(view: &View) -> Option<Finding> {
         return narrow_integer(view);
     }
     // A wide window has fewer values, and so another divisor, further from the edges than usual.
-    let narrow = || [view.margin(), WIDEST_MARGIN].into_iter().find_map(|margin| narrow_sum(view, margin));
+    let narrow = || [WIDEST_MARGIN, view.margin()].into_iter().find_map(|margin| narrow_sum(view, margin));
     unclamped(view).or_else(narrow).or_else(|| too_large(view)).or_else(|| signed_byte(view))
 }
 
