@@ -3,6 +3,7 @@
 mod draft;
 pub mod handout;
 mod hunks;
+pub mod mixes;
 mod prototype;
 pub mod roster;
 mod rules;

@@ -1,11 +1,14 @@
 //! Proves that an exercise teaches what it claims.
 
-use super::rules;
+use super::{
+    mixes::{self, EXHAUSTIVE, Mix},
+    rules,
+};
 use crate::{
     check::{self, Machine, references},
     diagnose::Finding,
     files,
-    lab::{Exercise, bugs::Bugs, input::random},
+    lab::{Exercise, bugs::Bugs},
     process::joined,
     report::{Report, Verdict},
     words,
@@ -18,16 +21,9 @@ use std::{
     thread,
 };
 
-/// Up to this many stages, every mix is tried. Above, as many are sampled as that many stages have.
-const EXHAUSTIVE: usize = 6;
-/// How many mixes of the stages' other bugs are sampled.
-const VARIED_MIXES: usize = 32;
 const MOST_AT_ONCE: usize = 4;
 /// One wrong rule spoils many mixes, and the smallest say it best.
 const MIXES_EXPLAINED: usize = 3;
-
-/// For each stage, one of its bugs or none.
-type Mix = Vec<Option<usize>>;
 
 #[derive(Serialize)]
 pub struct Proof {
@@ -170,11 +166,8 @@ impl Verifier<'_> {
     }
 
     fn bugs_alone(&self) -> Result<Proof> {
-        let bugs = self.bugs.by_stage.iter().enumerate();
-        let singles: Vec<_> = bugs.flat_map(|(stage, bugs)| (0..bugs.len()).map(move |bug| (stage, bug))).collect();
-        let alone =
-            |&(stage, bug): &(usize, usize)| (0..self.stages()).map(|other| (other == stage).then_some(bug)).collect();
-        let reports = self.check(&singles.iter().map(alone).collect::<Vec<_>>())?;
+        let (singles, alone): (Vec<_>, Vec<_>) = mixes::alone(&self.bugs).unzip();
+        let reports = self.check(&alone)?;
         let of = |wanted: &dyn Fn(usize) -> bool| -> Vec<&Report> {
             let failing = singles.iter().zip(&reports).filter(|(_, report)| report.verdict != Verdict::Pass);
             failing.filter(|((stage, _), _)| wanted(*stage)).map(|(_, report)| report).collect()
@@ -224,27 +217,8 @@ impl Verifier<'_> {
         }
     }
 
-    /// The mixes of the starter's bugs, and then those that students with other bugs meet.
-    fn chosen_mixes(&self) -> (BTreeSet<Mix>, BTreeSet<Mix>) {
-        let stages = self.stages();
-        let mix = |has: &dyn Fn(usize) -> bool| (0..stages).map(|stage| has(stage).then_some(0)).collect::<Mix>();
-        let plain: BTreeSet<_> = match stages <= EXHAUSTIVE {
-            true => (0..1usize << stages).map(|bits| mix(&|stage| bits >> stage & 1 == 1)).collect(),
-            false => {
-                let in_order = (0..stages).map(|first| mix(&|stage| stage >= first));
-                in_order.chain((0..1 << EXHAUSTIVE).map(|seed| mix(&|stage| random(seed, stage) < 0.5))).collect()
-            }
-        };
-        let varied = (0..VARIED_MIXES).map(|seed| {
-            let pick = |stage: usize| (random(!seed as u64, stage) * self.bugs.by_stage[stage].len() as f64) as usize;
-            (0..stages).map(|stage| (stage >= seed % (stages.max(2) - 1)).then(|| pick(stage))).collect::<Mix>()
-        });
-        let varied = varied.filter(|mix| !plain.contains(mix) && mix.iter().flatten().any(|&bug| bug > 0)).collect();
-        (plain, varied)
-    }
-
     fn mixes(&self) -> Result<Proof> {
-        let (plain, varied) = self.chosen_mixes();
+        let (plain, varied) = mixes::together(&self.bugs);
         let claim = format!(
             "every mix gives the first unfixed stage ({} {} mixes of the starter's bugs{})",
             if self.stages() <= EXHAUSTIVE { "all" } else { "a sample of" },

@@ -36,7 +36,7 @@ pub fn build(cache: &Cache, sources: &Sources, file: &str) -> Built<PathBuf> {
     let folder = cache.entry(&key, |folder| {
         let Some((cargo, rustc)) = rust_tool("cargo").zip(rust_tool("rustc")) else {
             let exercise = sources.origin.file_name().unwrap_or_default().display();
-            bail!("{file} must be built, and this machine has no cargo; install Rust, or run `grader build {exercise}` in this lab on a machine that has it");
+            bail!("{file} must be built, and this machine has no cargo; install Rust, or run `grader build {exercise}` in this lab on a machine that has it (with --bugs, for `verify` or --solution)");
         };
         let copy = sources.copy()?;
         let dependencies = dependencies(cache, &cargo, &rustc, &copy)?;

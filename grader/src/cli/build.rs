@@ -2,9 +2,10 @@
 
 use super::{Passed, Place, print, say};
 use crate::{
+    author::mixes,
     build::host,
     diagnose::builds,
-    lab::{HOST, REFERENCE},
+    lab::{HOST, REFERENCE, bugs::Bugs},
     report::terminal::{Page, Screen},
 };
 
@@ -16,6 +17,9 @@ pub struct Args {
     /// Build the files in solutions/ in place of yours
     #[arg(long)]
     solution: bool,
+    /// Also build the hosts of the solution and of every mix of bugs that `verify` tries
+    #[arg(long)]
+    bugs: bool,
 }
 
 pub fn run(args: Args, place: &Place) -> Passed {
@@ -26,6 +30,11 @@ pub fn run(args: Args, place: &Place) -> Passed {
     for exercise in exercises {
         let sources = if args.solution { exercise.solution() } else { exercise.sources() }?;
         // The hosts come first: another machine needs them even while the kernel does not build.
+        if args.bugs {
+            let bugs = Bugs::read(&exercise)?;
+            // One that does not build is a bug like any other, for `verify` to judge.
+            mixes::all(&bugs).try_for_each(|mix| host::build(&machine.cache, &bugs.seed(&mix), HOST).map(drop))?;
+        }
         let mut refusals = Vec::new();
         for file in [HOST, REFERENCE].into_iter().filter(|file| sources.get(file).is_some()) {
             refusals.extend(host::build(&machine.cache, &sources, file)?.err());

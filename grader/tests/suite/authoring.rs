@@ -15,6 +15,7 @@ pub fn tests(suite: &mut Suite) {
         a_stage_that_hides_an_earlier_one_is_named,
         a_stale_starter_and_stale_references_fail,
         many_stages_are_sampled,
+        a_node_without_cargo_verifies_after_a_build,
     );
     add!(suite, [Need::Program("bash")]; the_instructor_s_guide_works_as_typed);
 }
@@ -167,6 +168,25 @@ fn a_stale_starter_and_stale_references_fail() {
     lab.grader("bless saxpy").exits(0).says("The old ones are in");
     assert_ne!(stored(), before);
     lab.grader("bless saxpy --dry-run").exits(0);
+}
+
+fn a_node_without_cargo_verifies_after_a_build() {
+    let (lab, host) = (with_saxpy(), "exercises/saxpy/host.rs");
+    lab.write("solutions/saxpy/host.rs", format!("{}// Never built before: {}\n", lab.read(host), lab.root.display()));
+    lab.edit(SAXPY, "\"kernel.cu\"]", "\"kernel.cu\", \"host.rs\"]");
+    lab.edit(
+        SAXPY,
+        "[[stage]]",
+        "[[stage]]\nid = 'launch'\nhints = ['…']\nwhen = { kind = 'driver-error' }\n[[stage]]",
+    );
+    let bug = "[[bug]]\nstage = 'launch'\nfile = 'host.rs'\nsolved = '(256, 1, 1)'\nbroken = '(256, 0, 0)'\n";
+    lab.write(SAXPY_BUGS, lab.read(SAXPY_BUGS) + bug);
+    lab.grader("seed saxpy").exits(0);
+    let path = crate::commands::path_without(&lab, |name| name == "cargo");
+    let on_the_node = || Ran::of(lab.command("verify saxpy").env("PATH", &path).env("CARGO_HOME", "/nonexistent"));
+    on_the_node().cannot_judge("no cargo", "--bugs");
+    lab.grader("build saxpy --bugs").exits(0);
+    on_the_node().exits(0);
 }
 
 fn many_stages_are_sampled() {
