@@ -177,7 +177,7 @@ fn a_node_without_cargo_verifies_after_a_build() {
     lab.edit(
         SAXPY,
         "[[stage]]",
-        "[[stage]]\nid = 'launch'\nhints = ['…']\nwhen = { kind = 'driver-error' }\n[[stage]]",
+        "[[stage]]\nid = 'launch'\nhints = ['…']\nwhen = { measured.call = 'launch' }\n[[stage]]",
     );
     let bug = "[[bug]]\nstage = 'launch'\nfile = 'host.rs'\nsolved = '(256, 1, 1)'\nbroken = '(256, 0, 0)'\n";
     lab.write(SAXPY_BUGS, lab.read(SAXPY_BUGS) + bug);
