@@ -1,0 +1,22 @@
+// Counts the bytes of `text` that equal `letter`. Each thread looks at one byte,
+// and each block leaves the number that it found in `counts`.
+
+extern "C" __global__ void countChars(const unsigned char* text, unsigned int* counts, int length, int letter) {
+    __shared__ unsigned int found;
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+
+    if (i == 0) found = 0;
+
+    // Threads run in warps of 32. A warp that starts past the end of the text has nothing to look at.
+    const int warpStart = i - i % 32;
+    bool matches = false;
+    if (warpStart < length) {
+        matches = i < length && text[i] == letter;
+        __syncthreads();
+    }
+
+    if (matches) found++;
+    __syncthreads();
+
+    if (threadIdx.x == 0) counts[blockIdx.x] = found;
+}
