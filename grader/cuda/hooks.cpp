@@ -96,6 +96,10 @@ __attribute__((visibility("default"))) Locals graderLocals() {
     HOOK(volatile_write, size, size, VolatileWrite) HOOK(unaligned_volatile_write, size, 1, VolatileWrite)
 HOOKS(1) HOOKS(2) HOOKS(4) HOOKS(8) HOOKS(16)
 
+void __sanitizer_cov_trace_pc() {
+    if (void* worker = __grader_running.worker) graderEnters(worker, FRAME);
+}
+
 void __tsan_init() {}
 void __tsan_func_entry(void*) {}
 void __tsan_func_exit() {}

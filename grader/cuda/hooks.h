@@ -28,6 +28,7 @@ uint32_t graderBarrier(void* worker, bool predicate, void* frame);
 uint32_t graderExchange(void* worker, uint32_t mask, uint64_t value, const uint64_t** offers, void* frame);
 uint32_t graderConverged(void* worker, void* frame);
 void graderFence(void* worker);
+void graderEnters(void* worker, void* frame);
 void graderTrap(void* worker, Trap, int64_t index, const char* text, double value, void* frame);
 void graderPrint(void* worker, const char* text, size_t size);
 }

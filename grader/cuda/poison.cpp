@@ -1,8 +1,9 @@
 // A libcuda.so that sits before the real driver. It fills fresh allocations with poison, as they
-// would otherwise read as zero, and counts launches. It depends on libcuda.so.1, so a host finds
-// every other function there.
+// would otherwise read as zero, counts launches, and times them on request. It depends on
+// libcuda.so.1, so a host finds every other function there.
 #include <dlfcn.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 namespace {
 
@@ -10,13 +11,38 @@ namespace {
 struct Summary {
     unsigned launches;
     bool zeroed, launch_refused;
+    double kernel_seconds, copy_seconds;
 };
 Summary summary;
 unsigned char poison;
 
-template <class... A> int real(const char* name, A... arguments) {
+template <class... A> auto find(const char* name) {
     static void* driver = dlopen("libcuda.so.1", RTLD_NOW);
-    return reinterpret_cast<int (*)(A...)>(dlsym(driver, name))(arguments...);
+    return reinterpret_cast<int (*)(A...)>(dlsym(driver, name));
+}
+
+template <class... A> int real(const char* name, A... arguments) { return find<A...>(name)(arguments...); }
+
+// Makes a call, and on request adds the time that its work takes on the GPU, between two events.
+template <class... A> int timed(double& seconds, void* stream, const char* name, A... arguments) {
+    static const bool wanted = getenv("GRADER_TIME");
+    if (!wanted) return real(name, arguments...);
+    static void *start, *stop;
+    if (!start) real("cuEventCreate", &start, 0u), real("cuEventCreate", &stop, 0u);
+    // Looked up beforehand, as the GPU would wait for that between the events.
+    auto call = find<A...>(name);
+    static auto record = find<void*, void*>("cuEventRecord");
+    record(start, stream);
+    int status = call(arguments...);
+    record(stop, stream);
+    float milliseconds = 0;
+    real("cuEventSynchronize", stop), real("cuEventElapsedTime", &milliseconds, start, stop);
+    seconds += milliseconds / 1000.0;
+    return status;
+}
+
+template <class... A> int copy(void* stream, const char* name, A... arguments) {
+    return timed(summary.copy_seconds, stream, name, arguments...);
 }
 
 void note_upload(const void* from, size_t size) {
@@ -46,23 +72,34 @@ int cuDeviceGetAttribute(int* value, int attribute, int device) {
 }
 
 int cuMemsetD8_v2(void* to, unsigned char byte, size_t size) {
-    return summary.zeroed |= byte == 0, real(__func__, to, byte, size);
+    return summary.zeroed |= byte == 0, copy(nullptr, __func__, to, byte, size);
 }
 
 int cuMemsetD8Async(void* to, unsigned char byte, size_t size, void* stream) {
-    return summary.zeroed |= byte == 0, real(__func__, to, byte, size, stream);
+    return summary.zeroed |= byte == 0, copy(stream, __func__, to, byte, size, stream);
 }
 
-int cuMemcpyHtoD_v2(void* to, const void* from, size_t size) { return note_upload(from, size), real(__func__, to, from, size); }
+int cuMemcpyHtoD_v2(void* to, const void* from, size_t size) {
+    return note_upload(from, size), copy(nullptr, __func__, to, from, size);
+}
 
 int cuMemcpyHtoDAsync_v2(void* to, const void* from, size_t size, void* stream) {
-    return note_upload(from, size), real(__func__, to, from, size, stream);
+    return note_upload(from, size), copy(stream, __func__, to, from, size, stream);
 }
+
+#define TIMED_COPIES(way)                                                                                           \
+    int cuMemcpy##way##_v2(void* to, const void* from, size_t size) { return copy(nullptr, __func__, to, from, size); } \
+    int cuMemcpy##way##Async_v2(void* to, const void* from, size_t size, void* stream) {                            \
+        return copy(stream, __func__, to, from, size, stream);                                                      \
+    }
+TIMED_COPIES(DtoH)
+TIMED_COPIES(DtoD)
 
 int cuLaunchKernel(void* function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz,
                    unsigned shared, void* stream, void** arguments, void** extra) {
     const int invalid_value = 1;
-    int status = real(__func__, function, gx, gy, gz, bx, by, bz, shared, stream, arguments, extra);
+    int status = timed(summary.kernel_seconds, stream, __func__, function, gx, gy, gz, bx, by, bz, shared, stream,
+                       arguments, extra);
     summary.launches += !status;
     summary.launch_refused |= status == invalid_value;
     return status;

@@ -13,6 +13,7 @@ pub mod diagnose;
 pub mod doctor;
 pub mod files;
 pub mod lab;
+pub mod measure;
 pub mod process;
 pub mod report;
 pub mod run;

@@ -56,6 +56,20 @@ pub fn value(value: f64) -> String {
     }
 }
 
+/// A measured figure, to three significant digits.
+pub fn figure(value: f64) -> String {
+    if value.abs() >= 999.5 {
+        return number(value.round());
+    }
+    format!("{value:.2e}").parse::<f64>().unwrap_or(value).to_string()
+}
+
+/// `48 KiB`, `79.2 GiB`.
+pub fn bytes(amount: usize) -> String {
+    let unit = (amount.max(1).ilog2() / 10).min(3);
+    format!("{} {}", figure(amount as f64 / f64::from(1 << (10 * unit))), ["B", "KiB", "MiB", "GiB"][unit as usize])
+}
+
 /// A message with its capital and its full stop. The names of tools and files keep their case.
 pub fn sentence(text: &str) -> String {
     let (first, rest) = text.split_at(text.chars().next().map_or(0, char::len_utf8));
@@ -92,6 +106,14 @@ mod tests {
     #[test]
     fn numbers_are_grouped_by_thousands() {
         assert_eq!([number(0), number(-999), number(1000), number(-1234567)], ["0", "-999", "1,000", "-1,234,567"]);
+    }
+
+    #[test]
+    fn figures_keep_three_digits() {
+        assert_eq!(
+            [0.0, 0.012345, 4.0, 31.96, 999.7, 12345.6].map(figure),
+            ["0", "0.0123", "4", "32", "1,000", "12,346"]
+        );
     }
 
     #[test]

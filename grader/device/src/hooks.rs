@@ -112,6 +112,12 @@ unsafe extern "C" fn fence(worker: *mut Worker) {
     unsafe { (*worker).observer.step(Step::Fence) };
 }
 
+#[unsafe(export_name = "graderEnters")]
+unsafe extern "C" fn enters(worker: *mut Worker, frame: usize) {
+    // SAFETY: this is a hook.
+    unsafe { (*worker).observer.step(Step::Enters(Waiter { who: (*worker).who, frame })) };
+}
+
 /// `Trap` in `cuda/hooks.h`.
 #[repr(u32)]
 #[expect(dead_code, reason = "the C++ hooks construct these")]

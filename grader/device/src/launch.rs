@@ -14,6 +14,7 @@ use std::{
     ops::Range,
     sync::atomic::{AtomicU64, Ordering::Relaxed},
     thread,
+    time::Instant,
 };
 
 pub struct Launch {
@@ -62,12 +63,14 @@ impl Launch {
             device.summary.launch_refused = true;
             return Err(device.refuse(Error::InvalidValue, reason));
         }
+        device.deliver();
+        let started = Instant::now();
         let map = Map::of_device(self, &mut device.memory);
         let (checked, poison) = (device.checked, device.poison);
         // The checkers need one fixed order of events to give the same findings every time.
         debugger::launches(&self.grid);
-        let cores =
-            if checked || *debugger::ATTACHED { 1 } else { thread::available_parallelism().map_or(1, usize::from) };
+        let in_order = checked || *debugger::ATTACHED || self.grid.module.counts;
+        let cores = if in_order { 1 } else { thread::available_parallelism().map_or(1, usize::from) };
         let workers = (cores.min(MAX_WORKERS) as u64).min(self.grid.blocks()) as usize;
         let (next, end) = (AtomicU64::new(0), AtomicU64::new(self.grid.blocks()));
         let work = |slot| {
@@ -114,6 +117,7 @@ impl Launch {
             device.memory.find(pointer).into_iter().for_each(|(allocation, _)| allocation.launched = true);
         }
         device.summary.launches += 1;
+        device.summary.kernel_seconds += started.elapsed().as_secs_f64();
         Ok(())
     }
 }

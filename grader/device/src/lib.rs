@@ -3,6 +3,7 @@
 //! `driver` is the API that hosts call, `executor` runs a launch, `hooks` is what the compiled
 //! kernel calls on every access, and `checkers` observe the executor.
 
+mod calls;
 mod checkers;
 mod debugger;
 mod driver;

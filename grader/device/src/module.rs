@@ -60,6 +60,8 @@ pub struct Module {
     pub globals: Vec<Variable>,
     /// Literals, constant tables and vtables, which kernels may read.
     pub read_only: Vec<Range<usize>>,
+    /// Whether it was built to report its basic blocks, so that its traffic is counted.
+    pub counts: bool,
     base: usize,
     code: Range<usize>,
     initial: Vec<Vec<u8>>,
@@ -118,7 +120,9 @@ impl Module {
             next = entry.next;
         }
         let code = range(text.address(), text.size());
-        Some(Self { locals, kernels, shared, globals, read_only, base, code, initial: Vec::new() })
+        // The linker drops the hook unless the code calls it.
+        let counts = address_of("__sanitizer_cov_trace_pc").is_some();
+        Some(Self { locals, kernels, shared, globals, read_only, counts, base, code, initial: Vec::new() })
     }
 
     /// Loads a kernel file for good.
@@ -151,18 +155,19 @@ impl Module {
         self.code.contains(&address).then(|| (address - self.base) as u64)
     }
 
-    /// The calls that led to `frame`, for as long as they are in this module.
-    pub fn trace(&self, mut frame: usize) -> Vec<u64> {
-        let mut trace = Vec::new();
-        while frame != 0 && trace.len() < LONGEST_TRACE {
+    /// The calls that led to `frame`, innermost first, for as long as they are in this module.
+    pub fn calls(&self, mut frame: usize) -> impl Iterator<Item = u64> {
+        std::iter::from_fn(move || {
             // SAFETY: the module's code keeps frame pointers, so a frame whose callee returns into
             // the module starts with the caller's frame and a return address.
-            let [caller, returns_to] = unsafe { *(frame as *const [usize; 2]) };
-            let Some(site) = self.site(returns_to) else { break };
-            trace.push(site - 1);
+            let &[caller, returns_to] = unsafe { (frame as *const [usize; 2]).as_ref() }?;
             frame = if caller > frame && caller - frame < 1 << 24 { caller } else { 0 };
-        }
-        trace
+            Some(self.site(returns_to)? - 1)
+        })
+    }
+
+    pub fn trace(&self, frame: usize) -> Vec<u64> {
+        self.calls(frame).take(LONGEST_TRACE).collect()
     }
 }
 

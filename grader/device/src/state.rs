@@ -18,6 +18,8 @@ pub struct Device {
     pub sticky: Option<Error>,
     /// What kernels printed, held until the host synchronises, as a GPU does.
     pub printed: Vec<u8>,
+    /// In a measured run, the address and the bytes of a download that the host has not waited for.
+    pub withheld: Option<(usize, Vec<u8>)>,
 }
 
 static DEVICE: Mutex<Device> = Mutex::new(Device {
@@ -25,9 +27,10 @@ static DEVICE: Mutex<Device> = Mutex::new(Device {
     modules: Vec::new(),
     poison: 0,
     checked: true,
-    summary: Summary { launches: 0, zeroed: false, launch_refused: false },
+    summary: Summary { launches: 0, zeroed: false, launch_refused: false, kernel_seconds: 0.0, copy_seconds: 0.0 },
     sticky: None,
     printed: Vec::new(),
+    withheld: None,
 });
 
 thread_local! {
@@ -43,7 +46,16 @@ impl Device {
     /// The host has waited for the device.
     pub fn synchronize(&mut self) {
         self.memory.settle();
+        self.deliver();
         print(&std::mem::take(&mut self.printed));
+    }
+
+    /// Ends a download that was withheld.
+    pub fn deliver(&mut self) {
+        if let Some((address, bytes)) = self.withheld.take() {
+            // SAFETY: the copy checked this range, and freeing memory synchronises first.
+            unsafe { std::ptr::copy_nonoverlapping(bytes.as_ptr(), address as *mut u8, bytes.len()) };
+        }
     }
 
     /// Reports something that the host did, at the line of `frame` if that is not 0.

@@ -1,6 +1,6 @@
 //! What a running program reports.
 
-use crate::{Actor, EVENTS_VARIABLE, Fault, Shape};
+use crate::{Actor, Call, Count, EVENTS_VARIABLE, Fault, Shape};
 use serde::{Deserialize, Serialize};
 use std::{fs::File, io::Write, sync::OnceLock};
 
@@ -20,6 +20,10 @@ pub enum Event {
     Progress { launch: u32 },
     /// The host downloaded the byte that is followed; with the launch and the thread that wrote it, if any did.
     Downloaded(Option<(u32, Actor)>),
+    /// A launch's memory traffic, from a kernel that was built for counting.
+    Counted(Vec<Count>),
+    /// In a measured run, a call with the code addresses in the host that led to it, innermost first.
+    Called { call: Call, trace: Vec<u64> },
     /// A checker could not cover everything.
     Limited(String),
     /// The machine failed, not the program.
@@ -45,6 +49,10 @@ pub struct Summary {
     pub zeroed: bool,
     /// The driver refused a launch outright.
     pub launch_refused: bool,
+    /// In all launches. On a GPU this and the next are measured only on request.
+    pub kernel_seconds: f64,
+    /// In all copies and fills.
+    pub copy_seconds: f64,
 }
 
 impl Event {

@@ -6,10 +6,12 @@
 mod event;
 mod fault;
 mod job;
+mod measure;
 
 pub use event::*;
 pub use fault::*;
 pub use job::*;
+pub use measure::*;
 
 /// Names the file that events are appended to, one JSON object a line.
 pub const EVENTS_VARIABLE: &str = "GRADER_EVENTS";
@@ -23,5 +25,9 @@ pub const FOCUS_VARIABLE: &str = "GRADER_FOCUS";
 /// Holds the offset of a byte of the output, whose writer the CPU device is to find.
 pub const FOLLOW_VARIABLE: &str = "GRADER_FOLLOW";
 
+/// Set for a measured run, in which the CPU device records the host's calls and is the same on every machine.
+pub const MEASURE_VARIABLE: &str = "GRADER_MEASURE";
+/// Set when the library before a real driver is to time launches and copies.
+pub const TIME_VARIABLE: &str = "GRADER_TIME";
 /// The name that the CPU device gives itself.
 pub const CPU_DEVICE_NAME: &str = "grader CPU device";

@@ -77,11 +77,15 @@ impl<'a> Handout<'a> {
             hints.extend(cut);
             for case in &exercise.manifest.cases {
                 exercise.load_expected(case)?;
-                let inputs = case
-                    .inputs
+                exercise.reference_file(case).map_or(Ok(()), |path| handout.add(lab, &path))?;
+            }
+            let timed = exercise.manifest.benches.iter().flat_map(|bench| &bench.inputs);
+            for input in exercise.manifest.cases.iter().flat_map(|case| &case.inputs).chain(timed) {
+                input
+                    .get_ref()
+                    .file
                     .iter()
-                    .filter_map(|input| Some(lab.root.join("inputs").join(input.get_ref().file.as_ref()?)));
-                inputs.chain(exercise.reference_file(case)).try_for_each(|path| handout.add(lab, &path))?;
+                    .try_for_each(|name| handout.add(lab, &lab.root.join("inputs").join(name)))?;
             }
             handout.exercises.push((exercise, Bugs::read(exercise)?));
         }

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 /// Up to this many stages, every mix is tried. Above, as many are sampled as that many stages have.
 pub const EXHAUSTIVE: usize = 6;
-/// How many mixes of the stages' other bugs are sampled.
-const VARIED_MIXES: usize = 32;
+/// How many mixes of the stages' other bugs are sampled: so many for each such bug, up to a limit.
+const VARIED_MIXES: (usize, usize) = (3, 32);
 
 /// For each stage, one of its bugs or none.
 pub type Mix = Vec<Option<usize>>;
@@ -31,7 +31,8 @@ pub fn together(bugs: &Bugs) -> (BTreeSet<Mix>, BTreeSet<Mix>) {
             in_order.chain((0..1 << EXHAUSTIVE).map(|seed| mix(&|stage| random(seed, stage) < 0.5))).collect()
         }
     };
-    let varied = (0..VARIED_MIXES).map(|seed| {
+    let others: usize = bugs.by_stage.iter().map(|bugs| bugs.len() - 1).sum();
+    let varied = (0..VARIED_MIXES.1.min(VARIED_MIXES.0 * others)).map(|seed| {
         let pick = |stage: usize| (random(!seed as u64, stage) * bugs.by_stage[stage].len() as f64) as usize;
         (0..stages).map(|stage| (stage >= seed % (stages.max(2) - 1)).then(|| pick(stage))).collect::<Mix>()
     });

@@ -27,6 +27,18 @@ const WRAPPED: &str = "memcpy memmove memset sincos sincosf modf modff frexp fre
     free realloc _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm printf clock __assert_fail";
 const BUILT_IN_VARIABLES: [&str; 4] = ["threadIdx", "blockIdx", "blockDim", "gridDim"];
 
+/// What a build is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Flavour {
+    Checked,
+    /// Checked, with zeros in unset local variables.
+    ZeroedLocals,
+    /// Checked, and reporting its basic blocks, so that its memory traffic is counted.
+    Counted,
+    /// With no checks, for timing.
+    Optimised,
+}
+
 /// One build. The compiler runs in `folder`, and leaves its intermediate files in `scratch`.
 struct Build<'a> {
     support: &'a Support,
@@ -38,24 +50,24 @@ struct Build<'a> {
     whole_program: bool,
 }
 
-/// The kernel as a library for the CPU device. With `zero_locals`, unset local variables hold zeros.
+/// The kernel as a library for the CPU device.
 pub fn kernel(
     cache: &Cache,
     support: &Support,
     sources: &Sources,
     options: &Options,
-    zero_locals: bool,
+    flavour: Flavour,
 ) -> Built<PathBuf> {
     let support_key = support.folder.file_name().unwrap_or_default().as_encoded_bytes();
     let key = Key::new("kernel")
         .with(support_key)
         .with(options.for_nvcc().join("\0"))
-        .with([u8::from(zero_locals)])
+        .with([flavour as u8])
         .with_files(crate::bundle::BUILD_RULES.iter().copied());
     let folder = cache.entry_with_includes(&key.with_files(sources.cuda()), &sources.origin, |folder| {
         let copy = sources.copy()?;
         let build = Build::new(support, options, &copy, false)?;
-        let object = accepted!(build.cuda(0, KERNEL, zero_locals)?);
+        let object = accepted!(build.cuda(0, KERNEL, flavour)?);
         accepted!(build.link(&[object], &folder.join("kernel.so"))?);
         Ok(Ok(sources.outside(messages::prerequisites(&files::read_text(&build.scratch.join("includes.d"))?))))
     })?;
@@ -76,7 +88,7 @@ pub fn unset_local(support: &Support, sources: &Sources, options: &Options) -> R
 }
 
 /// A whole program, built from the files where they are.
-pub fn program(support: &Support, options: &Options, openmp: bool, output: &Path) -> Built<()> {
+pub fn program(support: &Support, options: &Options, openmp: bool, flavour: Flavour, output: &Path) -> Built<()> {
     if let Some(library) = options.list("--library").find(|name| unsupported::is_toolkit_library(name)) {
         return Ok(Err(Refusal { unsupported: Some(format!("the library {library}")), ..Refusal::default() }));
     }
@@ -87,7 +99,7 @@ pub fn program(support: &Support, options: &Options, openmp: bool, output: &Path
     for (index, input) in options.inputs.iter().enumerate() {
         objects.push(match super::options::is_source(input) {
             true if input.ends_with(".cu") || options.values("--x").any(|language| language == "cu") => {
-                accepted!(build.cuda(index, input, false)?)
+                accepted!(build.cuda(index, input, flavour)?)
             }
             true => accepted!(build.plain(index, input)?),
             false => input.into(),
@@ -135,16 +147,16 @@ impl<'a> Build<'a> {
         Ok(Ok(file))
     }
 
-    fn cuda(&self, index: usize, input: &str, zero_locals: bool) -> Built<PathBuf> {
+    fn cuda(&self, index: usize, input: &str, flavour: Flavour) -> Built<PathBuf> {
         let translated = accepted!(self.translate(index, input)?);
         let (cxx, object) = (&self.support.cxx, translated.with_extension("o"));
         let compile = |input: &Path, flags: &[&str], output: &Path| {
             let mut command = cxx.compile(self.folder);
-            command.args(&self.common).arg("-w").args(cxx.checked_flags()).args(cxx.fill_locals(zero_locals));
+            command.args(&self.common).arg("-w").args(cxx.flags(flavour));
             self.run(command.args(flags).arg(input).arg("-o").arg(output))
         };
         let mut input = translated;
-        if cxx.clang {
+        if cxx.clang && flavour != Flavour::Optimised {
             let code = input.with_extension("ll");
             accepted!(compile(&input, &["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"], &code)?);
             std::fs::write(&code, translate::copies::check_alignment(&files::read_text(&code)?))?;

@@ -1,5 +1,6 @@
 //! The C++ compiler that builds kernels for the CPU device.
 
+use super::cpu::Flavour;
 use crate::process;
 use anyhow::{Context, Result, ensure};
 use std::{
@@ -10,10 +11,12 @@ use std::{
 /// Every access calls a hook, and the code does what its source says, line by line.
 const CHECKED: &str = "-O0 -fno-omit-frame-pointer -fno-stack-protector -fno-builtin -fno-elide-constructors -ffp-contract=off \
     -ftls-model=local-dynamic -fsanitize=thread,integer-divide-by-zero,float-cast-overflow";
-const CHECKED_GCC: &str = "-fsanitize=bounds-strict -fno-extern-tls-init -fno-gnu-unique -fstack-clash-protection \
+const ALWAYS_GCC: &str = "-fno-extern-tls-init -fno-gnu-unique";
+const CHECKED_GCC: &str = "-fsanitize=bounds-strict -fstack-clash-protection \
     --param=tsan-instrument-func-entry-exit=0 --param=tsan-distinguish-volatile=1";
 const CHECKED_CLANG: &str = "-fsanitize=array-bounds -fstandalone-debug -mllvm -tsan-instrument-read-before-write \
     -mllvm -tsan-instrument-func-entry-exit=0 -mllvm -tsan-distinguish-volatile";
+const OPTIMISED: &str = "-O2 -fno-omit-frame-pointer -ftls-model=local-dynamic";
 /// As nvcc does, these let narrowing in braces and type punning pass.
 const ALWAYS: &str =
     "-g -gdwarf-4 -fPIC -fvisibility=hidden -ffunction-sections -fno-strict-aliasing -fwrapv -Wno-narrowing";
@@ -90,8 +93,17 @@ impl Cxx {
         command
     }
 
-    pub fn checked_flags(&self) -> impl Iterator<Item = &'static str> {
-        CHECKED.split_whitespace().chain(if self.clang { CHECKED_CLANG } else { CHECKED_GCC }.split_whitespace())
+    pub fn flags(&self, flavour: Flavour) -> Vec<&'static str> {
+        let (checks, coverage, always) = match self.clang {
+            true => (CHECKED_CLANG, "-fsanitize-coverage=bb,no-prune,trace-pc", ""),
+            false => (CHECKED_GCC, "-fsanitize-coverage=trace-pc", ALWAYS_GCC),
+        };
+        let (groups, locals) = match flavour {
+            Flavour::Optimised => ([OPTIMISED, always, "", ""], &[][..]),
+            Flavour::Counted => ([CHECKED, always, checks, coverage], self.fill_locals(false)),
+            _ => ([CHECKED, always, checks, ""], self.fill_locals(flavour == Flavour::ZeroedLocals)),
+        };
+        groups.into_iter().flat_map(str::split_whitespace).chain(locals.iter().copied()).collect()
     }
 
     /// Flags that fill unset local variables with zeros or with a pattern, if this compiler can.

@@ -32,7 +32,7 @@ pub struct Nvcc {
 }
 
 /// What the environment adds to every command line.
-fn flags() -> String {
+pub(super) fn flags() -> String {
     ["NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"].map(|name| env::var(name).unwrap_or_default()).join("\0")
 }
 

@@ -169,6 +169,25 @@ impl Options {
         }
     }
 
+    /// The same build for timing: optimised, and with nothing that is for a debugger.
+    pub fn optimised(&self) -> anyhow::Result<Self> {
+        let added = super::nvcc::flags();
+        anyhow::ensure!(
+            !added.split(['\0', ' ']).any(|word| word == "-G" || word == "--device-debug"),
+            "NVCC_PREPEND_FLAGS or NVCC_APPEND_FLAGS has -G, which makes a kernel many times slower; take it out"
+        );
+        let is_kept = |(long, value): &&(&str, Option<String>)| match *long {
+            "--debug" | "--device-debug" | "--optimize" | "--dopt" => false,
+            "--ptxas-options" => !value
+                .iter()
+                .flat_map(|words| words.split([',', ' ']))
+                .any(|word| word == "-g" || word.starts_with("-O")),
+            _ => true,
+        };
+        let given = self.given.iter().filter(is_kept).cloned().chain([("--optimize", Some("3".into()))]);
+        Ok(Self { given: given.collect(), ..self.clone() })
+    }
+
     pub fn has(&self, long: &str) -> bool {
         self.given.iter().any(|option| option.0 == long)
     }

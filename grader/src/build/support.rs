@@ -31,6 +31,9 @@ const OBJECTS: [&str; 5] = ["intrinsics", "builtins", "hooks", "runtime", "progr
 /// No debug information, so that a debugger steps over these.
 const FLAGS: &str = "-std=gnu++17 -O2 -fPIC -fno-exceptions -fwrapv -fno-omit-frame-pointer -fno-optimize-sibling-calls -ffp-contract=off -w";
 
+/// Beside the CPU device, for a measured run to preload.
+pub const CLOCK_LIBRARY: &str = "libgrader-clock.so";
+
 pub struct Support {
     pub cxx: Cxx,
     pub folder: PathBuf,
@@ -56,6 +59,13 @@ impl Support {
     pub fn before_driver(&self) -> PathBuf {
         self.folder.join("gpu")
     }
+}
+
+/// A folder with the CPU device and nothing that needs a compiler.
+pub fn cpu_device_alone(cache: &Cache) -> Result<PathBuf> {
+    cache.fixture(&Key::new("device").with(bundle::CPU_DEVICE), |folder| {
+        files::write(&folder.join("libcuda.so"), bundle::CPU_DEVICE)
+    })
 }
 
 fn fill(cxx: &Cxx, folder: &Path) -> Result<()> {
@@ -96,6 +106,7 @@ fn fill(cxx: &Cxx, folder: &Path) -> Result<()> {
             "-o",
             "gpu/libcuda.so",
         ]))?;
+        run(cxx.command().args(["-shared", "clock.cpp", "cpu/libcuda.so", "-o", &format!("cpu/{CLOCK_LIBRARY}")]))?;
         process::joined(slowest)
     })
 }

@@ -66,9 +66,7 @@ impl Machine {
                 "building for the {} needs nvcc; put the CUDA toolkit's bin folder on PATH, or use --device cpu",
                 gpu.name
             ),
-            (Some(Err(absence)), _, Device::Gpu) => {
-                bail!("there is no GPU to use, as {}; leave out --device gpu to run on the CPU device", absence.reason)
-            }
+            (Some(Err(absence)), _, Device::Gpu) => return Err(absence.error()),
             (Some(Ok(gpu)), None, _) => {
                 notes.push(format!(
                     "the {} was not used, as no nvcc was found; put the CUDA toolkit's bin folder on PATH",
@@ -128,7 +126,7 @@ impl Machine {
                 .as_ref()
                 .map(|nvcc| scope.spawn(|| nvcc.kernel(&self.cache, sources, &options, self.architecture())));
             let host = scope.spawn(|| host::build(&self.cache, sources, HOST));
-            let for_cpu = cpu::kernel(&self.cache, &self.support, sources, &options, false);
+            let for_cpu = cpu::kernel(&self.cache, &self.support, sources, &options, cpu::Flavour::Checked);
             (cubin.map(joined).transpose(), for_cpu, joined(host))
         });
         let (cubin, host) = (self.forgive(cubin, &mut notes)?, host?);

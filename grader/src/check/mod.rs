@@ -2,12 +2,13 @@
 
 mod cases;
 mod machine;
+mod measured;
 pub mod once;
 pub mod program;
 pub mod references;
 mod runs;
 
-pub use machine::{Artifacts, Device, Machine};
+pub use machine::{Artifacts, Device, Machine, WITHOUT_NVCC};
 
 use crate::{
     build::cpu,
@@ -35,6 +36,9 @@ pub fn check(machine: &Machine, exercise: &Exercise, sources: &Sources) -> Resul
             report.notes.extend(artifacts.notes.iter().cloned());
             let mut runner = Runner::new(machine, exercise, sources, &artifacts)?;
             run_until_decided(&mut runner, &mut cases, exercise)?;
+            if runner.findings.is_empty() && cases.passed().iter().all(|&passed| passed == Some(true)) {
+                measured::measure(machine, exercise, (sources, &artifacts), &mut cases, &mut report)?;
+            }
             if exercise.manifest.require_debug_info && !artifacts.options.has("--device-debug") {
                 findings.push(builds::no_debug_info());
             }
@@ -54,7 +58,15 @@ pub fn check(machine: &Machine, exercise: &Exercise, sources: &Sources) -> Resul
     }
     report.evidence.clone_from(&findings);
     report.findings = order::arrange(findings);
-    if let Some(lead) = report.findings.iter_mut().find(|finding| finding.case.is_some()) {
+    let later = &exercise.manifest.stages[report.stage.as_ref().map_or(0, |stage| stage.number)..];
+    order::defer(&mut report.findings, |finding, staged| {
+        // What the checkers did not see on the stage's own case cannot be the cause of what it shows.
+        let seen_there = |seen: &Finding| seen.case == staged.case && order::repeats(seen, finding);
+        let checked = cases.all.iter().any(|case| case.checked && Some(&case.name) == staged.case.as_ref());
+        let unrelated = finding.is_measured() || checked && !report.evidence.iter().any(seen_there);
+        unrelated && later.iter().flat_map(|stage| &stage.when).any(|rule| rule.get_ref().describes(finding))
+    });
+    if let Some(lead) = report.findings.iter_mut().find(|finding| finding.case.is_some() && !finding.is_measured()) {
         lead.clues = cases.clues(lead.kind);
     }
     report.findings.iter_mut().for_each(|finding| finding.quote(|file| sources.text_of(file)));
@@ -95,7 +107,9 @@ fn unset_local(
         return Ok(None);
     };
     if !machine.support.cxx.fill_locals(true).is_empty() {
-        let Ok(zeroed) = cpu::kernel(&machine.cache, &machine.support, sources, &artifacts.options, true)? else {
+        let Ok(zeroed) =
+            cpu::kernel(&machine.cache, &machine.support, sources, &artifacts.options, cpu::Flavour::ZeroedLocals)?
+        else {
             return Ok(None);
         };
         if runner.output_with(&zeroed, case)?.is_none_or(|with_zeros| with_zeros == *output) {

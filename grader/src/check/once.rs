@@ -15,7 +15,7 @@ use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
 
 /// Only the CPU device shows that it is getting on, so the others get this many times the exercise's limit.
-const PATIENCE: f64 = 60.0;
+pub const PATIENCE: f64 = 60.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Target {
@@ -71,7 +71,7 @@ pub fn run(
             let library = if on_gpu { machine.support.before_driver() } else { machine.support.cpu_device() };
             let emulated = kernel.as_deref().filter(|_| !on_gpu);
             let time_limit = exercise.manifest.time_limit * if emulated.is_some() { 1.0 } else { PATIENCE };
-            let session = Session { program: &program, library: Some(&library), wrapper: &[], patient: true };
+            let session = Session { patient: true, ..Session::new(&program, Some(&library)) };
             let limits = Limits { echo, output: OUTPUT_LIMIT, ..Limits::seconds(time_limit) };
             let request = Request { inputs, parameters, poison: 0, checked: false };
             let outcome =

@@ -3,10 +3,10 @@
 use super::{Machine, runs::may_hang};
 use crate::{
     build::{Options, cpu, options::is_source},
-    diagnose::{Finding, Kind, Source, builds, failures, faults::Wording, order, sanitized},
+    diagnose::{Finding, Kind, Source, builds, failures, faults::Wording, order, sanitized, traffic},
     files::{self, Scratch},
     process::{self, End, Input, Limits, joined},
-    report::{Checker, Report, Verdict},
+    report::{Checker, Counts, Report, Verdict},
     run::{Outcome, Session, sanitizer, session, symbols::Symbols},
 };
 use anyhow::{Result, ensure};
@@ -25,6 +25,8 @@ pub struct Program<'a> {
     pub time_limit: Option<f64>,
     /// Whether its output is passed on as it comes.
     pub echo: bool,
+    /// Whether the CPU device counts its memory traffic.
+    pub counts: bool,
     /// The grader's own, or nothing.
     pub input: Input<'a>,
 }
@@ -33,6 +35,7 @@ struct Ran {
     outcome: Outcome,
     findings: Vec<Finding>,
     unsupported: Option<String>,
+    lines: Vec<traffic::Line>,
     stdout: String,
     stderr: String,
 }
@@ -66,12 +69,13 @@ pub fn check(machine: &Machine, program: &Program) -> Result<Report> {
     // In the cache, as programs may not be allowed to run from the folder for temporary files.
     let scratch = machine.cache.scratch()?;
     let (native, emulated) = (scratch.join("native"), scratch.join("emulated"));
+    let flavour = if program.counts { cpu::Flavour::Counted } else { cpu::Flavour::Checked };
     let (by_nvcc, for_cpu) = thread::scope(|scope| {
         let by_nvcc = machine
             .nvcc
             .as_ref()
             .map(|nvcc| scope.spawn(|| nvcc.program(options, openmp, machine.architecture(), &native)));
-        let for_cpu = cpu::program(&machine.support, options, openmp, &emulated);
+        let for_cpu = cpu::program(&machine.support, options, openmp, flavour, &emulated);
         (by_nvcc.map(joined).transpose(), for_cpu)
     });
     let by_nvcc = machine.forgive(by_nvcc, &mut report.notes)?;
@@ -106,7 +110,8 @@ impl Program<'_> {
         let stuck = finished.end == End::Signalled(libc::SIGXCPU);
         outcome.end = Some(if stuck { End::OutOfTime } else { finished.end });
         let file = files::read(session.program)?;
-        let symbols = (!outcome.faults.is_empty()).then(|| Symbols::read(&file)).flatten();
+        let symbols =
+            (!outcome.faults.is_empty() || !outcome.counts.is_empty()).then(|| Symbols::read(&file)).flatten();
         let wording = Wording { symbols: symbols.as_ref(), signatures: &[], text_of: &text_of };
         let mut findings =
             failures::of_program(&outcome, &wording, if stuck { block_limit } else { limits.time.as_secs_f64() });
@@ -122,15 +127,13 @@ impl Program<'_> {
         let too_slow = (slow && self.time_limit.is_none())
             .then(|| format!("this much work in {} s (raise --time-limit)", limits.time.as_secs()));
         let unsupported = failures::unsupported(&outcome, &wording).or(too_slow);
-        Ok(Ran { outcome, findings, unsupported, stdout: finished.stdout, stderr: finished.stderr })
+        let lines = traffic::by_line(&outcome.counts, symbols.as_ref());
+        Ok(Ran { outcome, findings, unsupported, lines, stdout: finished.stdout, stderr: finished.stderr })
     }
 
     /// Runs on the CPU device, and enters its checkers in the report.
     fn emulate(&self, machine: &Machine, program: &Path, limits: Limits, report: &mut Report) -> Result<Ran> {
-        let mut ran = self.run(
-            Session { program, library: Some(&machine.support.cpu_device()), wrapper: &[], patient: false },
-            limits,
-        )?;
+        let mut ran = self.run(Session::new(program, Some(&machine.support.cpu_device())), limits)?;
         if let Some(feature) = &ran.unsupported {
             ran.findings.retain(|finding| finding.kind.source() == Source::Checkers);
             if ran.findings.is_empty() {
@@ -143,6 +146,11 @@ impl Program<'_> {
             "the program left without running its exit handlers, so the checkers left no end-of-run record".into()
         }));
         report.notes.dedup();
+        report.counts.extend(self.counts.then(|| Counts {
+            case: None,
+            outputs: None,
+            lines: std::mem::take(&mut ran.lines),
+        }));
         report.checkers.push(Checker {
             name: Checker::CPU_DEVICE,
             complete: ended && ran.unsupported.is_none() && ran.outcome.limited.is_empty(),
@@ -173,8 +181,7 @@ impl Program<'_> {
         let input = scratch.join("input");
         files::write(&input, "")?;
         let recorded = if matches!(self.input, Input::Own) { Input::Recorded(&input) } else { self.input };
-        let native = self
-            .run(Session { program, library: None, wrapper: &[], patient: false }, self.limits(self.echo, recorded))?;
+        let native = self.run(Session::new(program, None), self.limits(self.echo, recorded))?;
         report.ran(native.stdout, native.stderr, native.outcome.end);
         if may_hang(&native.outcome) || native.outcome.end == Some(End::Flooded) {
             return Ok(native.findings);
@@ -205,8 +212,7 @@ impl Program<'_> {
             report.checkers.push(Checker { name: Checker::CPU_DEVICE, complete: false });
         }
         let under = |wrapper: &[OsString]| {
-            Ok(self.run(Session { program, library: None, wrapper, patient: false }, again())?.outcome.end
-                == native.outcome.end)
+            Ok(self.run(Session { wrapper, ..Session::new(program, None) }, again())?.outcome.end == native.outcome.end)
         };
         let verdicts = machine.nvcc.as_ref().map(|nvcc| sanitizer::run(nvcc, under)).transpose()?.unwrap_or_default();
         for error in verdicts.iter().flat_map(|verdict| &verdict.records).map(|record| &record.what.error) {

@@ -121,7 +121,7 @@ impl<'a> Runner<'a> {
         let library = if on_gpu { support.before_driver() } else { support.cpu_device() };
         let seconds = self.exercise.manifest.time_limit * if wrapper.is_empty() { 1.0 } else { SANITIZER_PATIENCE };
         let limits = Limits { output: OUTPUT_LIMIT, ..Limits::seconds(seconds) };
-        Session { program: &self.artifacts.host, library: Some(&library), wrapper, patient: false }.host(
+        Session { wrapper, ..Session::new(&self.artifacts.host, Some(&library)) }.host(
             kernel,
             &self.exercise.manifest.kernels,
             requests,

@@ -27,6 +27,9 @@ pub struct Args {
     /// Print the report, with the program's output in it, as one JSON document
     #[arg(long)]
     json: bool,
+    /// Also count sectors, bank conflicts and accesses, by source line
+    #[arg(long)]
+    counts: bool,
     /// [default: 300 for the program, and 10 for any one block on the CPU device]
     #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
     time_limit: Option<u32>,
@@ -93,6 +96,7 @@ fn report(args: &Args, place: &Place) -> Result<Report> {
         arguments: &args.args,
         time_limit: args.time_limit.map(f64::from),
         echo: !args.json,
+        counts: args.counts,
     };
     program::check(&Machine::find(place.cache()?, place.device)?, &program)
 }

@@ -1,10 +1,13 @@
 //! The command line. Each command has a file that parses, calls and renders.
 
+mod bandwidth;
+mod bench;
 mod bless;
 mod build;
 mod check;
 mod compare;
 mod debug;
+mod devices;
 mod diff;
 mod doctor;
 mod exec;
@@ -97,6 +100,9 @@ enum Command {
     Run(run::Args),
     Compare(compare::Args),
     Exec(exec::Args),
+    Bench(bench::Args),
+    Devices(devices::Args),
+    Bandwidth(bandwidth::Args),
     Build(build::Args),
     Update(update::Args),
     New(new::Args),
@@ -112,6 +118,10 @@ enum Command {
     Nvcc(nvcc::Args),
     #[command(hide = true, name = crate::run::gpu::PROBE_COMMAND)]
     Probe,
+    #[command(hide = true, name = crate::measure::ASK_COMMAND)]
+    Ask {
+        question: String,
+    },
 }
 
 /// Whether the work is right, or the pictures are the same.
@@ -151,6 +161,10 @@ pub fn main() -> ExitCode {
         Command::Reset(args) => reset::run(args, &place),
         Command::Pack(args) => pack::run(args, &place),
         Command::Doctor(args) => doctor::run(args, &place),
+        Command::Bench(args) => bench::run(args, &place),
+        Command::Devices(args) => devices::run(args, &place),
+        Command::Bandwidth(args) => bandwidth::run(args, &place),
+        Command::Ask { question } => json(&crate::measure::answer(&question)?).map(|()| true),
         Command::Nvcc(args) => nvcc::run(args, &place),
         Command::Probe => json(&crate::run::gpu::ask_driver()).map(|()| true),
     });

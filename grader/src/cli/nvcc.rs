@@ -42,7 +42,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
     );
     let cache = place.cache()?;
     let support = Support::build(&cache, Cxx::find()?)?;
-    match cpu::kernel(&cache, &support, &Sources::read(&std::env::current_dir()?)?, &options, false)? {
+    match cpu::kernel(&cache, &support, &Sources::read(&std::env::current_dir()?)?, &options, cpu::Flavour::Checked)? {
         Ok(built) => files::write(
             Path::new(options.values("--output-file").last().unwrap_or("kernel.cubin")),
             files::read(&built)?,

@@ -47,7 +47,7 @@ impl Launch {
         };
         let (inputs, parameters) = (exercise.load_inputs(case)?, exercise.parameters(case));
         let request = Request { inputs: &inputs, parameters: &parameters, poison: POISONS[0], checked: false };
-        let session = Session { program: &artifacts.host, library: Some(&library), wrapper: &[], patient: false };
+        let session = Session::new(&artifacts.host, Some(&library));
         let command = session.job(folder, kernel.as_deref(), &exercise.manifest.kernels, &[request])?;
 
         let launch = Self::new(folder, exercise.folder(), &command);
@@ -59,14 +59,13 @@ impl Launch {
         let (program, openmp) = (folder.join("program"), program::uses_openmp(options)?);
         let built = match machine.nvcc.as_ref().filter(|_| machine.gpu.is_some()) {
             Some(nvcc) => nvcc.program(options, openmp, machine.architecture(), &program)?,
-            None => cpu::program(&machine.support, options, openmp, &program)?,
+            None => cpu::program(&machine.support, options, openmp, cpu::Flavour::Checked, &program)?,
         };
         if let Err(Refusal { unsupported: Some(feature), .. }) = &built {
             machine.lacks(feature, &mut Vec::new())?;
         }
         let library = machine.gpu.is_none().then(|| machine.support.cpu_device());
-        let mut command =
-            Session { program: &program, library: library.as_deref(), wrapper: &[], patient: false }.command(folder)?;
+        let mut command = Session::new(&program, library.as_deref()).command(folder)?;
 
         let launch = Self::new(folder, std::env::current_dir()?, command.args(arguments));
         Ok(built.map(|()| launch))

@@ -145,7 +145,7 @@ impl Plan {
         if may_run && !wishes.names_a_thread() {
             let report = program::check(
                 machine,
-                &Program { options, arguments, time_limit: None, echo: false, input: Input::Nothing },
+                &Program { options, arguments, time_limit: None, echo: false, counts: false, input: Input::Nothing },
             )?;
             remarks.push(report.heading());
             stop = report

@@ -39,6 +39,7 @@ impl Stop {
     pub fn of_finding(finding: &Finding) -> Option<Self> {
         let launch = if finding.launch == u32::MAX { 0 } else { finding.launch };
         let thread = finding.block.zip(finding.thread).map(|(block, thread)| Thread { launch, block, thread });
+        let thread = thread.or(finding.kind.is_of_speed().then(Thread::default));
         let place = finding.file.clone().zip(finding.line);
         let stop = Self { thread, place, reason: finding.message.clone() };
         (stop.thread.is_some() || stop.place.is_some()).then_some(stop)
@@ -92,7 +93,7 @@ pub fn writer(
     let (inputs, parameters, scratch) = (exercise.load_inputs(case)?, exercise.parameters(case), Scratch::new()?);
     let request = Request { inputs: &inputs, parameters: &parameters, poison: POISONS[0], checked: false };
     let library = machine.support.cpu_device();
-    let session = Session { program: &artifacts.host, library: Some(&library), wrapper: &[], patient: false };
+    let session = Session::new(&artifacts.host, Some(&library));
     let mut command = session.job(&scratch, Some(kernel), &exercise.manifest.kernels, &[request])?;
     command.env(FOLLOW_VARIABLE, (value * shape.element.size()).to_string());
     let finished = process::run(&mut command, &Limits::seconds(2.0 * exercise.manifest.time_limit))?;

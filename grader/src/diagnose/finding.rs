@@ -19,6 +19,9 @@ pub enum Kind {
     UninitializedRead,
     Arithmetic,
     InputModified,
+    Uncoalesced,
+    BankConflict,
+    TooSlow,
     Assert,
     DriverError,
     Crash,
@@ -53,10 +56,15 @@ pub enum Source {
 }
 
 impl Kind {
+    /// Whether it is about a budget, and so about work whose output is right.
+    pub fn is_of_speed(self) -> bool {
+        (Self::Uncoalesced..=Self::TooSlow).contains(&self)
+    }
+
     pub fn source(self) -> Source {
         match self {
             _ if self <= Self::NoDebugInfo => Source::Build,
-            _ if (Self::OutOfBounds..=Self::InputModified).contains(&self) => Source::Checkers,
+            _ if (Self::OutOfBounds..=Self::TooSlow).contains(&self) => Source::Checkers,
             _ if self < Self::NotWritten => Source::Run,
             _ => Source::Output,
         }
@@ -206,6 +214,11 @@ impl Finding {
             self.lines().next().map(|(file, line)| format!("{file}:{line}: ")).unwrap_or_default(),
             self.message
         )
+    }
+
+    /// Whether it comes from the measured run, which only right and sound work gets.
+    pub fn is_measured(&self) -> bool {
+        self.kind.is_of_speed() || self.kind == Kind::HostMisuse && self.measurements.contains_key("fault")
     }
 
     pub fn shares_a_line(&self, other: &Self) -> bool {

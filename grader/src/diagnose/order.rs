@@ -44,13 +44,25 @@ fn follows_from(finding: &Finding, cause: &Finding) -> bool {
     }
 }
 
-fn repeats(finding: &Finding, earlier: &Finding) -> bool {
+pub fn repeats(finding: &Finding, earlier: &Finding) -> bool {
     let lines = |finding: &Finding| {
         finding.lines().map(|(file, line)| (file.to_owned(), line)).collect::<std::collections::BTreeSet<_>>()
     };
     finding.kind == earlier.kind
         && (lines(finding) == lines(earlier) || finding.line.is_none() || finding.kind == Kind::MissingKernel)
+        && (!finding.is_measured()
+            || ["fault", "access", "count"]
+                .iter()
+                .all(|&name| finding.measurements.get(name) == earlier.measurements.get(name)))
         && (finding.kind != Kind::CompileError || finding.file == earlier.file)
+}
+
+/// Moves behind the stage's finding those that `is_later` gives to a later stage, as that one is to be acted on.
+pub fn defer(arranged: &mut [Finding], is_later: impl Fn(&Finding, &Finding) -> bool) {
+    if let Some(position) = arranged.iter().position(|finding| finding.shows_stage) {
+        let staged = arranged[position].clone();
+        arranged[..=position].sort_by_key(|finding| !finding.shows_stage && is_later(finding, &staged));
+    }
 }
 
 /// `findings` come case by case, simplest first. The one that shows the stage is never folded away.

@@ -1,7 +1,7 @@
 //! `solutions/NAME/bugs.toml`: exact replacements that turn the solution into a starter.
 
-use super::{Exercise, Sources, manifest::Stage, toml_file::TomlFile};
-use crate::words;
+use super::{Exercise, Sources, exercise::stays_inside, manifest::Stage, toml_file::TomlFile};
+use crate::{files, words};
 use anyhow::{Result, bail, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -18,28 +18,88 @@ pub struct BugsFile {
     pub bugs: Vec<Entry>,
 }
 
-/// One bug. A stage's bugs are interchangeable, and its first is the one in the committed starter.
+/// One bug: a `file` with its `solved` and `broken` text, or a `version`.
+/// A stage's bugs are interchangeable, and its first is the one in the committed starter.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Entry {
     #[schemars(with = "String")]
     pub stage: Spanned<String>,
-    #[schemars(with = "String")]
-    pub file: Spanned<String>,
+    #[schemars(with = "Option<String>")]
+    pub file: Option<Spanned<String>>,
     /// Text that stands exactly once in the solution.
-    #[schemars(with = "String")]
-    pub solved: Spanned<String>,
+    #[schemars(with = "Option<String>")]
+    pub solved: Option<Spanned<String>>,
     /// What the starter has in its place.
-    pub broken: String,
+    pub broken: Option<String>,
+    /// A folder beside this list, whose files replace the solved ones whole, later stages' bugs and all.
+    #[schemars(with = "Option<String>")]
+    pub version: Option<Spanned<String>>,
+}
+
+#[derive(Clone)]
+struct Edit {
+    file: String,
+    /// Nothing for the whole file.
+    range: Option<Range<usize>>,
+    broken: String,
 }
 
 #[derive(Clone)]
 pub struct Bug {
-    pub file: String,
     /// Its line in the list, as `bugs.toml:12`.
     pub place: String,
-    range: Range<usize>,
-    broken: String,
+    edits: Vec<Edit>,
+}
+
+impl Bug {
+    /// Whether seeding a bug of a later stage would disturb this one.
+    fn clashes_with(&self, later: &Self) -> bool {
+        let clash = |mine: &Edit, theirs: &Edit| match (&mine.range, &theirs.range) {
+            _ if mine.file != theirs.file => false,
+            (Some(mine), Some(theirs)) => mine.start < theirs.end && theirs.start < mine.end,
+            (mine, _) => mine.is_some(),
+        };
+        self.edits.iter().any(|mine| later.edits.iter().any(|theirs| clash(mine, theirs)))
+    }
+}
+
+impl Entry {
+    /// Its edits, and the part of the list to blame for a clash.
+    fn edits(self, exercise: &Exercise, solution: &Sources, list: &TomlFile) -> Result<(Vec<Edit>, Range<usize>)> {
+        match (self.file, self.solved, self.broken, self.version) {
+            (Some(name), Some(solved), Some(broken), None) => {
+                let Some(text) = solution.get(name.get_ref()).filter(|_| exercise.manifest.editable.contains(&name))
+                else {
+                    let suggestion = words::suggestion(name.get_ref(), exercise.editable());
+                    bail!(list.error(name.span(), format!("`{name}` is not an editable file; {suggestion}")));
+                };
+                let range = locate(text, solved.get_ref(), name.get_ref())
+                    .map_err(|message| list.error(solved.span(), message))?;
+                ensure!(
+                    *solved.get_ref() != broken,
+                    list.error(solved.span(), "`solved` and `broken` are the same; change `broken`")
+                );
+                Ok((vec![Edit { file: name.into_inner(), range: Some(range), broken }], solved.span()))
+            }
+            (None, None, None, Some(version)) => {
+                let folder = exercise.solution_folder().join(version.get_ref());
+                let present =
+                    exercise.editable().filter(|name| stays_inside(version.get_ref()) && folder.join(name).is_file());
+                let edit = |name: &str| {
+                    Ok(Edit { file: name.into(), range: None, broken: files::read_text(&folder.join(name))? })
+                };
+                let edits: Vec<_> = present.map(edit).collect::<Result<_>>()?;
+                let missing =
+                    format!("`{version}` is no folder beside this list with an editable file in it; put one there");
+                ensure!(!edits.is_empty(), list.error(version.span(), missing));
+                Ok((edits, version.span()))
+            }
+            _ => bail!(
+                list.error(self.stage.span(), "give this bug `file`, `solved` and `broken`, or else only a `version`")
+            ),
+        }
+    }
 }
 
 pub struct Bugs {
@@ -57,32 +117,22 @@ impl Bugs {
         let (BugsFile { bugs, .. }, file) = TomlFile::read(&exercise.solution_folder().join(FILE))?;
         let stages = &exercise.manifest.stages;
         let mut by_stage: Vec<Vec<Bug>> = vec![Vec::new(); stages.len()];
-        for Entry { stage, file: name, solved, broken } in bugs {
+        for entry in bugs {
+            let stage = entry.stage.clone();
             let Some(index) = stages.iter().position(|known| known.id == stage) else {
                 let suggestion = words::suggestion(stage.get_ref(), stages.iter().map(Stage::id));
                 bail!(file.error(stage.span(), format!("there is no stage `{stage}`; {suggestion}")));
             };
-            let Some(text) = solution.get(name.get_ref()).filter(|_| exercise.manifest.editable.contains(&name)) else {
-                let suggestion = words::suggestion(name.get_ref(), exercise.editable());
-                bail!(file.error(name.span(), format!("`{name}` is not an editable file; {suggestion}")));
+            let (edits, span) = entry.edits(exercise, &solution, &file)?;
+            let bug = Bug { place: format!("{FILE}:{}", file.line(stage.span())), edits };
+            let clashes = |other: usize, theirs: &Bug| {
+                if other < index { theirs.clashes_with(&bug) } else { bug.clashes_with(theirs) }
             };
-            let range =
-                locate(text, solved.get_ref(), name.get_ref()).map_err(|message| file.error(solved.span(), message))?;
-            ensure!(
-                *solved.get_ref() != broken,
-                file.error(solved.span(), "`solved` and `broken` are the same; change `broken`")
-            );
-            let bug =
-                Bug { file: name.into_inner(), place: format!("{FILE}:{}", file.line(stage.span())), range, broken };
-            let overlaps = |other: &Bug| {
-                other.file == bug.file && other.range.start < bug.range.end && bug.range.start < other.range.end
-            };
-            if let Some(other) = (0..stages.len()).find(|&other| other != index && by_stage[other].iter().any(overlaps))
+            if let Some(other) = (0..stages.len())
+                .find(|&other| other != index && by_stage[other].iter().any(|theirs| clashes(other, theirs)))
             {
-                bail!(file.error(
-                    solved.span(),
-                    format!("this overlaps a bug of the stage `{}`; quote less text", stages[other].id)
-                ));
+                let remedy = "quote less text, and put any stage that has a `version` first";
+                bail!(file.error(span, format!("this overlaps a bug of the stage `{}`; {remedy}", stages[other].id)));
             }
             by_stage[index].push(bug);
         }
@@ -111,15 +161,15 @@ impl Bugs {
 
     /// The solution with, for each stage, the chosen one of its bugs or none.
     pub fn seed(&self, choices: &[Option<usize>]) -> Sources {
-        let mut chosen: Vec<_> =
-            self.by_stage.iter().zip(choices).filter_map(|(bugs, &choice)| bugs.get(choice?)).collect();
-        // From the end of each file, so that the earlier ranges stay where they are.
-        chosen.sort_by_key(|bug| std::cmp::Reverse(bug.range.start));
+        let chosen = self.by_stage.iter().zip(choices).filter_map(|(bugs, &choice)| bugs.get(choice?));
+        let mut edits: Vec<_> = chosen.flat_map(|bug| &bug.edits).rev().collect();
+        // From the end of each file, so that the earlier ranges stay where they are; last, the first stage's whole file.
+        edits.sort_by_key(|edit| std::cmp::Reverse(edit.range.as_ref().map(|range| range.start)));
         let mut sources = self.solution.clone();
-        for bug in chosen {
-            let mut text = sources.get(&bug.file).unwrap_or_default().to_owned();
-            text.replace_range(bug.range.clone(), &bug.broken);
-            sources.set(&bug.file, text);
+        for Edit { file, range, broken } in edits {
+            let mut text = sources.get(file).unwrap_or_default().to_owned();
+            text.replace_range(range.clone().unwrap_or(0..text.len()), broken);
+            sources.set(file, text);
         }
         sources
     }

@@ -3,6 +3,7 @@
 use super::{
     STARTER, Sources,
     bugs::Bugs,
+    input::Input,
     manifest::{self, Case, Manifest},
     toml_file::TomlFile,
 };
@@ -24,7 +25,7 @@ pub struct Exercise {
 }
 
 /// Whether a relative path stays inside the folder that it starts from.
-fn stays_inside(path: &str) -> bool {
+pub(super) fn stays_inside(path: &str) -> bool {
     !path.is_empty() && Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
 }
 
@@ -44,13 +45,14 @@ impl Exercise {
     }
 
     fn validate(&self, file: &TomlFile, without_hints: bool) -> Result<()> {
-        let Manifest { editable, parameters, cases, stages, time_limit, .. } = &self.manifest;
+        let Manifest { editable, parameters, cases, stages, benches, time_limit, .. } = &self.manifest;
         ensure!(!cases.is_empty(), file.error(0..0, "add at least one [[case]]"));
         ensure!(
             (0.1..=3600.0).contains(time_limit),
             file.error(file.find("time_limit", 0), "`time_limit` must be from 0.1 to 3600 seconds")
         );
         distinct(file, "case", cases.iter().map(|case| &case.name))?;
+        distinct(file, "bench", benches.iter().map(|bench| &bench.name))?;
         distinct(file, "stage", stages.iter().map(|stage| &stage.id))?;
         distinct(file, "parameter", parameters.iter().map(|parameter| &parameter.name))?;
         for name in editable {
@@ -82,9 +84,21 @@ impl Exercise {
             names().any(|known| known == name).then_some(()).ok_or_else(unknown)
         };
         for case in cases {
-            let error = |message: String| file.error(case.name.span(), message);
-            case.parameters.keys().try_for_each(|name| known_parameter(name, file.find(name, case.name.span().end)))?;
-            let values = self.parameters(case);
+            let objection =
+                case.budget.and_then(|budget| budget.objection()).or(case.host.and_then(|rules| rules.objection()));
+            objection.map_or(Ok(()), |objection| Err(file.error(case.name.span(), objection)))?;
+        }
+        for bench in benches {
+            ensure!(
+                (1e-3..=1e6).contains(&bench.passes),
+                file.error(bench.name.span(), "`passes` must be from 0.001 to 1,000,000")
+            );
+        }
+        let timed = benches.iter().map(|bench| (&bench.name, &bench.inputs, &bench.parameters));
+        for (run, inputs, given) in cases.iter().map(|case| (&case.name, &case.inputs, &case.parameters)).chain(timed) {
+            let error = |message: String| file.error(run.span(), message);
+            given.keys().try_for_each(|name| known_parameter(name, file.find(name, run.span().end)))?;
+            let values = self.with_defaults(given);
             for parameter in parameters {
                 let name = parameter.name.get_ref();
                 let value = values
@@ -94,7 +108,7 @@ impl Exercise {
                     .objection(*value)
                     .map_or(Ok(()), |wanted| Err(error(format!("`{name}` must be {wanted}"))))?;
             }
-            for input in &case.inputs {
+            for input in inputs {
                 input.get_ref().objection().map_or(Ok(()), |objection| Err(file.error(input.span(), objection)))?;
                 if let Some(name) = &input.get_ref().file {
                     ensure!(
@@ -231,8 +245,12 @@ impl Exercise {
 
     /// A case's parameters, with the defaults filled in.
     pub fn parameters(&self, case: &Case) -> BTreeMap<String, f64> {
+        self.with_defaults(&case.parameters)
+    }
+
+    pub fn with_defaults(&self, given: &BTreeMap<String, f64>) -> BTreeMap<String, f64> {
         let defaults = self.manifest.parameters.iter().filter_map(|p| Some((p.name.get_ref().clone(), p.default?)));
-        defaults.chain(case.parameters.clone()).collect()
+        defaults.chain(given.clone()).collect()
     }
 
     pub fn tolerance(&self, case: &Case) -> Tolerance {
@@ -240,7 +258,11 @@ impl Exercise {
     }
 
     pub fn load_inputs(&self, case: &Case) -> Result<Vec<Data>> {
-        case.inputs.iter().map(|input| input.get_ref().load(&self.inputs())).collect()
+        self.load(&case.inputs)
+    }
+
+    pub fn load(&self, inputs: &[Spanned<Input>]) -> Result<Vec<Data>> {
+        inputs.iter().map(|input| input.get_ref().load(&self.inputs())).collect()
     }
 
     pub fn reference_file(&self, case: &Case) -> Option<PathBuf> {

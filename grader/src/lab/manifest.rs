@@ -1,6 +1,10 @@
 //! The shape of `exercise.toml`.
 
-use super::{input::Input, rule::Rule};
+use super::{
+    budget::{Budget, HostRules},
+    input::Input,
+    rule::Rule,
+};
 use crate::data::Tolerance;
 use grader_protocol::Signature;
 use schemars::JsonSchema;
@@ -39,6 +43,9 @@ pub struct Manifest {
     /// In teaching order.
     #[serde(default, rename = "stage")]
     pub stages: Vec<Stage>,
+    /// Unless there are any, `grader bench` times the largest case.
+    #[serde(default, rename = "bench")]
+    pub benches: Vec<Bench>,
 }
 
 /// What a launch does not carry: the kinds of a kernel's parameters, and which it may only read.
@@ -103,6 +110,28 @@ pub struct Case {
     pub checked: Option<bool>,
     /// Replaces the exercise's tolerance.
     pub tolerance: Option<Tolerance>,
+    /// Judged once every case is right.
+    pub budget: Option<Budget>,
+    /// Judged once every case is right.
+    pub host: Option<HostRules>,
+}
+
+/// What `grader bench` times. It needs no stored reference.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Bench {
+    #[schemars(with = "String")]
+    pub name: Spanned<String>,
+    #[schemars(with = "Vec<Input>")]
+    pub inputs: Vec<Spanned<Input>>,
+    #[serde(default)]
+    pub parameters: BTreeMap<String, f64>,
+    /// How many times the inputs and the output cross the device's memory at least, for the bandwidth.
+    #[serde(default = "one")]
+    pub passes: f64,
+    /// Whether it is too much for the CPU device.
+    #[serde(default)]
+    pub gpu_only: bool,
 }
 
 impl Case {
@@ -125,7 +154,7 @@ impl Case {
 pub struct Stage {
     #[schemars(with = "String")]
     pub id: Spanned<String>,
-    #[serde(default = "default_points")]
+    #[serde(default = "one")]
     pub points: f64,
     /// From a nudge to nearly the answer.
     pub hints: Vec<String>,
@@ -134,7 +163,7 @@ pub struct Stage {
     pub when: Option<Spanned<Rule>>,
 }
 
-fn default_points() -> f64 {
+fn one() -> f64 {
     1.0
 }
 

@@ -1,5 +1,6 @@
 //! What is on disk: the course, its exercises, their cases and their bugs.
 
+pub mod budget;
 pub mod bugs;
 mod course;
 mod exercise;

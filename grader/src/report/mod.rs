@@ -1,11 +1,16 @@
 //! One report. The terminal, JSON and HTML only render it.
 
 mod comparison;
+mod counts;
 pub mod html;
+pub mod plot;
 mod preview;
+mod table;
 pub mod terminal;
 
 pub use comparison::Comparison;
+pub use counts::Counts;
+pub use table::table;
 
 use crate::{
     diagnose::Finding,
@@ -56,6 +61,8 @@ pub struct Report {
     pub evidence: Vec<Finding>,
     pub cases: Vec<CaseReport>,
     pub checkers: Vec<Checker>,
+    /// For each case that was held to a budget.
+    pub counts: Vec<Counts>,
     /// What was not checked, and why.
     pub notes: Vec<String>,
     /// The start of what the student's code printed.
@@ -139,6 +146,7 @@ impl Report {
             evidence: Vec::new(),
             cases: Vec::new(),
             checkers: Vec::new(),
+            counts: Vec::new(),
             notes: Vec::new(),
             printed: String::new(),
             saved: None,
@@ -189,6 +197,12 @@ impl Report {
         self.cases.iter().find(|case| Some(&case.name) == finding.case.as_ref())
     }
 
+    /// The traffic of the first finding's case, or else of the first that was counted.
+    pub fn shown_counts(&self) -> Option<&Counts> {
+        let lead = self.findings.first().map(|finding| &finding.case);
+        self.counts.iter().find(|counts| Some(&counts.case) == lead).or(self.counts.first())
+    }
+
     /// The wrong output that goes with the findings.
     pub fn shown_case(&self) -> Option<(&CaseReport, &Comparison)> {
         let mut named = self.findings.iter().filter_map(|finding| self.case(finding)).chain(&self.cases);
@@ -222,7 +236,8 @@ impl Report {
         };
         match (self.verdict, self.exercise.is_some()) {
             (Verdict::Pass, true) => {
-                Some(format!("Pass: {} right, and {checked}.", words::count(self.cases.len(), "case")))
+                let budget = if self.counts.is_empty() { "" } else { " and within the budget" };
+                Some(format!("Pass: {} right{budget}, and {checked}.", words::count(self.cases.len(), "case")))
             }
             (Verdict::Pass, false) => Some(format!("No findings: the program ran to its end, and {checked}.")),
             (Verdict::Fail, true) if self.stage.is_none() && !self.stages.is_empty() => {

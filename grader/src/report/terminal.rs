@@ -228,6 +228,11 @@ pub fn render(report: &Report, screen: Screen) -> String {
         page.gap();
     }
     page.pictures(report);
+    if let Some(counts) = report.shown_counts() {
+        page.aside(&counts.heading());
+        page.verbatim(&counts.table());
+        page.gap();
+    }
     page.printed(&report.printed);
     if let Some(stage) = &report.stage {
         if staged.is_some_and(|index| index > 0) && stage.hint.is_some() {
@@ -237,10 +242,13 @@ pub fn render(report: &Report, screen: Screen) -> String {
     }
     if let Some(exercise) = report.exercise.as_ref().filter(|_| !report.cases.is_empty()) {
         let more = report.stage.as_ref().is_some_and(|stage| stage.hint_number < stage.hints);
-        let runs = report.findings.first().is_some_and(|first| first.kind.source() != Source::Build);
+        let runs =
+            report.findings.first().is_some_and(|first| first.kind.source() != Source::Build && !first.is_measured());
+        let slow = report.findings.first().is_some_and(|first| first.kind.is_of_speed());
         let offers = [
             more.then(|| format!("More: grader hint {exercise}")),
             runs.then(|| format!("Step through it: grader debug {exercise}")),
+            slow.then(|| format!("Time it: grader bench {exercise}")),
         ];
         offers.iter().flatten().for_each(|offer| page.plain(offer));
     }

@@ -41,6 +41,13 @@ pub struct Absence {
     pub has_driver: bool,
 }
 
+impl Absence {
+    /// For a user who asked for the GPU.
+    pub fn error(&self) -> anyhow::Error {
+        anyhow::anyhow!("there is no GPU to use, as {}; leave out --device gpu to run on the CPU device", self.reason)
+    }
+}
+
 pub fn find() -> Result<Result<Gpu, Absence>> {
     let finished = process::run(Command::new(std::env::current_exe()?).arg(PROBE_COMMAND), &Limits::seconds(60.0))?;
     let crashed = || {

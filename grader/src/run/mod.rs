@@ -7,4 +7,4 @@ pub mod session;
 pub mod symbols;
 
 pub use gpu::Gpu;
-pub use session::{Outcome, Request, Session};
+pub use session::{Mode, Outcome, Request, Session};

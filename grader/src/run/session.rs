@@ -2,6 +2,7 @@
 
 use super::pace::Pace;
 use crate::{
+    build::support::CLOCK_LIBRARY,
     data::{self, Data},
     files::{self, Scratch},
     process::{self, End, Finished, Limits},
@@ -9,8 +10,8 @@ use crate::{
 };
 use anyhow::{Context, Result, bail};
 use grader_protocol::{
-    Actor, BLOCK_LIMIT_VARIABLE, EVENTS_VARIABLE, Event, Fault, HostError, Job, Run, SIGNATURES_VARIABLE, Signature,
-    Summary,
+    Actor, BLOCK_LIMIT_VARIABLE, Call, Count, EVENTS_VARIABLE, Event, Fault, HostError, Job, MEASURE_VARIABLE, Run,
+    SIGNATURES_VARIABLE, Signature, Summary, TIME_VARIABLE,
 };
 use std::{
     cell::RefCell,
@@ -53,10 +54,23 @@ pub struct Outcome {
     pub end: Option<End>,
     /// The launch and the thread that wrote the byte that was followed.
     pub writer: Option<(u32, Actor)>,
+    /// From a kernel that was built for counting.
+    pub counts: Vec<Count>,
+    /// From a measured run, each with its trace in the host.
+    pub calls: Vec<(Call, Vec<u64>)>,
     /// The time ran out while the CPU device was still getting through blocks.
     pub too_slow: bool,
     /// What the process printed, with its first outcome.
     pub printed: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Plain,
+    /// The CPU device records the host's calls.
+    Measured,
+    /// Launches and copies are timed, and of the requests' outputs only the first is kept.
+    Timed,
 }
 
 #[derive(Clone, Copy)]
@@ -68,9 +82,14 @@ pub struct Session<'a> {
     pub wrapper: &'a [OsString],
     /// Whether a run may take any time while the CPU device gets through blocks.
     pub patient: bool,
+    pub mode: Mode,
 }
 
-impl Session<'_> {
+impl<'a> Session<'a> {
+    pub fn new(program: &'a Path, library: Option<&'a Path>) -> Self {
+        Self { program, library, wrapper: &[], patient: false, mode: Mode::Plain }
+    }
+
     pub fn command(&self, scratch: &Path) -> Result<Command> {
         let mut words = self.wrapper.iter().map(AsRef::as_ref).chain([self.program.as_os_str()]);
         let mut command = Command::new(words.next().unwrap_or_default());
@@ -80,6 +99,13 @@ impl Session<'_> {
             std::os::unix::fs::symlink(library, scratch.join("lib"))?;
             command.env("LD_LIBRARY_PATH", process::prepend(&scratch.join("lib"), "LD_LIBRARY_PATH"));
         }
+        match self.mode {
+            Mode::Plain => &mut command,
+            Mode::Measured => command
+                .env(MEASURE_VARIABLE, "1")
+                .env("LD_PRELOAD", process::prepend(Path::new(CLOCK_LIBRARY), "LD_PRELOAD")),
+            Mode::Timed => command.env(TIME_VARIABLE, "1"),
+        };
         Ok(command)
     }
 
@@ -96,13 +122,20 @@ impl Session<'_> {
             let mut run = Run {
                 inputs: Vec::new(),
                 parameters: parameters.clone(),
-                output: output_file(scratch, index),
+                output: if self.mode == Mode::Timed && index > 0 {
+                    "/dev/null".into()
+                } else {
+                    output_file(scratch, index)
+                },
                 poison,
                 checked,
             };
+            let first = requests.iter().position(|request| std::ptr::eq(request.inputs, inputs)).unwrap_or(index);
             for (position, input) in inputs.iter().enumerate() {
-                let path = scratch.join(format!("input-{index}-{position}"));
-                files::write(&path, &input.bytes)?;
+                let path = scratch.join(format!("input-{first}-{position}"));
+                if first == index {
+                    files::write(&path, &input.bytes)?;
+                }
                 run.inputs.push((path, input.shape));
             }
             job.runs.push(run);
@@ -179,6 +212,8 @@ pub fn outcomes(scratch: &Path, finished: &Finished) -> Result<Vec<Outcome>> {
             Event::Ended(summary) => outcome.summary = Some(summary),
             Event::Fault(fault) => outcome.faults.push(fault),
             Event::Downloaded(writer) => outcome.writer = writer,
+            Event::Counted(counts) => outcome.counts.extend(counts),
+            Event::Called { call, trace } => outcome.calls.push((call, trace)),
             Event::Progress { .. } => {}
             Event::Limited(what) => outcome.limited.push(what),
             Event::Broken(cause) => bail!(

@@ -43,12 +43,15 @@ impl<'a> Symbols<'a> {
 
     /// The innermost line of the student's own among these calls.
     pub fn place(&self, trace: &[u64]) -> Option<(String, u32)> {
-        trace.iter().find_map(|&address| {
-            let mut frames = self.lines.find_frames(address).skip_all_loads().ok()?;
-            let mut places = std::iter::from_fn(|| frames.next().ok()?).filter_map(|frame| frame.location);
-            places.find_map(|place| {
-                Some((messages::plain_path(place.file.filter(|file| !messages::is_foreign(file))?), place.line?))
-            })
+        self.places(trace).next()
+    }
+
+    /// The lines of these calls, innermost first, but for those of compilers and toolkits.
+    pub fn places(&self, trace: &[u64]) -> impl Iterator<Item = (String, u32)> {
+        let calls = trace.iter().filter_map(|&address| self.lines.find_frames(address).skip_all_loads().ok());
+        calls.flat_map(|mut frames| std::iter::from_fn(move || frames.next().ok()?)).filter_map(|frame| {
+            let place = frame.location?;
+            Some((messages::plain_path(place.file.filter(|file| !messages::is_foreign(file))?), place.line?))
         })
     }
 

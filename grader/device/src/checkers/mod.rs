@@ -11,6 +11,7 @@ mod order;
 mod race;
 mod shadow;
 pub mod signature;
+mod traffic;
 mod uninitialized;
 mod unsynchronized;
 pub mod writer;
@@ -53,6 +54,7 @@ pub struct Checkers<'a> {
     thorough: Option<Thorough>,
     unsynchronized: unsynchronized::Writes,
     writer: Option<writer::Writer>,
+    counter: Option<Box<traffic::Counter>>,
 }
 
 pub struct Outcome {
@@ -73,6 +75,7 @@ impl<'a> Checkers<'a> {
             poison,
             thorough,
             writer: writer::FOLLOWED.map(writer::Writer),
+            counter: grid.module.counts.then(Box::default),
         }
     }
 
@@ -80,6 +83,7 @@ impl<'a> Checkers<'a> {
         if let Some(thorough) = self.thorough {
             thorough.race.finish(&mut self.log);
         }
+        self.counter.into_iter().for_each(|counter| counter.finish());
         Outcome { faults: self.log.entries, host_visible_writes: self.unsynchronized.finish() }
     }
 }
@@ -95,6 +99,9 @@ impl Observer for Checkers<'_> {
             if let Some(writer) = &mut self.writer {
                 writer.access(&hit, &mut self.log);
             }
+            if let Some(counter) = &mut self.counter {
+                counter.access(&hit, &mut self.log);
+            }
             if let Some(Thorough { race, uninitialized }) = &mut self.thorough {
                 race.access(&hit, &mut self.log);
                 uninitialized.access(&hit, &mut self.log);
@@ -105,8 +112,14 @@ impl Observer for Checkers<'_> {
     }
 
     fn step(&mut self, step: Step) -> Flow {
-        if let Step::BlockStarts(_) = step {
-            self.map.fill_shared(self.poison);
+        if let Some(counter) = &mut self.counter {
+            counter.step(&step, &mut self.log);
+        }
+        match step {
+            // This may come between a write's hook and its store, which the other checkers do not expect.
+            Step::Enters(_) => return Flow::Continue,
+            Step::BlockStarts(_) => self.map.fill_shared(self.poison),
+            _ => {}
         }
         divergence::Divergence.step(&step, &mut self.log);
         if let Some(Thorough { race, uninitialized }) = &mut self.thorough {

@@ -2,6 +2,7 @@
 
 use super::{Error, Out, api, call, limits};
 use crate::{
+    calls,
     checkers::signature,
     executor::{Grid, WARP},
     launch::Launch,
@@ -9,7 +10,7 @@ use crate::{
     signals::EXPLANATION,
     state::Device,
 };
-use grader_protocol::{Actor, Class, Event, Fault, Problem};
+use grader_protocol::{Actor, Call, Class, Event, Fault, LaunchShape, Problem};
 use std::{
     ffi::{CStr, OsStr, c_char},
     os::unix::ffi::OsStrExt,
@@ -184,7 +185,17 @@ api! {
                 pointers,
                 read_only,
             }
-            .run(device)
+            .run(device)?;
+            let threads = (block_x * block_y * block_z) as usize;
+            calls::record(|| Call::Launch(LaunchShape {
+                kernel: kernel.name.clone(),
+                blocks: [grid_x, grid_y, grid_z].map(u64::from).iter().product(),
+                threads,
+                resident: limits::resident_blocks(threads, kernel.static_shared + shared as usize),
+                capacity: limits::THREADS_PER_MULTIPROCESSOR,
+                multiprocessors: limits::multiprocessors(),
+            }));
+            Ok(())
         })
     }
 }

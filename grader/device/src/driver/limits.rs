@@ -8,14 +8,20 @@ pub const GRID: [u32; 3] = [i32::MAX as u32, 65535, 65535];
 pub const SHARED: usize = 48 << 10;
 pub const SHARED_OPT_IN: usize = 163 << 10;
 const SHARED_PER_MULTIPROCESSOR: usize = 164 << 10;
-const THREADS_PER_MULTIPROCESSOR: usize = 2048;
+pub const THREADS_PER_MULTIPROCESSOR: usize = 2048;
 const BLOCKS_PER_MULTIPROCESSOR: usize = 32;
 /// The driver keeps this much shared memory of each block for itself.
 const SHARED_RESERVED: usize = 1 << 10;
 const LAST_ATTRIBUTE: u32 = 150;
 
+const MULTIPROCESSORS_WHEN_MEASURED: usize = 8;
+
 pub fn multiprocessors() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+    if *crate::calls::MEASURED {
+        MULTIPROCESSORS_WHEN_MEASURED
+    } else {
+        std::thread::available_parallelism().map_or(1, usize::from)
+    }
 }
 
 /// The value of a `CUdevice_attribute`; 0 for a feature that the device lacks.

@@ -2,9 +2,12 @@
 
 use super::{Error, Out, Status, api, call};
 use crate::{
+    calls,
     memory::CAPACITY,
     state::{Device, device},
 };
+use grader_protocol::{Call, Direction};
+use std::time::Instant;
 
 fn allocate(pointer: Out<usize>, len: usize, host_visible: bool) -> Status {
     call(|device| {
@@ -67,18 +70,31 @@ fn copy(to: usize, from: usize, len: usize, sides: [bool; 2], waits: bool) -> St
     if waits || to_pinned.is_none() {
         held.synchronize();
     }
+    held.deliver();
+    let from_pinned = held.memory.find(from).map(|(allocation, _)| allocation.host_visible);
     drop(held);
+    calls::record(|| match sides {
+        [true, true] => Call::Copy { direction: Direction::OnDevice, pinned: false, waits: false },
+        [true, false] => Call::Copy { direction: Direction::Upload, pinned: from_pinned.is_some(), waits },
+        _ => Call::Copy {
+            direction: Direction::Download,
+            pinned: to_pinned.is_some(),
+            waits: waits || to_pinned.is_none(),
+        },
+    });
     call(|device| {
         if len == 0 {
             return Ok(());
         }
         check(device, "destination", to, len, sides[0])?;
         check(device, "source", from, len, sides[1])?;
+        let started = Instant::now();
         // SAFETY: device ranges were just checked, and the caller answers for host ranges.
         let bytes = unsafe {
             std::ptr::copy(from as *const u8, to as *mut u8, len);
             std::slice::from_raw_parts(to as *const u8, len)
         };
+        device.summary.copy_seconds += started.elapsed().as_secs_f64();
         device.summary.zeroed |= sides == [true, false] && bytes.iter().all(|&byte| byte == 0);
         let source = device.memory.find(from).filter(|found| !found.0.host_visible);
         let flags = source.filter(|_| to_pinned == Some(false));
@@ -87,6 +103,14 @@ fn copy(to: usize, from: usize, len: usize, sides: [bool; 2], waits: bool) -> St
         crate::checkers::writer::copied(to, from, len, !sides[0]);
         if !waits && to_pinned == Some(true) {
             device.memory.mark_unfinished(to..to + len);
+            if *calls::MEASURED {
+                // A host that reads too early gets the wrong bytes every time, and not by chance.
+                device.withheld = Some((to, bytes.to_vec()));
+                // SAFETY: as above.
+                unsafe { std::slice::from_raw_parts_mut(to as *mut u8, len) }
+                    .iter_mut()
+                    .for_each(|byte| *byte = !*byte);
+            }
         }
         Ok(())
     })

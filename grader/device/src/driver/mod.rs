@@ -26,6 +26,7 @@ fn call(body: impl FnOnce(&mut Device) -> Result<(), Error>) -> Status {
 
 /// A call that waits for the device, and so shows what kernels printed even after a fault.
 fn wait() -> Status {
+    crate::calls::record(|| grader_protocol::Call::Wait(None));
     device().synchronize();
     call(|_| Ok(()))
 }

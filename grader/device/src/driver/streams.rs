@@ -1,7 +1,11 @@
 //! Streams and events.
 
 use super::{Error, Out, api, call, wait};
-use crate::state::Device;
+use crate::{
+    calls,
+    state::{Device, device},
+};
+use grader_protocol::Call;
 use std::{
     collections::BTreeMap,
     ffi::c_void,
@@ -64,14 +68,23 @@ api! {
         call(|_| with_events(|events| events.remove(&event)).map(drop).ok_or(Error::InvalidHandle))
     }
     fn cuEventRecord(event: usize, _: usize) {
+        calls::record(|| Call::Record(event));
         call(|device| {
             let known = with_events(|events| events.get_mut(&event).map(|event| event.recorded = Some(Instant::now())));
             known.ok_or_else(|| device.refuse(Error::InvalidHandle, "the event was never created, or has been destroyed"))
         })
     }
-    fn cuEventSynchronize(_: usize) { wait() }
-    fn cuEventQuery(_: usize) { wait() }
+    fn cuEventSynchronize(event: usize) {
+        // There is nothing to wait for in an event that was never recorded.
+        if with_events(|events| events.get(&event).is_some_and(|event| event.recorded.is_some())) {
+            calls::record(|| Call::Wait(Some(event)));
+            device().synchronize();
+        }
+        call(|_| Ok(()))
+    }
+    fn cuEventQuery(event: usize) { cuEventSynchronize(event) }
     fn cuEventElapsedTime(milliseconds: Out<f32>, start: usize, end: usize) {
+        calls::record(|| Call::Elapsed { start, stop: end });
         call(|device| {
             let (start, end) = (recorded(device, start)?, recorded(device, end)?);
             milliseconds.put(1000.0 * ((end - start).as_secs_f32() - (start - end).as_secs_f32()))

@@ -121,6 +121,8 @@ pub struct Waiter {
 /// Everything other than an access.
 pub enum Step<'a> {
     BlockStarts(u64),
+    /// The running thread starts a basic block, in a kernel that was built for counting.
+    Enters(Waiter),
     /// The running thread has ended, or waits.
     ThreadPauses,
     /// Every live thread of the block waits at some barrier, and all now go on.

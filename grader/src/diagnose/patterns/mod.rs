@@ -76,7 +76,8 @@ pub fn explain(evidence: &Evidence) -> Vec<Finding> {
         let message = format!("the output is {}, and should be {}", data::describe(shape), data::describe(wanted));
         return vec![
             Finding::new(Kind::Mismatch, message)
-                .advise("Check the size that the host allocates, copies back and returns."),
+                .advise("Check the size that the host allocates, copies back and returns.")
+                .measure("fault", "shape"),
         ];
     }
     let view = View::new(evidence);

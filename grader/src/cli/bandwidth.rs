@@ -1,0 +1,85 @@
+//! `grader bandwidth`.
+
+use super::{Passed, Place, bench::Files, json, json_error, say};
+use crate::{
+    measure::{
+        Driver, NOT_A_GPU,
+        bandwidth::{Direction, Memory, RUNS, Rate},
+    },
+    report::{FORMAT, plot, table},
+    words::{bytes, figure, sentence},
+};
+use anyhow::Result;
+use std::path::PathBuf;
+
+/// Measure copies to the device, from it and on it, over a range of sizes
+#[derive(clap::Args)]
+pub struct Args {
+    /// The host's memory [default: both]
+    #[arg(long, value_enum)]
+    memory: Option<Memory>,
+    /// The folder for the CSV file and the plot [default: .grader/measured]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Print the result as one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+/// The rates of each kind of copy.
+fn kinds(rates: &[Rate]) -> impl Iterator<Item = &[Rate]> {
+    rates.chunk_by(|a, b| (a.direction, a.memory) == (b.direction, b.memory))
+}
+
+/// Its direction, and its host memory.
+fn label(rate: &Rate) -> [&'static str; 2] {
+    let direction = match rate.direction {
+        Direction::HostToDevice => "host to device",
+        Direction::DeviceToHost => "device to host",
+        Direction::DeviceToDevice => "on the device",
+    };
+    [
+        direction,
+        rate.memory.map_or("read + written", |memory| if memory == Memory::Pinned { "pinned" } else { "pageable" }),
+    ]
+}
+
+fn measure(args: &Args, place: &Place) -> Result<(Driver, Vec<Rate>, Files)> {
+    let driver = Driver::find(|| place.cache(), place.device)?;
+    let rates = driver.bandwidth(&args.memory.map_or(vec![Memory::Pageable, Memory::Pinned], |memory| vec![memory]))?;
+    let line = |rates: &[Rate]| plot::Series {
+        name: label(&rates[0]).join(", "),
+        values: rates.iter().map(|rate| (rate.bytes, rate.gb_per_s)).collect(),
+    };
+    let caveat = (driver.device.kind == "cpu").then(|| sentence(NOT_A_GPU));
+    let plot = plot::rates(
+        &format!("Bandwidth · {}", driver.device.name),
+        caveat.as_deref(),
+        &kinds(&rates).map(line).collect::<Vec<_>>(),
+    )?;
+    let files = Files::write(args.out.as_deref(), place, "bandwidth", &driver.device, &rates, plot)?;
+    Ok((driver, rates, files))
+}
+
+pub fn run(args: Args, place: &Place) -> Passed {
+    let (Driver { device, notes, .. }, rates, files) = json_error(args.json, measure(&args, place))?;
+    if args.json {
+        let document = serde_json::json!({
+            "format": FORMAT, "verdict": "pass", "device": device, "rates": rates, "runs": RUNS, "saved": files, "notes": notes
+        });
+        return json(&document).map(|()| true);
+    }
+    let kinds: Vec<_> = kinds(&rates).collect();
+    let header = |part: usize| [""].into_iter().chain(kinds.iter().map(move |rates| label(&rates[0])[part]));
+    let row = |size: usize| {
+        [bytes(kinds[0][size].bytes)]
+            .into_iter()
+            .chain(kinds.iter().map(|rates| figure(rates[size].gb_per_s)))
+            .collect()
+    };
+    let rows = [header(1).map(String::from).collect()].into_iter().chain((0..kinds[0].len()).map(row));
+    say(format_args!("{} · GB/s, each the median of {RUNS} copies\n", device.name));
+    say(table(&header(0).collect::<Vec<_>>(), 0, rows));
+    files.say(&notes);
+    Ok(true)
+}
