@@ -64,6 +64,8 @@ pub struct Module {
     pub counts: bool,
     base: usize,
     code: Range<usize>,
+    /// Copy constructors and assignments, which all copies of one type go through.
+    copiers: Vec<Range<u64>>,
     initial: Vec<Vec<u8>>,
 }
 
@@ -122,7 +124,12 @@ impl Module {
         let code = range(text.address(), text.size());
         // The linker drops the hook unless the code calls it.
         let counts = address_of("__sanitizer_cov_trace_pc").is_some();
-        Some(Self { locals, kernels, shared, globals, read_only, counts, base, code, initial: Vec::new() })
+        let copies =
+            |name: &str| ["C1E", "C2E", "aSE"].iter().any(|member| name.contains(member)) && name.ends_with('_');
+        let copiers =
+            elf.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text && symbol.name().is_ok_and(copies));
+        let copiers = copiers.map(|symbol| symbol.address()..symbol.address() + symbol.size()).collect();
+        Some(Self { locals, kernels, shared, globals, read_only, counts, base, code, copiers, initial: Vec::new() })
     }
 
     /// Loads a kernel file for good.
@@ -164,6 +171,12 @@ impl Module {
             frame = if caller > frame && caller - frame < 1 << 24 { caller } else { 0 };
             Some(self.site(returns_to)? - 1)
         })
+    }
+
+    /// The one place that stands for an access: for the copy of a struct, the line that asks for it.
+    #[inline]
+    pub fn origin(&self, frame: usize) -> u64 {
+        self.calls(frame).find(|site| !self.copiers.iter().any(|copier| copier.contains(site))).unwrap_or(0)
     }
 
     pub fn trace(&self, frame: usize) -> Vec<u64> {

@@ -10,7 +10,7 @@ use std::{
 };
 
 /// How many entries of one kind are kept, beyond those used within `RECENT`.
-const KEPT: usize = 48;
+const KEPT: usize = 96;
 const RECENT: Duration = Duration::from_secs(3600);
 
 pub struct Cache {

@@ -95,11 +95,12 @@ impl Cxx {
 
     pub fn flags(&self, flavour: Flavour) -> Vec<&'static str> {
         let (checks, coverage, always) = match self.clang {
-            true => (CHECKED_CLANG, "-fsanitize-coverage=bb,no-prune,trace-pc", ""),
-            false => (CHECKED_GCC, "-fsanitize-coverage=trace-pc", ALWAYS_GCC),
+            true => (CHECKED_CLANG, "-fsanitize-coverage=bb,no-prune,trace-pc -fno-sanitize=array-bounds", ""),
+            false => (CHECKED_GCC, "-fsanitize-coverage=trace-pc -fno-sanitize=bounds-strict", ALWAYS_GCC),
         };
         let (groups, locals) = match flavour {
             Flavour::Optimised => ([OPTIMISED, always, "", ""], &[][..]),
+            // The check of a direct index evaluates it twice, and the hooks see most overruns without it.
             Flavour::Counted => ([CHECKED, always, checks, coverage], self.fill_locals(false)),
             _ => ([CHECKED, always, checks, ""], self.fill_locals(flavour == Flavour::ZeroedLocals)),
         };

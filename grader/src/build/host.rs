@@ -96,8 +96,11 @@ fn dependencies(cache: &Cache, cargo: &Path, rustc: &Path, folder: &Path) -> Res
 pub fn write_project(lab: &Lab) -> Result<()> {
     let manifest = lab.root.join(PROJECT);
     let crates = manifest.with_file_name("crates");
-    bundle::unpack(bundle::HOST_CRATE, &crates)?;
-    let own = files::read_text(&crates.join("host/Cargo.toml"))?;
+    let own = bundle::HOST_CRATE
+        .iter()
+        .find(|(path, _)| *path == "host/Cargo.toml")
+        .map(|(_, text)| files::decode(text))
+        .unwrap_or_default();
     let cudarc = own.lines().find(|line| line.starts_with("cudarc")).unwrap_or_default();
     let mut text = format!(
         "[package]\nname = \"hosts\"\nedition = \"2024\"\n\n[dependencies]\n{cudarc}\ngrader-host = {{ path = \"crates/host\" }}\n\n[workspace]\nexclude = [\"crates\"]\n"
@@ -116,8 +119,15 @@ pub fn write_project(lab: &Lab) -> Result<()> {
             }
         }
     }
+    // An editor reloads whatever is written.
+    let is_current = |path: PathBuf, contents: &[u8]| fs::read(path).is_ok_and(|there| there == contents);
+    for (path, contents) in
+        bundle::HOST_CRATE.iter().filter(|(path, contents)| !is_current(crates.join(path), contents))
+    {
+        files::write(&crates.join(path), contents)?;
+    }
     if !manifest.with_extension("lock").exists() {
         fs::copy(crates.join("host/Cargo.lock"), manifest.with_extension("lock"))?;
     }
-    files::write(&manifest, text)
+    if is_current(manifest.clone(), text.as_bytes()) { Ok(()) } else { files::write(&manifest, text) }
 }

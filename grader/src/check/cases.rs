@@ -3,7 +3,7 @@
 use crate::{
     data::{Data, Tolerance},
     diagnose::{
-        Finding, Kind, clues,
+        Finding, Kind, Source, clues,
         output::{Output, is_tiny},
         patterns::{self, Evidence},
     },
@@ -30,6 +30,8 @@ pub struct Case {
     pub wrong_on_cpu: Option<Data>,
     /// From the run and the checkers.
     pub findings: Vec<Finding>,
+    /// Whether a right host may have nothing to launch, as for the sum of one value.
+    pub is_trivial: bool,
     explained: OnceCell<Vec<Finding>>,
 }
 
@@ -96,10 +98,15 @@ impl Cases {
                 output: None,
                 wrong_on_cpu: None,
                 findings: Vec::new(),
+                is_trivial: false,
                 explained: OnceCell::new(),
             })
         };
-        Ok(Self { all: exercise.manifest.cases.iter().map(load).collect::<Result<_>>()? })
+        let mut all: Vec<Case> = exercise.manifest.cases.iter().map(load).collect::<Result<_>>()?;
+        if !all.iter().all(Case::is_tiny) {
+            all.iter_mut().for_each(|case| case.is_trivial = case.is_tiny());
+        }
+        Ok(Self { all })
     }
 
     fn indices(&self, wanted: impl Fn(usize, &Case) -> bool) -> Vec<usize> {
@@ -115,6 +122,13 @@ impl Cases {
         // An endless loop shows soonest on a small case.
         batch.sort_by_key(|&case| !self.all[case].checked);
         batch
+    }
+
+    /// Forgets every run.
+    pub fn reset(&mut self) {
+        for case in &mut self.all {
+            (case.has_run, case.output, case.wrong_on_cpu, case.findings) = (false, None, None, Vec::new());
+        }
     }
 
     pub fn not_run(&self) -> Vec<usize> {
@@ -151,10 +165,15 @@ impl Cases {
         findings
     }
 
-    /// A case that ran without the checkers says nothing about what only they can see.
+    /// A case that ran without the checkers says nothing about what only they can see, nor does one that fails otherwise.
     pub fn clues(&self, lead: Kind) -> Vec<String> {
+        let shows = |case: &Case| match lead.source() {
+            Source::Output => case.has_wrong_output(),
+            _ => case.findings.iter().any(|finding| finding.kind == lead),
+        };
         let telling =
             self.all.iter().filter(|case| case.checked || !matches!(lead, Kind::Race | Kind::UninitializedRead));
+        let telling = telling.filter(|case| case.passed() == Some(true) || shows(case));
         let verdicts = telling.filter_map(|case| {
             Some(clues::Verdict {
                 shape: case.inputs.first()?.shape,

@@ -58,14 +58,7 @@ pub fn check(machine: &Machine, exercise: &Exercise, sources: &Sources) -> Resul
     }
     report.evidence.clone_from(&findings);
     report.findings = order::arrange(findings);
-    let later = &exercise.manifest.stages[report.stage.as_ref().map_or(0, |stage| stage.number)..];
-    order::defer(&mut report.findings, |finding, staged| {
-        // What the checkers did not see on the stage's own case cannot be the cause of what it shows.
-        let seen_there = |seen: &Finding| seen.case == staged.case && order::repeats(seen, finding);
-        let checked = cases.all.iter().any(|case| case.checked && Some(&case.name) == staged.case.as_ref());
-        let unrelated = finding.is_measured() || checked && !report.evidence.iter().any(seen_there);
-        unrelated && later.iter().flat_map(|stage| &stage.when).any(|rule| rule.get_ref().describes(finding))
-    });
+    lead_with_the_stage(&mut report, exercise, &cases);
     if let Some(lead) = report.findings.iter_mut().find(|finding| finding.case.is_some() && !finding.is_measured()) {
         lead.clues = cases.clues(lead.kind);
     }
@@ -75,9 +68,26 @@ pub fn check(machine: &Machine, exercise: &Exercise, sources: &Sources) -> Resul
     Ok(report)
 }
 
+/// The stage's finding is the one to act on, so only what may be its cause, or a mistake of another sort, stays before it.
+fn lead_with_the_stage(report: &mut Report, exercise: &Exercise, cases: &Cases) {
+    let later = &exercise.manifest.stages[report.stage.as_ref().map_or(0, |stage| stage.number)..];
+    order::defer(&mut report.findings, |finding, staged| {
+        let elsewhere = finding.case != staged.case;
+        // What the checkers did not see on the stage's own case cannot be the cause of what it shows.
+        let seen_there = |seen: &Finding| seen.case == staged.case && order::repeats(seen, finding);
+        let checked = cases.all.iter().any(|case| case.checked && Some(&case.name) == staged.case.as_ref());
+        let unrelated = finding.is_measured() || checked && !report.evidence.iter().any(seen_there);
+        let is_later = later.iter().flat_map(|stage| &stage.when).any(|rule| rule.get_ref().describes(finding));
+        unrelated && is_later || elsewhere && finding.kind.source() == Source::Output
+    });
+}
+
 /// The cheap and telling cases first, and the others only while they can change what is reported.
 fn run_until_decided(runner: &mut Runner, cases: &mut Cases, exercise: &Exercise) -> Result<()> {
-    let mut batch = if runner.is_on_gpu() { cases.not_run() } else { cases.first_batch(exercise) };
+    if runner.is_on_gpu() && runner.on_gpu(cases)? {
+        return Ok(());
+    }
+    let mut batch = cases.first_batch(exercise);
     while !batch.is_empty() && runner.run(cases, &batch)? {
         batch = match stage::choose(exercise, &cases.findings(exercise), &cases.passed()) {
             Choice::Stage(..) => Vec::new(),

@@ -82,12 +82,8 @@ impl<'a> Runner<'a> {
         self.machine.gpu.is_some()
     }
 
-    /// Whether more cases may run: after a timeout, each would cost as long again.
+    /// Runs on the CPU device. Whether more cases may run: after a timeout, each would cost as long again.
     pub fn run(&mut self, cases: &mut Cases, batch: &[usize]) -> Result<bool> {
-        if self.is_on_gpu() {
-            self.on_gpu(cases, batch)?;
-            return Ok(false);
-        }
         let turns = |case: usize| {
             let checked = cases.all[case].checked;
             [Turn { case, second: false, checked }].into_iter().chain(checked.then_some(Turn {
@@ -207,7 +203,10 @@ impl<'a> Runner<'a> {
         case.has_run = true;
         case.findings.extend(findings);
         let (Some(data), Some(summary)) = (outcome.output, outcome.summary) else { return };
-        if summary.launches == 0 && case.findings.is_empty() {
+        if summary.launches == 0
+            && case.findings.is_empty()
+            && !(case.is_trivial && data.matches(&case.expected, case.tolerance))
+        {
             let finding = Finding::new(Kind::HostMisuse, "the host returns without launching any kernel");
             case.findings.push(finding.advise("The output must come from the device. Look for a loop that runs no times, or a launch that is built and never made."));
         }
@@ -218,7 +217,9 @@ impl<'a> Runner<'a> {
     }
 
     /// The CPU device's checkers first, then the GPU itself beside the sanitizer's four tools.
-    fn on_gpu(&mut self, cases: &mut Cases, batch: &[usize]) -> Result<()> {
+    /// Whether that settles the check; if not, the kernel is left to the CPU device.
+    pub fn on_gpu(&mut self, cases: &mut Cases) -> Result<bool> {
+        let batch = cases.not_run();
         let small: Vec<_> = batch
             .iter()
             .filter(|&&case| cases.all[case].checked)
@@ -226,7 +227,13 @@ impl<'a> Runner<'a> {
             .collect();
         if self.artifacts.for_cpu.is_some() && !self.on_cpu(cases, &small)? {
             self.notes.push("the GPU was not used, as the kernel did not end on the CPU device".into());
-            return Ok(());
+            return Ok(true);
+        }
+        if cases.all.iter().flat_map(|case| &case.findings).any(|finding| finding.kind == Kind::BarrierDivergence) {
+            self.notes.push("the GPU was not used, as threads that wait at different barriers can hang it".into());
+            self.printed.clear();
+            cases.reset();
+            return Ok(false);
         }
         // From here on the GPU's outputs count, and of the CPU device's findings those that a GPU cannot give.
         let mut on_cpu: Vec<_> = cases.all.iter_mut().map(|case| std::mem::take(&mut case.findings)).collect();
@@ -286,7 +293,7 @@ impl<'a> Runner<'a> {
         self.checkers.extend(
             verdicts.iter().map(|verdict| Checker { name: verdict.tool, complete: verdict.incomplete.is_none() }),
         );
-        Ok(())
+        Ok(true)
     }
 }
 

@@ -57,7 +57,14 @@ fn measure(args: &Args, place: &Place) -> Result<(Driver, Vec<Rate>, Files)> {
         caveat.as_deref(),
         &kinds(&rates).map(line).collect::<Vec<_>>(),
     )?;
-    let files = Files::write(args.out.as_deref(), place, "bandwidth", &driver.device, &rates, plot)?;
+    let files = Files::write(
+        args.out.as_deref(),
+        place,
+        "bandwidth",
+        &driver.device,
+        (&rates, "direction memory bytes ms gb_per_s"),
+        plot,
+    )?;
     Ok((driver, rates, files))
 }
 

@@ -24,6 +24,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
+const COLUMNS: &str = "name input parameters cpu_ms kernel_ms with_copies_ms speed_up speed_up_with_copies gb_per_s \
+    share_of_copy_rate launches runs";
+
 /// Time an exercise's optimised kernel against its reference on the CPU
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,13 +50,13 @@ pub struct Files {
 }
 
 impl Files {
-    /// The CSV file has the device's name, and then the rows' own fields, with those of a nested table among them.
+    /// The CSV file has the device's name, and then these fields of each row. A table among them gives a column for each key.
     pub fn write(
         out: Option<&Path>,
         place: &Place,
         name: &str,
         device: &DeviceReport,
-        rows: &[impl Serialize],
+        (rows, fields): (&[impl Serialize], &str),
         plot: String,
     ) -> Result<Self> {
         let usual = || place.lab.clone().or_else(Lab::nearest).unwrap_or_default().join(".grader/measured");
@@ -62,7 +65,8 @@ impl Files {
         let mut sheet = csv::Writer::from_writer(Vec::new());
         for (index, row) in rows.iter().enumerate() {
             let mut cells = vec![("device".to_owned(), Value::from(device.name.as_str()))];
-            for (key, value) in serde_json::from_value::<serde_json::Map<_, _>>(serde_json::to_value(row)?)? {
+            let mut row = serde_json::to_value(row)?;
+            for (key, value) in fields.split_whitespace().map(|key| (key.to_owned(), row[key].take())) {
                 cells.extend(if let Value::Object(inner) = value {
                     inner.into_iter().collect()
                 } else {
@@ -176,7 +180,7 @@ fn measure(args: &Args, place: &Place) -> Result<Result<Timed, Report>> {
         &names,
         &series.into_iter().flatten().collect::<Vec<_>>(),
     )?;
-    let saved = Files::write(args.out.as_deref(), place, &exercise.name, &driver.device, &rows, plot)?;
+    let saved = Files::write(args.out.as_deref(), place, &exercise.name, &driver.device, (&rows, COLUMNS), plot)?;
     let (heading, Report { format, exercise, built_with, .. }) = (report.heading(), report);
     Ok(Ok(Timed {
         format,

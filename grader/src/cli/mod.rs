@@ -68,10 +68,8 @@ impl Place {
     fn machine(&self, lab: &Lab) -> Result<Machine> {
         let cache = lab.cache()?;
         lab.link_grader();
-        // For the editor, in a lab that came without it. A check can do without.
-        if !lab.root.join(crate::build::host::PROJECT).exists() {
-            let _ = crate::build::host::write_project(lab);
-        }
+        // For the editor. A check can do without.
+        let _ = crate::build::host::write_project(lab);
         Machine::find(cache, self.device)
     }
 

@@ -35,8 +35,10 @@ pub fn run(args: Args, place: &Place) -> Passed {
             zip.write_all(&files::read(&exercise.folder().join(name))?)?;
         }
         // A machine that cannot judge must not keep a student from handing in.
-        let standing = match check::judge(place, &lab, &exercise, false) {
-            Ok(report) => report.outcome(&sources).describe(&exercise),
+        let untouched = args.exercise.is_none() && exercise.starter().is_ok_and(|starter| starter == sources);
+        let standing = match (!untouched).then(|| check::judge(place, &lab, &exercise, false)).transpose() {
+            Ok(None) => "not started".into(),
+            Ok(Some(report)) => report.outcome(&sources).describe(&exercise),
             Err(error) => format!("not checked, as {error:#}"),
         };
         say(format_args!("{} ({}): {standing}", exercise.name, words::list(&exercise.editable().collect::<Vec<_>>())));

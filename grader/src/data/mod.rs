@@ -48,7 +48,7 @@ pub fn describe(shape: Shape) -> String {
     match (is_picture(shape), channels, height) {
         (true, 3, _) => format!("{width}×{height} RGB pixels"),
         (true, ..) => format!("{width}×{height} grey pixels"),
-        (_, 1, 1) => format!("{} {element} values", crate::words::number(width)),
+        (_, 1, 1) => crate::words::count(width, &format!("{element} value")),
         (_, 1, _) => format!("{width}×{height} {element} values"),
         _ => format!("{width}×{height}×{channels} {element} values"),
     }

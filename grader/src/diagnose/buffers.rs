@@ -7,6 +7,9 @@ use crate::{
 };
 use grader_protocol::{Buffer, Touch};
 
+/// An index this close below 2^32 is taken for a negative one.
+const WRAPS: i64 = 1 << 24;
+
 pub struct Spot {
     declared: Option<Declared>,
     /// For when it has no name.
@@ -70,7 +73,11 @@ impl Spot {
         let element = if self.len.is_multiple_of(self.element()) { self.element() } else { 1 };
         let extent = count(self.len / element, if element == 1 { "byte" } else { "element" });
         let past = (self.offset - self.len as i64).div_euclid(element as i64);
+        let wrapped = self.offset / self.element() as i64 - (1 << 32);
         match past {
+            _ if (-WRAPS..0).contains(&wrapped) => {
+                format!("past its {extent}: the index is unsigned, and {} wraps around to this", number(wrapped))
+            }
             _ if self.offset < 0 => format!("before the start of its {extent}"),
             ..0 => format!("which runs past the end of its {extent}"),
             _ if element != self.element() => format!("past its {extent}"),

@@ -15,7 +15,8 @@ pub fn refused(Refusal { tool, message, file, line, log, .. }: Refusal) -> Findi
 }
 
 pub fn no_debug_info() -> Finding {
-    let finding = Finding::new(Kind::NoDebugInfo, "the kernel is built without `-G`, so a debugger cannot stop in it");
+    let finding =
+        Finding::new(Kind::NoDebugInfo, "the kernel is built without `-G`, so on a GPU no debugger can stop in it");
     Finding { file: Some(MAKEFILE.into()), ..finding.advise("`-g` covers host code only; give nvcc `-G` as well.") }
 }
 

@@ -2,7 +2,7 @@
 
 use super::output::is_tiny;
 use crate::{
-    data::Shape,
+    data::{Shape, is_picture},
     words::{number, value},
 };
 use std::collections::BTreeMap;
@@ -44,12 +44,12 @@ pub fn find(verdicts: &[Verdict]) -> Vec<String> {
         shapes
             .iter()
             .find(|(_, fails)| !flat && split.parts(|verdict| fails(verdict.shape)))
-            .map(|(clue, _)| clue.to_string()),
+            .map(|(clue, _)| if is_picture(first.shape) { clue.to_string() } else { clue.replace("image", "input") }),
     );
     // Where the width parts the cases, so may the size, as its multiple; the width says more, short of a whole block.
     let sizes: [Property<usize>; 3] = [
         (if flat { "the size" } else { "the width" }, |shape| shape.width),
-        ("the size in pixels", |shape| shape.pixels()),
+        (if is_picture(first.shape) { "the size in pixels" } else { "the size" }, |shape| shape.pixels()),
         ("the height", |shape| shape.height),
     ];
     let sizes = &sizes[..if flat { 1 } else { 3 }];
@@ -107,9 +107,10 @@ impl Split<'_> {
     fn by_multiple(&self, name: &str, size: fn(Shape) -> usize, steps: &[usize]) -> Option<String> {
         steps.iter().find_map(|&step| {
             let whole = |verdict: &Verdict| size(verdict.shape).is_multiple_of(step);
-            let ragged = self.parts(|verdict| !whole(verdict)).then_some("not ");
+            // A lone case is a multiple of something by chance.
+            let ragged = (self.passing.len() > 1 && self.parts(|verdict| !whole(verdict))).then_some("not ");
             ragged
-                .or(self.parts(whole).then_some(""))
+                .or((self.failing.len() > 1 && self.parts(whole)).then_some(""))
                 .map(|not| format!("it is wrong only when {name} is {not}a multiple of {step}"))
         })
     }

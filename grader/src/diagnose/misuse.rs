@@ -122,7 +122,7 @@ fn badly_timed(calls: &[Placed]) -> Option<Finding> {
                 &calls[read],
             ),
             (false, None) => {
-                (1, "untimed", "no launch lies between the two events of a timer, so it times nothing", &calls[stop])
+                (1, "untimed", "no launch lies between the two events of this timer, so it times nothing", &calls[read])
             }
             (true, Some(copy)) => (
                 2,
@@ -164,6 +164,5 @@ fn read_early(calls: &[Placed], index: usize) -> Option<Finding> {
         _ => return None,
     };
     let advice = "A launch only joins a queue, and returns at once. Wait for the stream before you stop a timer.";
-    (!awaited(before, work))
-        .then(|| misuse("unfinished", message, advice, Some(&calls[index])).and_at(before[work].1.clone()))
+    (!awaited(before, work)).then(|| misuse("unfinished", message, advice, Some(&calls[index])))
 }

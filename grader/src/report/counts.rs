@@ -22,7 +22,7 @@ impl Counts {
     pub fn heading(&self) -> String {
         let case = self.case.as_ref().map(|case| format!(" on the case {case}")).unwrap_or_default();
         let cut = if self.lines.len() > MOST_ROWS { " (the busiest lines; --json has all)" } else { "" };
-        format!("Memory traffic{case}, as the CPU device counts it{cut}:")
+        format!("Traffic{case}, with sectors and conflicts for each request{cut}:")
     }
 
     pub fn table(&self) -> String {
@@ -31,21 +31,24 @@ impl Counts {
         busiest.truncate(MOST_ROWS);
         busiest.sort_by_key(|(index, _)| *index);
         let row = |Line { file, line, operation, traffic }: &Line| {
-            let each = |amount: u64, what: &str| format!("{} {what}", figure(amount as f64 / traffic.requests as f64));
+            let each = |amount: u64, applies: bool| {
+                if applies { figure(amount as f64 / traffic.requests as f64) } else { String::new() }
+            };
             vec![
                 file.iter().zip(line).map(|(file, line)| format!("{file}:{line}")).collect(),
                 traffic::name(*operation).into(),
                 number(traffic.requests),
-                match operation {
-                    Operation::SharedAtomic => String::new(),
-                    Operation::SharedLoad | Operation::SharedStore => each(traffic.conflicts, "conflicts"),
-                    _ => each(traffic.sectors, "sectors  "),
-                },
+                each(traffic.sectors, !operation.is_shared()),
+                each(traffic.conflicts, matches!(operation, Operation::SharedLoad | Operation::SharedStore)),
                 self.outputs
                     .map_or(number(traffic.accesses), |outputs| figure(traffic.accesses as f64 / outputs as f64)),
             ]
         };
         let last = if self.outputs.is_some() { "per output" } else { "accesses" };
-        super::table(&["line", "", "requests", "per request", last], 2, busiest.into_iter().map(|(_, line)| row(line)))
+        super::table(
+            &["line", "", "requests", "sectors", "conflicts", last],
+            2,
+            busiest.into_iter().map(|(_, line)| row(line)),
+        )
     }
 }

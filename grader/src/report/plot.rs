@@ -70,7 +70,7 @@ pub fn times(title: &str, caveat: Option<&str>, names: &[&str], series: &[Series
         chart
             .configure_mesh()
             .disable_y_mesh()
-            .max_light_lines(0)
+            .light_line_style(TRANSPARENT)
             .y_labels(names.len() + 1)
             .y_label_formatter(&name)
             .x_label_formatter(&|&ms| figure(ms))
@@ -111,7 +111,7 @@ pub fn rates(title: &str, caveat: Option<&str>, series: &[Series<(usize, f64)>])
             .build_cartesian_2d(sizes, decades(points().map(|(_, rate)| rate)).log_scale())?;
         chart
             .configure_mesh()
-            .max_light_lines(0)
+            .light_line_style(TRANSPARENT)
             .x_label_formatter(&|&power| bytes(1 << power))
             .y_label_formatter(&|&rate| figure(rate))
             .x_desc("size of one copy")

@@ -2,7 +2,7 @@
 
 use crate::{
     driver::Error,
-    executor::{Access, Grid, Waiter, returns_to},
+    executor::{Access, Grid, Waiter},
 };
 use grader_protocol::{Fault, Problem};
 use std::collections::BTreeSet;
@@ -19,7 +19,7 @@ pub struct Log<'a> {
     pub entries: Vec<Entry>,
     /// A thread was lost or a barrier misused, so races and unwritten memory are consequences from here on.
     pub derailed: bool,
-    seen: BTreeSet<(usize, &'static str)>,
+    seen: BTreeSet<(u64, &'static str)>,
 }
 
 impl From<&Access> for Waiter {
@@ -41,7 +41,7 @@ impl<'a> Log<'a> {
     /// Adds the problem unless `checker` has already reported this place.
     #[cold]
     pub fn once(&mut self, checker: &'static str, at: Waiter, problem: impl FnOnce(&Grid) -> Problem) {
-        if self.seen.insert((returns_to(at.frame), checker)) {
+        if self.seen.insert((self.grid.module.origin(at.frame), checker)) {
             self.entries.push(self.entry(at, problem(self.grid)));
         }
     }

@@ -116,7 +116,7 @@ impl Checker for Races {
         if action != Action::Read {
             self.settle();
         }
-        let site = log.grid.module.site(access.returns_to()).map_or(0, |site| site - 1);
+        let site = log.grid.module.origin(access.frame);
         let mine = shadow::record(self.order.number(thread), self.order.now, site, mode);
         if action == Action::Read {
             self.last_reads = [(access.address, mine[2]), self.last_reads[0]];

@@ -99,13 +99,7 @@ pub struct Access {
     pub frame: usize,
 }
 
-impl Access {
-    /// The address that the hook returns to.
-    pub fn returns_to(&self) -> usize {
-        returns_to(self.frame)
-    }
-}
-
+/// The address that a hook returns to.
 pub fn returns_to(frame: usize) -> usize {
     // SAFETY: `frame` is the frame of a hook that has not returned yet.
     unsafe { *(frame as *const usize).add(1) }

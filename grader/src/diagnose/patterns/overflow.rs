@@ -54,6 +54,7 @@ fn unclamped(view: &View) -> Option<Finding> {
 /// A sum of `n` values that wraps at 2^bits makes their mean wrong by multiples of 2^bits / n.
 fn narrow_sum(view: &View, margin: usize) -> Option<Finding> {
     let inner: Vec<_> = view.central.iter().copied().filter(|&index| view.is_inside(index, margin)).collect();
+    let largest = inner.iter().map(|&index| view.error(index).abs()).fold(0.0, f64::max);
     let periods = [8, 16].into_iter().flat_map(|bits| {
         (1..=LARGEST_DIVISOR).map(move |divisor| (bits, divisor, 2f64.powi(bits) / f64::from(divisor)))
     });
@@ -73,6 +74,8 @@ let mut counts = borrowed.iter().map(|borrowed| (borrowed - view.error(index)) /
 counts.find(whole).map(|wraps| wraps.round() as i64)
         };
         let fits = |index: usize| wraps(index).is_some();
+// With the borrow, errors of a few units also fit a period that goes into 256 nearly whole.
+if largest < period - 3.0 { return None; }
 if !view.explains(|index| view.is_inside(index, margin).then(|| fits(index))) || share(&inner, |&index| fits(index)) < 0.99 {
             return None;
         }

@@ -96,7 +96,13 @@ pub fn find(view: &View) -> Option<Finding> {
             (!flat || period.is_multiple_of(8))
                 && (3 * period <= len || !flat && period.is_power_of_two() && period + 4 < len)
         };
+        // One run of wrong values, such as a tail, lies across some boundary of many a period.
+        let repeats = |seam: &Seam| {
+            let mut boundaries = wrong.iter().map(|index| (index / step % len + seam.before) / seam.period);
+            !flat || boundaries.next().is_some_and(|first| boundaries.any(|boundary| boundary != first))
+        };
         best_seam(&rates, (4..=LONGEST_PERIOD).filter(plausible))
+            .filter(repeats)
             .map(|seam| (seam, move |index: usize| seam.holds(index / step % len)))
     };
     let (columns, rows) = if view.is_flat() {

@@ -17,7 +17,8 @@ pub fn find(view: &View) -> Option<Finding> {
     if !totals || !view.miswritten().all(short) || found >= wanted {
         return None;
     }
-    let amount = format!("{} in place of {} ({} of it)", value(found), value(wanted), percent(found / wanted));
+    let shown = |total: f64| if total.fract() == 0.0 && total < 1e15 { number(total) } else { value(total) };
+    let amount = format!("{} in place of {} ({} of it)", shown(found), shown(wanted), percent(found / wanted));
     let message = match view.actual.len() {
         1 => format!("the total is too low: {amount}"),
         len => format!(
