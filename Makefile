@@ -3,13 +3,17 @@ GRADER = target/release/grader
 ARTIFACTS = $(CURDIR)/.gpu-test
 ELSEWHERE = GRADER_TEST_REPOSITORY="$(CURDIR)" GRADER_TEST_BINARY="$(ARTIFACTS)/grader" GRADER_CACHE="$(ARTIFACTS)/cache"
 
-.PHONY: demo test release dist gpu-artifacts gpu-test
+.PHONY: demo test verify release dist gpu-artifacts gpu-test
 
 demo: release
 	@grader/scripts/demo.sh $(GRADER)
 
 test:
 	cargo test --locked --workspace
+
+# Every mix of every lab's bugs.
+verify:
+	cargo run --locked --package grader -- verify
 
 release:
 	cargo build --locked --release --package grader

@@ -29,7 +29,7 @@ const KERNELS: [&str; 14] = [
 
 fn main() -> Result<()> {
     let lab = Lab::open(Path::new(env!("CARGO_MANIFEST_DIR")).parent())?;
-    let (machine, exercise) = (Machine::find(lab.cache()?, Device::Cpu)?, lab.exercise_or_current(None)?);
+    let (machine, exercise) = (Machine::find(lab.cache()?, Device::Cpu)?, lab.exercise("tp0")?);
     let mut page = String::from(
         "# Gallery\n\nEach picture is a faulty blur's output beside its difference from the right one: red to yellow is wrong,\n\
         and magenta was never written. `cargo run --example gallery` writes this page from real checks.\n\

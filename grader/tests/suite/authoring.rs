@@ -5,7 +5,6 @@ use crate::{Suite, add, add_on_both, support::*};
 pub fn tests(suite: &mut Suite) {
     add_on_both!(suite; the_templates_verify_at_once);
     add!(suite, [];
-        the_bundled_course_verifies,
         a_ported_kernel_gets_a_host_and_its_bugs_in_a_workable_order,
         the_size_of_a_smaller_output_is_found,
         new_refuses_what_it_cannot_use_and_loses_nothing,
@@ -38,11 +37,6 @@ fn the_templates_verify_at_once(device: Device) {
 }
 
 /// With nvcc where there is one, so that a seeded build bug must fail under it too.
-fn the_bundled_course_verifies() {
-    let ran = Lab::starter(Device::Cpu).with("GRADER_NVCC", "").grader("verify --device cpu").exits(0);
-    ran.says("(18 bugs)").says("all 64 mixes of the starter's bugs, and a sample of");
-}
-
 fn a_ported_kernel_gets_a_host_and_its_bugs_in_a_workable_order() {
     let lab = Lab::starter(Device::Cpu);
     let solved =

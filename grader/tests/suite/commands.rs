@@ -20,7 +20,7 @@ pub fn tests(suite: &mut Suite) {
 
 fn a_student_s_lab_has_no_solutions_and_checks() {
     let lab = Lab::empty(Device::Cpu);
-    lab.grader("init lab").exits(0).says("grader check tp0");
+    lab.grader("init lab").exits(0).says("grader check vector-add");
     assert!(!lab.path("lab/solutions").exists());
     let inside = Ran::of(lab.command("check").current_dir(lab.path("lab/exercises/tp0")));
     inside.exits(1).says("stage 1 of 6").says("Hint 1 of 3");

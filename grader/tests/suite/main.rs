@@ -6,13 +6,16 @@
 mod arrays;
 mod authoring;
 mod bad_input;
+mod budgets;
 mod commands;
+mod course;
 mod debugger;
 mod doctor;
 mod exec;
 mod handouts;
 mod kernels;
 mod manifests;
+mod measuring;
 mod mistakes;
 mod page;
 mod probes;
@@ -73,6 +76,9 @@ fn main() -> std::process::ExitCode {
         handouts::tests,
         manifests::tests,
         stages::tests,
+        course::tests,
+        budgets::tests,
+        measuring::tests,
         commands::tests,
         bad_input::tests,
         kernels::tests,

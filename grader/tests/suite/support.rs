@@ -100,10 +100,29 @@ impl Lab {
         Self { _folder: folder, root, device, variables }
     }
 
-    pub fn starter(device: Device) -> Self {
+    /// An instructor's lab with every bundled exercise.
+    pub fn course(device: Device) -> Self {
         let lab = Self::empty(device);
         lab.grader("init . --instructor").exits(0);
         lab
+    }
+
+    /// The same with tp0 alone.
+    pub fn starter(device: Device) -> Self {
+        Self::course(device).only_tp0()
+    }
+
+    pub fn only_tp0(self) -> Self {
+        let folders = ["exercises", "solutions", "output_examples"]
+            .into_iter()
+            .flat_map(|part| self.path(part).read_dir())
+            .flatten();
+        for folder in folders.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir() && !path.ends_with("tp0"))
+        {
+            fs::remove_dir_all(folder).unwrap();
+        }
+        self.write("exercises/course.toml", "format = 1\norder = [\"tp0\"]\n");
+        self
     }
 
     pub fn solved(device: Device) -> Self {
