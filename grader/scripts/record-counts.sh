@@ -16,7 +16,7 @@ nvcc -O3 -arch=native -o "$scratch/kernels" "$source"
 echo "# $(nvidia-smi --query-gpu=name --format=csv,noheader | head -n 1), nvcc -O3, ncu $(ncu --version | sed -n 's/^Version \([0-9.]*\).*/\1/p')"
 (IFS=$'\t' && echo "# kernel	${metrics[*]}")
 sed -n 's/.*if (is("\(.*\)")).*/\1/p' "$source" | while read -r name; do
-    ncu --csv --print-units base --metrics "$(IFS=, && echo "${metrics[*]}")" "$scratch/kernels" "$name" >"$scratch/counts" </dev/null ||
+    ncu --clock-control none --csv --print-units base --metrics "$(IFS=, && echo "${metrics[*]}")" "$scratch/kernels" "$name" >"$scratch/counts" </dev/null ||
         { cat "$scratch/counts" >&2 && exit 1; }
     printf %s "$name"
     for metric in "${metrics[@]}"; do

@@ -31,6 +31,7 @@ pub fn run<O: Output>(work: impl Fn(&Case) -> Result<O>) {
         eprintln!("This program is started by the grader: use `grader check` or `grader run`.");
         process::exit(2)
     });
+    Event::Opening.emit();
     let device = job.kernel.as_ref().map(|_| Device::open().unwrap_or_else(|cause| broken(cause)));
     report_panics();
     for run in &job.runs {

@@ -6,6 +6,8 @@ use std::{fs::File, io::Write, sync::OnceLock};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Event {
+    /// The host is about to open the device.
+    Opening,
     /// The next run of the job starts, on the device of this name.
     Began { device: String },
     /// The run returned an output.

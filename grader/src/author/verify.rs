@@ -8,7 +8,7 @@ use crate::{
     check::{self, Machine, references},
     diagnose::Finding,
     files,
-    lab::{Exercise, bugs::Bugs},
+    lab::{Exercise, bugs::Bugs, progress},
     process::joined,
     report::{Report, Verdict},
     words,
@@ -233,8 +233,12 @@ impl Verifier<'_> {
         let mut mixes: Vec<_> =
             plain.into_iter().chain(varied).filter(|mix| mix.iter().flatten().count() > 1).collect();
         mixes.sort_by_key(|mix| mix.iter().flatten().count());
-        let reports = self.check(&mixes)?;
+        // A whole version hides the later stages' bugs, so many mixes are the same files.
         let first = |mix: &Mix| mix.iter().position(Option::is_some);
+        let identity = |mix: &Mix| (first(mix), progress::digest(&self.bugs.seed(mix)));
+        let mut tried: BTreeSet<_> = mixes::alone(&self.bugs).map(|(_, mix)| identity(&mix)).collect();
+        mixes.retain(|mix| tried.insert(identity(mix)));
+        let reports = self.check(&mixes)?;
         let shown = |report: &Report| report.stage.as_ref().map(|stage| stage.number - 1);
         let wrong: Vec<_> = mixes.iter().zip(&reports).filter(|(mix, report)| first(mix) != shown(report)).collect();
         let mut problems: Vec<_> =

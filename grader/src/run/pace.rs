@@ -14,11 +14,17 @@ const LEEWAY: u32 = 6;
 /// A host that launches more often than this may be doing so for ever, and gets no leeway.
 const LAUNCHES: u32 = 16;
 
+/// How long a GPU may take to give a context.
+pub const START: Duration = Duration::from_secs(120);
+
 pub struct Pace {
     events: BufReader<File>,
     line: Vec<u8>,
     limit: Duration,
     patient: bool,
+    slow_start: bool,
+    /// The host is opening the device, which runs none of the student's code.
+    opening: bool,
     began: Instant,
     /// When the current run last got through a block.
     advanced: Option<Instant>,
@@ -27,16 +33,28 @@ pub struct Pace {
 
 impl Pace {
     /// With `patient`, a run that gets through blocks may take any time.
-    pub fn new(events: &Path, limit: Duration, patient: bool) -> Result<Self> {
+    pub fn new(events: &Path, limit: Duration, patient: bool, slow_start: bool) -> Result<Self> {
         let events = BufReader::new(File::options().read(true).append(true).create(true).open(events)?);
-        Ok(Self { events, line: Vec::new(), limit, patient, began: Instant::now(), advanced: None, steps: 0 })
+        Ok(Self {
+            events,
+            line: Vec::new(),
+            limit,
+            patient,
+            slow_start,
+            opening: false,
+            began: Instant::now(),
+            advanced: None,
+            steps: 0,
+        })
     }
 
     /// A number that changes whenever the limits are to start afresh.
     pub fn steps(&mut self) -> usize {
         while self.events.read_until(b'\n', &mut self.line).is_ok() && self.line.ends_with(b"\n") {
             match serde_json::from_slice(&std::mem::take(&mut self.line)) {
+                Ok(Event::Opening) => self.opening = self.slow_start && self.steps == 0,
                 Ok(Event::Began { .. }) => {
+                    self.opening = false;
                     (self.began, self.advanced, self.steps) = (Instant::now(), None, self.steps + 1)
                 }
                 Ok(Event::Progress { launch }) if self.patient || launch < LAUNCHES => {
@@ -47,7 +65,12 @@ impl Pace {
                 _ => {}
             }
         }
+        self.steps += usize::from(self.opening && self.began.elapsed() < START);
         self.steps
+    }
+
+    pub fn waits_for_the_device(&self) -> bool {
+        self.opening
     }
 
     /// Whether the run that has just been stopped had used up its leeway, and was still getting on.

@@ -1,6 +1,6 @@
 //! One process on one device: a host that runs several cases, or a whole program.
 
-use super::pace::Pace;
+use super::pace::{Pace, START};
 use crate::{
     build::support::CLOCK_LIBRARY,
     data::{self, Data},
@@ -82,12 +82,14 @@ pub struct Session<'a> {
     pub wrapper: &'a [OsString],
     /// Whether a run may take any time while the CPU device gets through blocks.
     pub patient: bool,
+    /// Whether the time until the first case is the machine's, as a busy GPU is slow to give a context.
+    pub slow_start: bool,
     pub mode: Mode,
 }
 
 impl<'a> Session<'a> {
     pub fn new(program: &'a Path, library: Option<&'a Path>) -> Self {
-        Self { program, library, wrapper: &[], patient: false, mode: Mode::Plain }
+        Self { program, library, wrapper: &[], patient: false, slow_start: false, mode: Mode::Plain }
     }
 
     pub fn command(&self, scratch: &Path) -> Result<Command> {
@@ -163,8 +165,14 @@ impl<'a> Session<'a> {
         let scratch = Scratch::new()?;
         let mut command = self.job(&scratch, kernel, signatures, requests)?;
         command.env(BLOCK_LIMIT_VARIABLE, (2 * limits.time.as_secs() + 2).to_string());
-        let pace = RefCell::new(Pace::new(&scratch.join("events"), limits.time, self.patient)?);
+        let pace = RefCell::new(Pace::new(&scratch.join("events"), limits.time, self.patient, self.slow_start)?);
         let finished = process::run(&mut command, &Limits { progress: Some(&|| pace.borrow_mut().steps()), ..limits })?;
+        if finished.end == End::OutOfTime && pace.borrow().waits_for_the_device() {
+            bail!(
+                "the GPU gave no context within {} s; see with `nvidia-smi` whether others are using it, or use --device cpu",
+                START.as_secs()
+            );
+        }
         let mut outcomes = outcomes(&scratch, &finished)?;
         if let Some(last) = outcomes.last_mut() {
             last.too_slow = finished.end == End::OutOfTime && pace.borrow().is_only_slow();
@@ -214,7 +222,7 @@ pub fn outcomes(scratch: &Path, finished: &Finished) -> Result<Vec<Outcome>> {
             Event::Downloaded(writer) => outcome.writer = writer,
             Event::Counted(counts) => outcome.counts.extend(counts),
             Event::Called { call, trace } => outcome.calls.push((call, trace)),
-            Event::Progress { .. } => {}
+            Event::Opening | Event::Progress { .. } => {}
             Event::Limited(what) => outcome.limited.push(what),
             Event::Broken(cause) => bail!(
                 "the program could not be run: {cause}{}",

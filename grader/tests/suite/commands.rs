@@ -28,7 +28,7 @@ fn a_student_s_lab_has_no_solutions_and_checks() {
 }
 
 fn init_never_overwrites() {
-    let lab = Lab::starter(Device::Cpu);
+    let lab = Lab::course(Device::Cpu);
     lab.write(KERNEL, "mine");
     std::fs::remove_file(lab.path(HOST)).unwrap();
     lab.grader("init .").exits(0).says("Wrote 1 file");

@@ -13,7 +13,7 @@ pub fn tests(suite: &mut Suite) {
             suite.add(format!("{}::course::{name}", device.name()), device.needs(), move || walk(&name, device));
         }
     }
-    add!(suite, []; the_course_is_complete, a_new_student_starts_at_the_first_lab, pack_checks_only_what_was_started);
+    add!(suite, []; the_course_is_complete, a_new_student_starts_at_the_first_lab, pack_checks_only_what_was_started, other_mistakes_get_true_descriptions);
 }
 
 /// Fixing one bug after another, each stage's own finding leads, and the end is a pass.
@@ -65,4 +65,25 @@ fn pack_checks_only_what_was_started() {
     lab.edit("exercises/vector-add/kernel.cu", "i <= n", "i < n");
     let ran = lab.grader("pack").exits(0).says("fails at stage 2 of 4");
     assert_eq!(ran.stdout.matches("not started").count(), course().names().unwrap().len() - 1);
+}
+
+fn other_mistakes_get_true_descriptions() {
+    let lab = Lab::course(Device::Cpu);
+    let check = |name: &str, bugs: &str, file: &str, old: &str, new: &str| {
+        lab.grader(&format!("seed {name} --only {bugs}")).exits(0);
+        lab.edit(&format!("exercises/{name}/{file}"), old, new);
+        lab.grader(&format!("check {name} --json")).report()
+    };
+    // Errors of a few units, and a wrong tail.
+    assert_ne!(check("grayscale", "none", "kernel.cu", "const float luma", "const int luma").kind(), "overflow");
+    let tail = check("scan", "none", "host.rs", "self.scan(&totals)?", "totals");
+    assert!(tail.kind() != "pass" && tail.findings().iter().all(|finding| finding["kind"] != "seams"));
+    check("scan", "none", "kernel.cu", "blockIdx.x > 0 && ", "").is("out-of-bounds").says("-1 wraps around");
+    // Both sides of this race are copies of a struct.
+    let race = check("tiled-blur", "none", "kernel.cu", "__syncthreads();", "").is("race");
+    let reads = lab.line_of("exercises/tiled-blur/kernel.cu", "uchar3 pixel =");
+    assert_eq!((race.findings().len(), &race.findings()[0]["other"]["line"]), (1, &reads.into()));
+    // The long text fails too, but for a later stage's reason.
+    let unset = check("count-chars", "start,long-text", "kernel.cu", "", "").is("uninitialized-read");
+    assert_eq!(unset.findings()[0]["clues"], serde_json::json!(["it is wrong only when the size is above 256"]));
 }

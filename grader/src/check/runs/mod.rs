@@ -1,5 +1,7 @@
 //! Runs a batch of cases on the device at hand, under every checker that it has.
 
+mod gpu;
+
 use super::{
     Artifacts, Machine,
     cases::{Case, Cases},
@@ -7,20 +9,19 @@ use super::{
 use crate::{
     data::Data,
     diagnose::{
-        Finding, Kind, Source, failures,
+        Finding, Kind, failures,
         faults::Wording,
         output::{Output, POISONS},
-        sanitized,
     },
     files,
     lab::{Exercise, Sources},
-    process::{Limits, joined},
+    process::Limits,
     report::Checker,
-    run::{Outcome, Request, Session, sanitizer, session::OUTPUT_LIMIT, symbols::Symbols},
+    run::{Outcome, Request, Session, session::OUTPUT_LIMIT, symbols::Symbols},
 };
 use anyhow::{Result, ensure};
 use grader_protocol::Problem;
-use std::{ffi::OsString, path::Path, thread};
+use std::{ffi::OsString, path::Path};
 
 /// The sanitizer's tools take a while to start, and slow a kernel down.
 const SANITIZER_PATIENCE: f64 = 6.0;
@@ -117,7 +118,7 @@ impl<'a> Runner<'a> {
         let library = if on_gpu { support.before_driver() } else { support.cpu_device() };
         let seconds = self.exercise.manifest.time_limit * if wrapper.is_empty() { 1.0 } else { SANITIZER_PATIENCE };
         let limits = Limits { output: OUTPUT_LIMIT, ..Limits::seconds(seconds) };
-        Session { wrapper, ..Session::new(&self.artifacts.host, Some(&library)) }.host(
+        Session { wrapper, slow_start: on_gpu, ..Session::new(&self.artifacts.host, Some(&library)) }.host(
             kernel,
             &self.exercise.manifest.kernels,
             requests,
@@ -215,92 +216,6 @@ impl<'a> Runner<'a> {
             output => *output = Some(Output::of_one_run(data, summary.zeroed)),
         }
     }
-
-    /// The CPU device's checkers first, then the GPU itself beside the sanitizer's four tools.
-    /// Whether that settles the check; if not, the kernel is left to the CPU device.
-    pub fn on_gpu(&mut self, cases: &mut Cases) -> Result<bool> {
-        let batch = cases.not_run();
-        let small: Vec<_> = batch
-            .iter()
-            .filter(|&&case| cases.all[case].checked)
-            .map(|&case| Turn { case, second: false, checked: true })
-            .collect();
-        if self.artifacts.for_cpu.is_some() && !self.on_cpu(cases, &small)? {
-            self.notes.push("the GPU was not used, as the kernel did not end on the CPU device".into());
-            return Ok(true);
-        }
-        if cases.all.iter().flat_map(|case| &case.findings).any(|finding| finding.kind == Kind::BarrierDivergence) {
-            self.notes.push("the GPU was not used, as threads that wait at different barriers can hang it".into());
-            self.printed.clear();
-            cases.reset();
-            return Ok(false);
-        }
-        // From here on the GPU's outputs count, and of the CPU device's findings those that a GPU cannot give.
-        let mut on_cpu: Vec<_> = cases.all.iter_mut().map(|case| std::mem::take(&mut case.findings)).collect();
-        let judged = self.checkers[0].complete
-            && small
-                .iter()
-                .all(|turn| cases.all[turn.case].output.is_some() || on_cpu[turn.case].iter().any(is_the_kernel_s));
-        cases.all.iter_mut().for_each(|case| (case.has_run, case.output) = (false, None));
-        self.printed.clear();
-        let turns: Vec<_> =
-            batch.iter().flat_map(|&case| [false, true].map(|second| Turn { case, second, checked: false })).collect();
-        let (all, unpoisoned) = (
-            requests(cases, &turns),
-            small.iter().map(|turn| cases.all[turn.case].request(0, true)).collect::<Vec<_>>(),
-        );
-        let cubin = self.artifacts.cubin.as_deref();
-        let (outcomes, verdicts) = thread::scope(|scope| {
-            let native = scope.spawn(|| self.session(true, cubin, &[], &all));
-            let ended = |outcomes: Vec<Outcome>| {
-                outcomes.iter().filter(|outcome| outcome.output.is_some() && outcome.summary.is_some()).count()
-                    == unpoisoned.len()
-            };
-            let nvcc = self.machine.nvcc.as_ref().filter(|_| !unpoisoned.is_empty());
-            let verdicts = nvcc
-                .map(|nvcc| sanitizer::run(nvcc, |wrapper| self.session(true, cubin, wrapper, &unpoisoned).map(ended)));
-            (joined(native), verdicts.transpose())
-        });
-        for (&turn, outcome) in turns.iter().zip(outcomes?) {
-            let (mut findings, _) = self.read(&outcome);
-            // A real driver keeps its reasons to itself; the CPU device gives them.
-            for finding in findings.iter_mut().filter(|finding| finding.kind == Kind::DriverError) {
-                let same = on_cpu.iter().flatten().find(|known| {
-                    known.kind == finding.kind && known.error == finding.error && known.line == finding.line
-                });
-                finding.message = same.map_or(&finding.message, |known| &known.message).clone();
-            }
-            self.record(&mut cases.all[turn.case], turn, outcome, findings);
-        }
-        let verdicts = verdicts?.unwrap_or_default();
-        on_cpu.iter_mut().for_each(|findings| findings.retain(is_the_kernel_s));
-        let mut known = on_cpu.concat();
-        let before = known.len();
-        let notes = sanitized::merge(&mut known, &verdicts, judged);
-        self.findings = known.split_off(before);
-        for (case, findings) in cases.all.iter_mut().zip(on_cpu) {
-            case.has_run |= !findings.is_empty();
-            case.findings.splice(0..0, known.drain(..findings.len()));
-        }
-        if cases.all.iter().all(|case| case.findings.is_empty()) {
-            self.notes.extend(notes);
-            self.notes.extend(
-                (self.checkers[0].complete && !judged)
-                    .then(|| "the CPU device's checkers were skipped on the cases that fail there alone".into()),
-            );
-        }
-        self.checkers[0].complete = judged;
-        self.checkers.extend(
-            verdicts.iter().map(|verdict| Checker { name: verdict.tool, complete: verdict.incomplete.is_none() }),
-        );
-        Ok(true)
-    }
-}
-
-/// Whether a finding of the CPU device's holds on any device, unlike its own limits.
-fn is_the_kernel_s(finding: &Finding) -> bool {
-    finding.kind.source() == Source::Checkers
-        || matches!(finding.kind, Kind::MissingKernel | Kind::Signature | Kind::Assert)
 }
 
 fn requests<'a>(cases: &'a Cases, turns: &[Turn]) -> Vec<Request<'a>> {
