@@ -5,6 +5,7 @@ use std::{
     error::Error,
     fmt::Write,
     fs,
+    hash::{DefaultHasher, Hasher},
     path::{Path, PathBuf},
     process::Command,
 };
@@ -23,6 +24,7 @@ fn main() -> Result<()> {
     // What a grader with other flags or another translator built must not be taken from the cache.
     code += &table("BUILD_RULES", &package.join("src/build"), &["cpu.rs", "cxx.rs", "translate"])?;
     let device = build_device(&package, &out)?;
+    writeln!(code, "pub const FINGERPRINT: &str = \"{:016x}\";", fingerprint(&package)?)?;
     writeln!(code, "pub static CPU_DEVICE: &[u8] = include_bytes!({device:?});")?;
     Ok(fs::write(out.join("bundle.rs"), code)?)
 }
@@ -43,6 +45,18 @@ fn table(name: &str, root: &Path, parts: &[&str]) -> Result<String> {
     }
     files.sort();
     Ok(format!("pub static {name}: Files = &[\n{}];\n", files.concat()))
+}
+
+/// Tells one build of the grader's code from another, so that grades are not kept across a change to it.
+fn fingerprint(package: &Path) -> Result<u64> {
+    let mut hasher = DefaultHasher::new();
+    for part in ["src", "templates", "cuda", "device/src", "host/src", "protocol/src"] {
+        println!("cargo::rerun-if-changed={part}");
+        for entry in WalkDir::new(package.join(part)).sort_by_file_name() {
+            hasher.write(&fs::read(entry?.path()).unwrap_or_default());
+        }
+    }
+    Ok(hasher.finish())
 }
 
 /// Cargo cannot depend on a shared library yet, so a second cargo builds it, always optimised.

@@ -1,9 +1,11 @@
 //! In a measured run, records what the host asks of the device, and where in its code.
 
-use grader_protocol::{Call, Event, MEASURE_VARIABLE};
+use grader_protocol::{Call, Event, IDLE_VARIABLE, MEASURE_VARIABLE};
 use std::{ffi::c_void, ops::Range, sync::LazyLock};
 
 pub static MEASURED: LazyLock<bool> = LazyLock::new(|| std::env::var_os(MEASURE_VARIABLE).is_some());
+
+pub static IDLE: LazyLock<bool> = LazyLock::new(|| std::env::var_os(IDLE_VARIABLE).is_some());
 
 /// Where the host's own executable is loaded.
 static HOST: LazyLock<Range<usize>> = LazyLock::new(|| {

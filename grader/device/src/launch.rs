@@ -63,6 +63,9 @@ impl Launch {
             device.summary.launch_refused = true;
             return Err(device.refuse(Error::InvalidValue, reason));
         }
+        if *crate::calls::IDLE {
+            return Ok(());
+        }
         device.deliver();
         let started = Instant::now();
         let map = Map::of_device(self, &mut device.memory);

@@ -29,5 +29,7 @@ pub const FOLLOW_VARIABLE: &str = "GRADER_FOLLOW";
 pub const MEASURE_VARIABLE: &str = "GRADER_MEASURE";
 /// Set when the library before a real driver is to time launches and copies.
 pub const TIME_VARIABLE: &str = "GRADER_TIME";
+/// Set when launches are to succeed and do nothing.
+pub const IDLE_VARIABLE: &str = "GRADER_IDLE";
 /// The name that the CPU device gives itself.
 pub const CPU_DEVICE_NAME: &str = "grader CPU device";

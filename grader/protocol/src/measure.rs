@@ -69,6 +69,8 @@ pub enum Call {
         pinned: bool,
         waits: bool,
     },
+    /// Follows an upload, with the [`digest`] of its bytes.
+    Uploaded(u64),
     Record(usize),
     /// For what came before this event, or for everything.
     Wait(Option<usize>),
@@ -90,4 +92,9 @@ pub struct LaunchShape {
     /// The threads that one multiprocessor holds.
     pub capacity: usize,
     pub multiprocessors: usize,
+}
+
+/// FNV-1a, as this crate goes into every host and must stay small.
+pub fn digest(bytes: &[u8]) -> u64 {
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |digest, &byte| (digest ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }

@@ -50,7 +50,8 @@ impl<'a> Handout<'a> {
         let order = exercises.iter().map(|exercise| exercise.name.clone()).collect();
         handout.common.insert(
             "exercises/course.toml".into(),
-            toml::to_string(&crate::lab::Course { order, format: 1, ..lab.course })?.into(),
+            toml::to_string(&crate::lab::Course { order, format: 1, slurm: lab.course.slurm.clone(), ..lab.course })?
+                .into(),
         );
         // Shared makefiles and headers, and the inputs' credits.
         handout.copy(lab, "exercises", 1, |name| name != "course.toml")?;
@@ -79,14 +80,7 @@ impl<'a> Handout<'a> {
                 exercise.load_expected(case)?;
                 exercise.reference_file(case).map_or(Ok(()), |path| handout.add(lab, &path))?;
             }
-            let timed = exercise.manifest.benches.iter().flat_map(|bench| &bench.inputs);
-            for input in exercise.manifest.cases.iter().flat_map(|case| &case.inputs).chain(timed) {
-                input
-                    .get_ref()
-                    .file
-                    .iter()
-                    .try_for_each(|name| handout.add(lab, &lab.root.join("inputs").join(name)))?;
-            }
+            exercise.input_files().try_for_each(|path| handout.add(lab, &path))?;
             handout.exercises.push((exercise, Bugs::read(exercise)?));
         }
         handout.withhold_solutions()?;

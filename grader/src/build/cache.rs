@@ -15,6 +15,8 @@ const RECENT: Duration = Duration::from_secs(3600);
 
 pub struct Cache {
     root: PathBuf,
+    /// Where the fixtures are.
+    shared: PathBuf,
 }
 
 #[derive(Clone)]
@@ -37,7 +39,7 @@ impl Key {
         files.into_iter().fold(self, |key, (name, contents)| key.with(name).with(contents))
     }
 
-    fn name(&self) -> String {
+    pub fn name(&self) -> String {
         format!("{}/{}", self.kind, &self.hasher.finalize().to_hex()[..24])
     }
 }
@@ -50,7 +52,17 @@ impl Cache {
         fs::create_dir_all(&root).with_context(|| {
             format!("cannot make {}; set GRADER_CACHE to a folder that you can write", root.display())
         })?;
-        Ok(Self { root })
+        Ok(Self { shared: root.clone(), root })
+    }
+
+    /// A cache that has the same fixtures, and keeps whatever is built from a student's code to itself.
+    pub fn apart(self, root: &Path) -> Result<Self> {
+        fs::create_dir_all(root).with_context(|| format!("cannot make {}", root.display()))?;
+        Ok(Self { root: root.into(), ..self })
+    }
+
+    pub fn shared(&self) -> &Path {
+        &self.shared
     }
 
     /// The cache for work that belongs to no lab.
@@ -64,7 +76,7 @@ impl Cache {
         Scratch::inside(&self.root)
     }
 
-    fn find(&self, key: &Key) -> Option<PathBuf> {
+    pub fn find(&self, key: &Key) -> Option<PathBuf> {
         let folder = self.root.join(key.name());
         let _ = File::open(&folder).ok()?.set_modified(SystemTime::now());
         Some(folder)
@@ -77,7 +89,10 @@ impl Cache {
 
     /// An entry that no student's code goes into.
     pub fn fixture(&self, key: &Key, make: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
-        self.entry(key, |folder| make(folder).map(Ok))?.ok().context("a cache entry was refused")
+        Self { root: self.shared.clone(), shared: PathBuf::new() }
+            .entry(key, |folder| make(folder).map(Ok))?
+            .ok()
+            .context("a cache entry was refused")
     }
 
     /// An entry that also depends on the files that `make` says it read, named from `origin`.
@@ -89,7 +104,7 @@ impl Cache {
     ) -> Built<PathBuf> {
         let list = self.root.join(key.name()).with_extension("includes");
         let complete = |includes: &str| {
-            key.clone().with_files(includes.lines().map(|name| (name, fs::read(origin.join(name)).unwrap_or_default())))
+            key.clone().with_files(includes.lines().map(|name| (name, read_included(&origin.join(name)))))
         };
         let find = || self.find(&complete(&fs::read_to_string(&list).ok()?));
         self.fill(key, find, |folder| {
@@ -132,6 +147,13 @@ impl Cache {
     }
 }
 
+/// The list of included files comes from a compiler that the student's options drive, so it may name anything.
+fn read_included(path: &Path) -> Vec<u8> {
+    let is_plain =
+        path.metadata().is_ok_and(|file| file.is_file() && file.len() <= 64 << 20) && !path.starts_with("/proc");
+    is_plain.then(|| fs::read(path).ok()).flatten().unwrap_or_default()
+}
+
 fn prune(kind: &Path) {
     let entries = kind.read_dir().into_iter().flatten().flatten();
     let mut aged: Vec<_> = entries
@@ -153,7 +175,7 @@ mod tests {
     #[test]
     fn an_entry_is_rebuilt_when_a_file_that_it_included_changes() {
         let folder = Scratch::new().unwrap();
-        let cache = Cache { root: folder.join("cache") };
+        let cache = Cache { root: folder.join("cache"), shared: PathBuf::new() };
         let mut builds = 0;
         for (text, expected) in [("a", 1), ("a", 1), ("b", 2), ("a", 2)] {
             fs::write(folder.join("header.h"), text).unwrap();

@@ -22,7 +22,7 @@ const ALWAYS: &str =
     "-g -gdwarf-4 -fPIC -fvisibility=hidden -ffunction-sections -fno-strict-aliasing -fwrapv -Wno-narrowing";
 
 pub struct Cxx {
-    path: PathBuf,
+    pub path: PathBuf,
     pub clang: bool,
     major: u32,
     /// As in `g++ 12.2.0`.

@@ -1,6 +1,6 @@
 //! Builds a `host.rs` or a `reference.rs`: cargo builds their dependencies once, then rustc alone does the rest.
 
-use super::{Built, Cache, cache::Key, messages};
+use super::{Built, Cache, Refusal, cache::Key, messages};
 use crate::{
     bundle,
     files::{self, Scratch},
@@ -8,10 +8,14 @@ use crate::{
     process::{self, Limits},
 };
 use anyhow::{Context, Result, bail, ensure};
+use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use std::{
     fs,
+    io::{Read, Write},
+    os::unix::fs::{OpenOptionsExt, PermissionsExt},
     path::{Path, PathBuf},
     process::Command,
+    sync::OnceLock,
 };
 
 /// The crates that a host may use, besides the standard library.
@@ -24,39 +28,108 @@ pub fn rust_tool(name: &str) -> Option<PathBuf> {
     process::find(name).or_else(|| process::find(&format!("{}/bin/{name}", home?)))
 }
 
-/// The executable. Its key names no path and no tool, so one built elsewhere serves a machine without Rust.
-pub fn build(cache: &Cache, sources: &Sources, file: &str) -> Built<PathBuf> {
+/// rustc itself, past rustup's stand-in, and the libraries that hosts link.
+pub struct Toolchain {
+    pub rustc: PathBuf,
+    pub crates: PathBuf,
+}
+
+impl Toolchain {
+    /// Nothing on a machine without Rust.
+    pub fn find(cache: &Cache) -> Result<Option<&'static Self>> {
+        static FOUND: OnceLock<Toolchain> = OnceLock::new();
+        let Some((cargo, rustc)) = rust_tool("cargo").zip(rust_tool("rustc")).filter(|_| FOUND.get().is_none()) else {
+            return Ok(FOUND.get());
+        };
+        let folder = Scratch::new()?;
+        let root = process::tool(Command::new(&rustc).arg("--print=sysroot").current_dir(&*folder))?.stdout;
+        let rustc = process::find(&format!("{}/bin/rustc", root.trim())).filter(|_| !root.is_empty()).unwrap_or(rustc);
+        let crates = dependencies(cache, &cargo, &rustc, &folder)?;
+        Ok(Some(FOUND.get_or_init(|| Self { rustc, crates })))
+    }
+}
+
+/// It names no path and no tool, so a host that was built elsewhere serves a machine without Rust.
+fn key(kind: &'static str, sources: &Sources, file: &str) -> Key {
     let other = if file == HOST { REFERENCE } else { HOST };
     let rust = sources.iter().filter(|(name, _)| name.ends_with(".rs") && *name != other);
-    let key = Key::new("host")
+    Key::new(kind)
         .with(std::env::consts::ARCH)
         .with_files(bundle::HOST_CRATE.iter().copied())
         .with(file)
-        .with_files(rust);
-    let folder = cache.entry(&key, |folder| {
-        let Some((cargo, rustc)) = rust_tool("cargo").zip(rust_tool("rustc")) else {
+        .with_files(rust)
+}
+
+fn keep_refusal(cache: &Cache, sources: &Sources, file: &str, refusal: &Refusal) -> Result<()> {
+    let write = |folder: &Path| Ok(Ok(fs::write(folder.join("refusal"), serde_json::to_vec(refusal)?)?));
+    cache.entry(&key("refused", sources, file), write).map(drop)
+}
+
+/// The executable.
+pub fn build(cache: &Cache, sources: &Sources, file: &str) -> Built<PathBuf> {
+    let folder = cache.entry(&key("host", sources, file), |folder| {
+        let Some(Toolchain { rustc, crates }) = Toolchain::find(cache)? else {
+            // Only here is an earlier refusal believed, as another rustc may take the same code.
+            let refused = cache.find(&key("refused", sources, file)).and_then(|folder| fs::read(folder.join("refusal")).ok());
             let exercise = sources.origin.file_name().unwrap_or_default().display();
-            bail!("{file} must be built, and this machine has no cargo; install Rust, or run `grader build {exercise}` in this lab on a machine that has it (with --bugs, for `verify` or --solution)");
+            let refusal = refused.and_then(|kept| serde_json::from_slice(&kept).ok());
+            return refusal.map(Err).with_context(|| format!("{file} must be built, and this machine has no cargo; install Rust, or run `grader build {exercise}` in this lab on a machine that has it (with --bugs, for `verify` or --solution)"));
         };
-        let copy = sources.copy()?;
-        let dependencies = dependencies(cache, &cargo, &rustc, &copy)?;
+        let (copy, host) = (sources.copy()?, folder.join("host"));
         let mut command = Command::new(rustc);
-        command.args([file, "--edition=2024", "--crate-name=host", "--color=never", "-Awarnings", "-g", "-o"]).arg(folder.join("host"));
+        command.args([file, "--edition=2024", "--crate-name=host", "--color=never", "-Awarnings", "-g", "-o"]).arg(&host);
         command.arg(format!("--remap-path-prefix={}=.", copy.display())).args((file == REFERENCE).then_some("-Copt-level=3"));
-        command.arg("-L").arg(&dependencies).args(CRATES.map(|name| format!("--extern={name}")));
+        command.arg("-L").arg(crates).args(CRATES.map(|name| format!("--extern={name}")));
         let finished = process::tool(command.current_dir(&*copy))?;
         if finished.succeeded() {
-            return Ok(Ok(()));
+            // A confined linker cannot.
+            return Ok(Ok(fs::set_permissions(host, fs::Permissions::from_mode(0o755))?));
         }
         let refusal = messages::refusal("rustc", &finished)?;
-        let in_the_code = refusal.file.is_some() || refusal.log.contains("undefined") || refusal.log.contains("[E0601]");
+        let stopped = !matches!(finished.end, process::End::Exited(_));
+        let in_the_code = stopped || refusal.file.is_some() || refusal.log.contains("undefined") || refusal.log.contains("[E0601]");
         ensure!(in_the_code, "rustc could not work ({}); repair the Rust installation with `rustup update`", refusal.message);
-        Ok(Err(super::Refusal { file: refusal.file.or(Some(file.into())), ..refusal }))
+        let refusal = Refusal { file: refusal.file.or(Some(file.into())), ..refusal };
+        keep_refusal(cache, sources, file, &refusal).map(|()| Err(refusal))
     })?;
     Ok(folder.map(|folder| folder.join("host")))
 }
 
-/// A folder of the libraries that hosts link. Both tools run in `folder`, so that rustup picks one toolchain.
+/// Builds the host, and leaves it or its refusal in `folder`, compressed, if the machine `is_sound`.
+pub fn export(cache: &Cache, sources: &Sources, folder: &Path, is_sound: impl Fn() -> Result<()>) -> Result<()> {
+    let (kind, contents) = match build(cache, sources, HOST)? {
+        Ok(host) => ("host", files::read(&host)?),
+        Err(refusal) => is_sound().and(Ok(("refused", serde_json::to_vec(&refusal)?)))?,
+    };
+    let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
+    packed.write_all(&contents)?;
+    files::write(&folder.join(key(kind, sources, HOST).name()), packed.finish()?)
+}
+
+/// Takes into the cache what [`export`] left. Whether there was anything.
+pub fn import(cache: &Cache, sources: &Sources, folder: &Path) -> Result<bool> {
+    let unpacked = |kind| {
+        let (mut file, mut contents) =
+            (GzDecoder::new(fs::File::open(folder.join(key(kind, sources, HOST).name())).ok()?), Vec::new());
+        file.read_to_end(&mut contents).ok().map(|_| contents)
+    };
+    if let Some(host) = unpacked("host") {
+        let write = |folder: &Path| {
+            Ok(Ok(fs::File::options()
+                .write(true)
+                .create_new(true)
+                .mode(0o755)
+                .open(folder.join("host"))?
+                .write_all(&host)?))
+        };
+        return cache.entry(&key("host", sources, HOST), write).map(|_| true);
+    }
+    unpacked("refused").map_or(Ok(false), |refusal| {
+        keep_refusal(cache, sources, HOST, &serde_json::from_slice(&refusal)?).map(|()| true)
+    })
+}
+
+/// A folder of the libraries that hosts link. Both tools run in `folder`, where no file tells rustup another toolchain.
 fn dependencies(cache: &Cache, cargo: &Path, rustc: &Path, folder: &Path) -> Result<PathBuf> {
     let version = process::tool(Command::new(rustc).arg("-vV").current_dir(folder))?;
     ensure!(

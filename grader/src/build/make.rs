@@ -64,17 +64,21 @@ pub fn recipe(cache: &Cache, sources: &Sources, nvcc: Option<&Nvcc>) -> Built<Op
     Ok(recipe.ok_or_else(|| refuse("make", format!("its first target never runs nvcc on {KERNEL}"))))
 }
 
+/// The folder of the stand-in nvcc.
+pub fn recorder(cache: &Cache) -> anyhow::Result<std::path::PathBuf> {
+    cache.fixture(&Key::new("recorder").with(RECORDER), |folder| {
+        fs::write(folder.join("nvcc"), RECORDER)?;
+        Ok(fs::set_permissions(folder.join("nvcc"), fs::Permissions::from_mode(0o755))?)
+    })
+}
+
 /// Each call of nvcc that `make` makes.
 fn record(cache: &Cache, sources: &Sources, copy: &crate::lab::Copied, overrides: &[&str]) -> Built<Vec<Vec<String>>> {
     let make =
         process::find("make").context("make is not installed; install it, for example with `sudo apt install make`")?;
-    let recorder = cache.fixture(&Key::new("recorder").with(RECORDER), |folder| {
-        fs::write(folder.join("nvcc"), RECORDER)?;
-        Ok(fs::set_permissions(folder.join("nvcc"), fs::Permissions::from_mode(0o755))?)
-    })?;
     // The lab's own path may hold a colon, which PATH cannot.
     let (bin, record) = (copy.beside("bin"), copy.beside("calls"));
-    let _ = symlink(recorder, &bin);
+    let _ = symlink(recorder(cache)?, &bin);
     fs::write(&record, "")?;
     let shared = sources.origin.parent().and_then(|parent| parent.read_dir().ok()).into_iter().flatten().flatten();
     for file in shared.filter(|file| file.path().extension().is_some_and(|extension| extension == "mk")) {

@@ -48,8 +48,12 @@ pub fn refusal(tool: &str, finished: &Finished) -> Result<Refusal> {
         }
     }
     let mut refusal = first_error(&printed);
-    if matches!(finished.end, End::OutOfTime | End::OutOfMemory | End::Flooded) {
-        refusal.message = "it did not finish within its limits of time, memory and output".into();
+    anyhow::ensure!(
+        finished.end != End::Signalled(libc::SIGKILL),
+        "something killed {tool}; close other programs to free memory"
+    );
+    if !matches!(finished.end, End::Exited(_) | End::Signalled(_)) {
+        refusal.message = "it did not finish within its limits of time, memory, processes and output".into();
     }
     let lines = printed.lines().filter(|line| !line.starts_with("make: *** [")).take(LOG_LINES);
     let log = lines.map(|line| line.chars().take(LOG_COLUMNS).chain(['\n']).collect::<String>()).collect();

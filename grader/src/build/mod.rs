@@ -23,7 +23,7 @@ use anyhow::Result;
 pub type Built<T> = Result<Result<T, Refusal>>;
 
 /// Why some code was not built.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Refusal {
     /// `make`, `nvcc`, `rustc`, or the C++ compiler's name.
     pub tool: String,

@@ -209,6 +209,11 @@ impl Options {
             .collect()
     }
 
+    /// What [`Self::parse`] makes the same build from.
+    pub fn words(&self) -> Vec<String> {
+        [self.for_nvcc(), self.inputs.clone()].concat()
+    }
+
     /// What changes the meaning of the code, for a C++ preprocessor.
     pub fn for_preprocessor(&self) -> Vec<String> {
         const SAME: [(&str, &str); 5] = [

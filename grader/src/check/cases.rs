@@ -109,6 +109,25 @@ impl Cases {
         Ok(Self { all })
     }
 
+    /// Adds a case that is like another but for its data.
+    pub fn add_like(&mut self, twin: usize, name: String, inputs: Vec<Data>, expected: Data) {
+        let Case { checked, ref parameters, tolerance, is_trivial, .. } = self.all[twin];
+        self.all.push(Case {
+            name,
+            checked,
+            inputs,
+            parameters: parameters.clone(),
+            expected,
+            tolerance,
+            is_trivial,
+            has_run: false,
+            output: None,
+            wrong_on_cpu: None,
+            findings: Vec::new(),
+            explained: OnceCell::new(),
+        });
+    }
+
     fn indices(&self, wanted: impl Fn(usize, &Case) -> bool) -> Vec<usize> {
         (0..self.all.len()).filter(|&index| wanted(index, &self.all[index])).collect()
     }

@@ -13,7 +13,7 @@ use std::{path::PathBuf, thread};
 
 pub const WITHOUT_NVCC: &str = "nvcc did not run, as none was found; it refuses some code that passes here";
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
 pub enum Device {
     /// The GPU if there is one, and nvcc to build for it
     #[default]
@@ -30,6 +30,8 @@ pub struct Machine {
     pub nvcc: Option<Nvcc>,
     pub gpu: Option<Gpu>,
     pub notes: Vec<String>,
+    /// How to build the kernel, in place of what its Makefile says.
+    pub recipe: Option<Options>,
 }
 
 pub struct Artifacts {
@@ -81,7 +83,7 @@ impl Machine {
             (None, ..) => None,
         };
         notes.extend(nvcc.is_none().then(|| WITHOUT_NVCC.into()));
-        Ok(Self { support: Support::build(&cache, cxx)?, cache, nvcc, gpu, notes })
+        Ok(Self { support: Support::build(&cache, cxx)?, cache, nvcc, gpu, notes, recipe: None })
     }
 
     pub fn describe(&self) -> DeviceReport {
@@ -114,7 +116,8 @@ impl Machine {
     /// Everything that a check runs, or each refusal. The three compilers work side by side.
     pub fn build(&self, sources: &Sources) -> Result<Result<Artifacts, Vec<Refusal>>> {
         let mut notes = Vec::new();
-        let recipe = |nvcc| make::recipe(&self.cache, sources, nvcc);
+        let recipe =
+            |nvcc| self.recipe.clone().map_or_else(|| make::recipe(&self.cache, sources, nvcc), |given| Ok(Ok(given)));
         let options =
             match self.forgive(recipe(self.nvcc.as_ref()).map(Some), &mut notes)?.map_or_else(|| recipe(None), Ok)? {
                 Ok(options) => options,

@@ -17,6 +17,9 @@ use anyhow::{Result, ensure};
 /// Counting slows a kernel down, and that is no verdict on it.
 const PATIENCE: f64 = 6.0;
 
+/// In the note on a case that could not be measured.
+pub const UNMEASURED: &str = "was not held to its budget or its rules";
+
 pub fn measure(
     machine: &Machine,
     exercise: &Exercise,
@@ -80,7 +83,7 @@ pub fn measure(
 
 /// With a GPU, which has judged the output, that costs only a note.
 fn unmeasured(machine: &Machine, case: &str, cause: &str, report: &mut Report) -> Result<()> {
-    let note = format!("the case {case} was not held to its budget or its rules, as {cause}");
+    let note = format!("the case {case} {UNMEASURED}, as {cause}");
     ensure!(machine.gpu.is_some(), "{note}; run this on a GPU");
     report.notes.push(note);
     Ok(())

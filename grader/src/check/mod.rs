@@ -1,6 +1,7 @@
 //! One check from end to end: build, run, diagnose, and put the report together.
 
 mod cases;
+pub mod dependence;
 mod machine;
 mod measured;
 pub mod once;
@@ -8,7 +9,9 @@ pub mod program;
 pub mod references;
 mod runs;
 
+pub use cases::Cases;
 pub use machine::{Artifacts, Device, Machine, WITHOUT_NVCC};
+pub use measured::UNMEASURED;
 
 use crate::{
     build::cpu,
@@ -20,12 +23,22 @@ use crate::{
     report::{Report, Verdict},
 };
 use anyhow::Result;
-use cases::Cases;
+
 use runs::Runner;
 
 /// Judges these sources as a solution of the exercise.
 pub fn check(machine: &Machine, exercise: &Exercise, sources: &Sources) -> Result<Report> {
-    let mut cases = Cases::load(exercise)?;
+    check_with(machine, exercise, sources, Cases::load(exercise)?, false)
+}
+
+/// The same on these cases, which start with the exercise's own. With `thorough`, all run even once one has failed.
+pub fn check_with(
+    machine: &Machine,
+    exercise: &Exercise,
+    sources: &Sources,
+    mut cases: Cases,
+    thorough: bool,
+) -> Result<Report> {
     let mut report = Report::new(Some(exercise), machine.describe());
     report.notes.clone_from(&machine.notes);
     let mut findings = Vec::new();
@@ -35,7 +48,7 @@ pub fn check(machine: &Machine, exercise: &Exercise, sources: &Sources) -> Resul
             report.built_with = Some(machine.built_with(&artifacts));
             report.notes.extend(artifacts.notes.iter().cloned());
             let mut runner = Runner::new(machine, exercise, sources, &artifacts)?;
-            run_until_decided(&mut runner, &mut cases, exercise)?;
+            run_until_decided(&mut runner, &mut cases, exercise, thorough)?;
             if runner.findings.is_empty() && cases.passed().iter().all(|&passed| passed == Some(true)) {
                 measured::measure(machine, exercise, (sources, &artifacts), &mut cases, &mut report)?;
             }
@@ -83,13 +96,14 @@ fn lead_with_the_stage(report: &mut Report, exercise: &Exercise, cases: &Cases) 
 }
 
 /// The cheap and telling cases first, and the others only while they can change what is reported.
-fn run_until_decided(runner: &mut Runner, cases: &mut Cases, exercise: &Exercise) -> Result<()> {
+fn run_until_decided(runner: &mut Runner, cases: &mut Cases, exercise: &Exercise, thorough: bool) -> Result<()> {
     if runner.is_on_gpu() && runner.on_gpu(cases)? {
         return Ok(());
     }
     let mut batch = cases.first_batch(exercise);
     while !batch.is_empty() && runner.run(cases, &batch)? {
         batch = match stage::choose(exercise, &cases.findings(exercise), &cases.passed()) {
+            _ if thorough => cases.not_run(),
             Choice::Stage(..) => Vec::new(),
             Choice::Needs(needed) => needed,
             // Where some pass, the rest may show what sets the failing ones apart.

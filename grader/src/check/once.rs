@@ -71,7 +71,7 @@ pub fn run(
             let library = if on_gpu { machine.support.before_driver() } else { machine.support.cpu_device() };
             let emulated = kernel.as_deref().filter(|_| !on_gpu);
             let time_limit = exercise.manifest.time_limit * if emulated.is_some() { 1.0 } else { PATIENCE };
-            let session = Session { patient: true, slow_start: on_gpu, ..Session::new(&program, Some(&library)) };
+            let session = Session { patient: true, on_gpu, ..Session::new(&program, Some(&library)) };
             let limits = Limits { echo, output: OUTPUT_LIMIT, ..Limits::seconds(time_limit) };
             let request = Request { inputs, parameters, poison: 0, checked: false };
             let outcome =

@@ -31,10 +31,10 @@ const COLUMNS: &str = "name input parameters cpu_ms kernel_ms with_copies_ms spe
 #[derive(clap::Args)]
 pub struct Args {
     /// [default: the current one]
-    exercise: Option<String>,
+    pub exercise: Option<String>,
     /// Time the files in solutions/ in place of yours
     #[arg(long)]
-    solution: bool,
+    pub solution: bool,
     /// The folder for the CSV file and the plot [default: .grader/measured]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,

@@ -8,7 +8,7 @@ use std::io::IsTerminal;
 #[derive(clap::Args)]
 pub struct Args {
     /// [default: all]
-    exercise: Option<String>,
+    pub exercise: Option<String>,
     /// Only show what would change, and exit 1 if anything would
     #[arg(long)]
     dry_run: bool,

@@ -13,13 +13,13 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Args {
     /// [default: all]
-    exercise: Option<String>,
+    pub exercise: Option<String>,
     /// Build the files in solutions/ in place of yours
     #[arg(long)]
-    solution: bool,
+    pub solution: bool,
     /// Also build the hosts of the solution and of every mix of bugs that `verify` tries
     #[arg(long)]
-    bugs: bool,
+    pub bugs: bool,
 }
 
 pub fn run(args: Args, place: &Place) -> Passed {

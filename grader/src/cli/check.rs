@@ -16,10 +16,10 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 pub struct Args {
     /// [default: the one whose folder you are in, else the first that has not passed]
-    exercise: Option<String>,
+    pub exercise: Option<String>,
     /// Check the files in solutions/ in place of yours
     #[arg(long)]
-    solution: bool,
+    pub solution: bool,
     /// Print the report as one JSON document
     #[arg(long)]
     json: bool,

@@ -23,7 +23,7 @@ use std::{
 pub struct Args {
     /// An exercise, or a whole program's files with nvcc's options [default: the current exercise]
     #[arg(value_name = "EX|FILE")]
-    subject: Vec<String>,
+    pub subject: Vec<String>,
     /// Stop in this block
     #[arg(long, value_name = "X[,Y,Z]", value_parser = index)]
     block: Option<[u32; 3]>,

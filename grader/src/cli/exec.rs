@@ -43,9 +43,20 @@ pub struct Args {
 /// Marks nvcc's options in an `exec` or `debug` command line, which clap would take for clusters of short flags.
 pub fn wrap_nvcc_options(mut words: Vec<OsString>) -> Vec<OsString> {
     let is_command = |index: usize| {
+        let valued = [
+            "lab",
+            "device",
+            "partition",
+            "constraint",
+            "reservation",
+            "account",
+            "gres",
+            "gpus",
+            "wall-time",
+            "max-array",
+        ];
         !words[index].as_encoded_bytes().starts_with(b"-")
-            && words[index - 1] != "--lab"
-            && words[index - 1] != "--device"
+            && valued.iter().all(|name| words[index - 1] != *format!("--{name}"))
     };
     let Some(command) = (1..words.len())
         .find(|&index| is_command(index))

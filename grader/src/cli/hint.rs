@@ -10,7 +10,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Args {
     /// [default: the one whose folder you are in, else the first that has not passed]
-    exercise: Option<String>,
+    pub exercise: Option<String>,
 }
 
 pub fn run(args: Args, place: &Place) -> Passed {

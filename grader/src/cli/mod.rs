@@ -11,12 +11,15 @@ mod devices;
 mod diff;
 mod doctor;
 mod exec;
+mod export;
+mod grade;
 mod handout;
 mod hint;
 mod init;
 mod list;
 mod new;
 mod nvcc;
+mod on_node;
 mod pack;
 mod reset;
 mod run;
@@ -27,9 +30,11 @@ mod watch;
 
 use crate::{
     check::{Device, Machine},
-    lab::Lab,
-    process,
+    class::{array, job, store::Store},
+    lab::{Lab, SlurmSettings},
+    process::{self, jail},
     report::{Report, Verdict},
+    run::slurm,
     words,
 };
 use anyhow::Result;
@@ -58,9 +63,27 @@ struct Place {
     /// Where kernels run
     #[arg(long, global = true, value_enum, default_value_t, display_order = 101)]
     device: Device,
+    /// Run on a node of a Slurm cluster; hosts are built here
+    #[arg(long, global = true, display_order = 102)]
+    slurm: bool,
+    #[command(flatten)]
+    slurm_flags: SlurmSettings,
 }
 
 impl Place {
+    /// Nothing without `--slurm`, and on the node itself.
+    fn slurm_settings(&self) -> Result<Option<SlurmSettings>> {
+        anyhow::ensure!(
+            self.slurm || self.slurm_flags.is_empty(),
+            "options for Slurm were given without --slurm; add that"
+        );
+        let in_a_lab = self.lab.is_some() || Lab::nearest().is_some();
+        let usual = || Ok(if in_a_lab { self.lab()?.course.slurm } else { SlurmSettings::default() });
+        (self.slurm && !slurm::is_on_node())
+            .then(|| usual().map(|usual| self.slurm_flags.clone().or(usual)))
+            .transpose()
+    }
+
     fn lab(&self) -> Result<Lab> {
         Lab::open(self.lab.as_deref())
     }
@@ -108,6 +131,8 @@ enum Command {
     Bless(bless::Args),
     Verify(verify::Args),
     Handout(handout::Args),
+    Grade(grade::Args),
+    Export(export::Args),
     /// Print a shell's completion script
     Completions {
         shell: clap_complete::Shell,
@@ -120,59 +145,93 @@ enum Command {
     Ask {
         question: String,
     },
+    #[command(hide = true, name = job::COMMAND)]
+    Job {
+        out: PathBuf,
+        job: String,
+    },
+    #[command(hide = true, name = array::COMMAND)]
+    Task {
+        out: PathBuf,
+        batch: String,
+        tasks: usize,
+    },
 }
 
 /// Whether the work is right, or the pictures are the same.
 type Passed = Result<bool>;
 
 pub fn main() -> ExitCode {
+    // Before anything starts a thread.
+    if std::env::args_os().nth(1).is_some_and(|word| word == jail::COMMAND) {
+        let Err(error) = jail::enter(std::env::args_os().skip(2));
+        eprintln!("{}{error:#}", jail::FAILURE.0);
+        std::process::exit(jail::FAILURE.1);
+    }
     let Cli { place, command } = Cli::parse_from(exec::wrap_nvcc_options(std::env::args_os().collect()));
     let in_a_lab = place.lab.is_some() || Lab::nearest().is_some();
     let Some(command) = command.or(in_a_lab.then(|| Command::Watch(watch::Args::default()))) else {
         eprintln!("{}\nTo begin: grader init lab", Cli::command().render_help());
         return ExitCode::from(2);
     };
-    let result = process::handle_interrupts().map_err(Into::into).and_then(|()| match command {
+    let result = process::handle_interrupts().map_err(Into::into).and_then(|()| {
+        let wants_json = std::env::args_os().take_while(|word| word != "--").any(|word| word == "--json");
+        let there = place
+            .slurm_settings()
+            .and_then(|settings| settings.map_or(Ok(None), |settings| on_node::run(&command, &place, &settings)));
+        json_error(wants_json, there)?.map_or_else(|| run(command, &place).map(|passed| u8::from(!passed)), Ok)
+    });
+    process::sweep();
+    let status = result.unwrap_or_else(|error| {
+        let _ = writeln!(std::io::stderr(), "error: {}", words::printable(&format!("{error:#}")));
+        2
+    });
+    ExitCode::from(slurm::hand_back(status))
+}
+
+fn run(command: Command, place: &Place) -> Passed {
+    match command {
+        Command::Grade(args) => grade::run(args, place),
+        Command::Export(args) => export::run(args, place),
+        Command::Job { out, job } => {
+            let (job, step) = serde_json::from_str(&job)?;
+            job::run(&Store { out }, &job, step).map(|()| true)
+        }
+        Command::Task { out, batch, tasks } => {
+            array::task(&Store { out }, &batch, tasks, grade::usual_workers()).map(|()| true)
+        }
         Command::Init(args) => init::run(args),
-        Command::Check(args) => check::run(args, &place),
-        Command::Hint(args) => hint::run(args, &place),
-        Command::Run(args) => run::run(args, &place),
+        Command::Check(args) => check::run(args, place),
+        Command::Hint(args) => hint::run(args, place),
+        Command::Run(args) => run::run(args, place),
         Command::Compare(args) => compare::run(args),
-        Command::Exec(args) => exec::run(args, &place),
-        Command::Build(args) => build::run(args, &place),
-        Command::Seed(args) => seed::run(args, &place),
-        Command::Bless(args) => bless::run(args, &place),
-        Command::Update(args) => update::run(args, &place),
-        Command::New(args) => new::run(args, &place),
-        Command::Verify(args) => verify::run(args, &place),
-        Command::Handout(args) => handout::run(args, &place),
+        Command::Exec(args) => exec::run(args, place),
+        Command::Build(args) => build::run(args, place),
+        Command::Seed(args) => seed::run(args, place),
+        Command::Bless(args) => bless::run(args, place),
+        Command::Update(args) => update::run(args, place),
+        Command::New(args) => new::run(args, place),
+        Command::Verify(args) => verify::run(args, place),
+        Command::Handout(args) => handout::run(args, place),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "grader", &mut script);
             print(String::from_utf8_lossy(&script));
             Ok(true)
         }
-        Command::Watch(args) => watch::run(args, &place),
-        Command::Debug(args) => debug::run(args, &place),
-        Command::List(args) => list::run(args, &place),
-        Command::Diff(args) => diff::run(args, &place),
-        Command::Reset(args) => reset::run(args, &place),
-        Command::Pack(args) => pack::run(args, &place),
-        Command::Doctor(args) => doctor::run(args, &place),
-        Command::Bench(args) => bench::run(args, &place),
-        Command::Devices(args) => devices::run(args, &place),
-        Command::Bandwidth(args) => bandwidth::run(args, &place),
+        Command::Watch(args) => watch::run(args, place),
+        Command::Debug(args) => debug::run(args, place),
+        Command::List(args) => list::run(args, place),
+        Command::Diff(args) => diff::run(args, place),
+        Command::Reset(args) => reset::run(args, place),
+        Command::Pack(args) => pack::run(args, place),
+        Command::Doctor(args) => doctor::run(args, place),
+        Command::Bench(args) => bench::run(args, place),
+        Command::Devices(args) => devices::run(args, place),
+        Command::Bandwidth(args) => bandwidth::run(args, place),
         Command::Ask { question } => json(&crate::measure::answer(&question)?).map(|()| true),
-        Command::Nvcc(args) => nvcc::run(args, &place),
+        Command::Nvcc(args) => nvcc::run(args, place),
         Command::Probe => json(&crate::run::gpu::ask_driver()).map(|()| true),
-    });
-    process::sweep();
-    match result {
-        Ok(passed) => ExitCode::from(u8::from(!passed)),
-        Err(error) => {
-            let _ = writeln!(std::io::stderr(), "error: {}", words::printable(&format!("{error:#}")));
-            ExitCode::from(2)
-        }
     }
 }
 

@@ -13,7 +13,7 @@ use zip::{ZipWriter, write::SimpleFileOptions};
 #[derive(clap::Args)]
 pub struct Args {
     /// [default: all]
-    exercise: Option<String>,
+    pub exercise: Option<String>,
     /// [default: submission.zip in the lab]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,

@@ -17,10 +17,10 @@ use std::{collections::BTreeMap, path::Path};
 /// Run an exercise on an input of your own
 #[derive(clap::Args)]
 pub struct Args {
-    exercise: String,
+    pub exercise: String,
     /// Run the files in solutions/ in place of yours
     #[arg(long)]
-    solution: bool,
+    pub solution: bool,
     /// The inputs, the output, the exercise's parameters, and `gpu` for your kernel or `cpu` for the reference
     #[arg(last = true)]
     args: Vec<String>,

@@ -13,7 +13,7 @@ use std::io::{IsTerminal, Write, stderr};
 #[derive(clap::Args)]
 pub struct Args {
     /// [default: all]
-    exercise: Option<String>,
+    pub exercise: Option<String>,
     /// Print the result as one JSON document
     #[arg(long)]
     json: bool,

@@ -50,6 +50,10 @@ impl Watch<'_> {
         std::os::unix::process::CommandExt::arg0(&mut command, "grader");
         command.arg("--lab").arg(&self.lab.root).args(words);
         command.args(self.place.device.to_possible_value().map(|device| format!("--device={}", device.get_name())));
+        // `list` needs no node.
+        if self.place.slurm && words[0] != "list" {
+            command.arg("--slurm").args(self.place.slurm_flags.flags());
+        }
         Ok(command)
     }
 

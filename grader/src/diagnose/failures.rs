@@ -4,7 +4,7 @@ use super::{Finding, Kind, faults::Wording};
 use crate::{
     data,
     lab::{HOST, KERNEL},
-    process::{End, MEMORY_LIMIT},
+    process::{End, MEMORY_LIMIT, jail},
     run::Outcome,
     words,
 };
@@ -147,7 +147,9 @@ fn stopped(end: End, subject: &str, time_limit: f64) -> Finding {
             .advise("Every thread runs a `printf` in a kernel. Print from one thread only, as in `if (blockIdx.x == 0 && threadIdx.x == 0)`, and check that the loop around it ends.")
             .measure("limit", "output"),
         End::OutOfMemory => Finding::new(Kind::Crash, format!("it was stopped for using more than {} GiB of memory", MEMORY_LIMIT >> 30)).measure("limit", "memory"),
-        End::Signalled(signal) => Finding::new(Kind::Crash, format!("{subject} crashes with {}", signal_name(signal))),
+        End::TooManyTasks => Finding::new(Kind::Crash, format!("it was stopped for starting more than {} threads", jail::MOST_TASKS)).measure("limit", "tasks"),
+        End::OutOfSpace | End::Signalled(libc::SIGXFSZ) => Finding::new(Kind::Crash, "it was stopped for writing too many files, or too large ones").measure("limit", "files"),
+        End::Signalled(signal) => Finding::new(Kind::Crash, format!("{subject} crashes with {}", signal_name(signal))).measure("signal", signal as usize),
         End::Exited(status) => Finding::new(Kind::ExitStatus, format!("{subject} exits with status {status}")),
     }
 }

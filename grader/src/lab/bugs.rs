@@ -37,7 +37,7 @@ pub struct Entry {
     pub version: Option<Spanned<String>>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 struct Edit {
     file: String,
     /// Nothing for the whole file.
@@ -45,7 +45,7 @@ struct Edit {
     broken: String,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Bug {
     /// Its line in the list, as `bugs.toml:12`.
     pub place: String,
@@ -53,6 +53,19 @@ pub struct Bug {
 }
 
 impl Bug {
+    pub fn touches(&self, file: &str) -> bool {
+        self.edits.iter().any(|edit| edit.file == file)
+    }
+
+    /// Someone's work with this bug in it, if that has the solution's text, once, where the bug goes.
+    pub fn put_back(&self, solution: &Sources, work: &Sources) -> Option<Sources> {
+        let [Edit { file, range: Some(range), broken }] = &self.edits[..] else { return None };
+        let (mut text, mut seeded) = (work.get(file)?.to_owned(), work.clone());
+        text.replace_range(locate(&text, &solution.get(file)?[range.clone()], file).ok()?, broken);
+        seeded.set(file, text);
+        Some(seeded)
+    }
+
     /// Whether seeding a bug of a later stage would disturb this one.
     fn clashes_with(&self, later: &Self) -> bool {
         let clash = |mine: &Edit, theirs: &Edit| match (&mine.range, &theirs.range) {

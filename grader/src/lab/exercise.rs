@@ -124,6 +124,10 @@ impl Exercise {
                 without_hints || !stage.hints.is_empty(),
                 file.error(stage.id.span(), "give this stage at least one hint")
             );
+            ensure!(
+                (0.0..=1e6).contains(&stage.points),
+                file.error(file.find("points", stage.id.span().end), "`points` must be from 0 to 1,000,000")
+            );
             let Some(rule) = &stage.when else { continue };
             if let Some(name) =
                 rule.get_ref().case.as_deref().filter(|name| !cases.iter().any(|case| case.name() == *name))
@@ -174,6 +178,16 @@ impl Exercise {
 
     pub fn editable(&self) -> impl Iterator<Item = &str> {
         self.manifest.editable.iter().map(|name| name.get_ref().as_str())
+    }
+
+    /// The makefiles and headers that stand beside the exercises' folders, by name.
+    pub fn shared_files(&self) -> Result<BTreeMap<String, String>> {
+        let entries = self.root.join("exercises").read_dir()?.flatten().filter(|entry| entry.path().is_file());
+        let named = entries.filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry.path())));
+        named
+            .filter(|(name, _)| super::sources::is_source(name))
+            .map(|(name, path)| Ok((name, files::read_text(&path)?)))
+            .collect()
     }
 
     /// The files as the student has them now.
@@ -263,6 +277,13 @@ impl Exercise {
 
     pub fn load(&self, inputs: &[Spanned<Input>]) -> Result<Vec<Data>> {
         inputs.iter().map(|input| input.get_ref().load(&self.inputs())).collect()
+    }
+
+    /// Those of the cases and of the benches.
+    pub fn input_files(&self) -> impl Iterator<Item = PathBuf> {
+        let Manifest { cases, benches, .. } = &self.manifest;
+        let inputs = cases.iter().flat_map(|case| &case.inputs).chain(benches.iter().flat_map(|bench| &bench.inputs));
+        inputs.filter_map(|input| Some(self.inputs().join(input.get_ref().file.as_ref()?)))
     }
 
     pub fn reference_file(&self, case: &Case) -> Option<PathBuf> {

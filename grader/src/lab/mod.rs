@@ -12,9 +12,9 @@ mod sources;
 mod toml_file;
 pub mod update;
 
-pub use course::Course;
+pub use course::{Course, SlurmSettings};
 pub use exercise::{Exercise, is_plain_name};
-pub use sources::{Copied, Sources};
+pub use sources::{Copied, MAX_BYTES as MAX_SOURCE_BYTES, Sources};
 
 use crate::{build::Cache, files, words};
 use anyhow::{Context, Result, bail, ensure};

@@ -13,7 +13,7 @@ use std::{
 use walkdir::WalkDir;
 
 const EXTENSIONS: [&str; 12] = ["cu", "cuh", "h", "hpp", "hh", "inc", "inl", "c", "cc", "cpp", "rs", "mk"];
-const MAX_BYTES: u64 = 4 << 20;
+pub const MAX_BYTES: u64 = 4 << 20;
 const MAX_DEPTH: usize = 4;
 
 pub fn is_source(name: &str) -> bool {
@@ -25,11 +25,13 @@ pub struct Sources {
     /// The real folder, from which `#include "../…"` and make's `include ../…` are found.
     pub origin: PathBuf,
     files: BTreeMap<String, String>,
+    /// Whether no file but its own may be quoted.
+    sealed: bool,
 }
 
 impl Sources {
     pub fn read(folder: &Path) -> Result<Self> {
-        let mut sources = Self { origin: folder.into(), files: BTreeMap::new() };
+        let mut sources = Self { origin: folder.into(), files: BTreeMap::new(), sealed: false };
         for entry in WalkDir::new(folder).max_depth(MAX_DEPTH).into_iter().flatten() {
             let path = entry.path();
             let Some(name) = path.strip_prefix(folder).ok().and_then(Path::to_str) else { continue };
@@ -55,13 +57,23 @@ impl Sources {
 
     /// A file that a compiler named, whether it is in the snapshot or outside it.
     pub fn text_of(&self, name: &str) -> Option<String> {
-        self.get(name)
-            .map(String::from)
-            .or_else(|| files::read_text(&self.origin.join(name.trim_start_matches("../origin/"))).ok())
+        self.get(name).map(String::from).or_else(|| {
+            (!self.sealed).then(|| files::read_text(&self.origin.join(name.trim_start_matches("../origin/"))).ok())?
+        })
     }
 
     pub fn set(&mut self, name: &str, text: String) {
         self.files.insert(name.into(), text);
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        self.files.remove(name);
+    }
+
+    /// The same files, cut off from the lab: `#line` lets code name any file as the place of an error.
+    pub fn sealed(self, origin: &Path) -> Result<Self> {
+        std::fs::create_dir_all(origin)?;
+        Ok(Self { origin: origin.into(), sealed: true, ..self })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {

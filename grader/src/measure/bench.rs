@@ -120,7 +120,12 @@ impl<'a> Bench<'a> {
     ) -> Result<Result<(Data, Vec<Outcome>), Finding>> {
         let (support, manifest) = (&self.machine.support, &self.exercise.manifest);
         let library = if self.machine.gpu.is_some() { support.before_driver() } else { support.cpu_device() };
-        let session = Session { patient: true, mode: Mode::Timed, ..Session::new(program, Some(&library)) };
+        let session = Session {
+            patient: true,
+            on_gpu: self.machine.gpu.is_some(),
+            mode: Mode::Timed,
+            ..Session::new(program, Some(&library))
+        };
         let seconds = PATIENCE * manifest.time_limit;
         let run = |times: usize| -> Result<Result<Vec<Outcome>, Finding>> {
             let outcomes = session.host(kernel, &manifest.kernels, &vec![request; times], Limits::seconds(seconds))?;

@@ -27,6 +27,10 @@ impl Attached {
         Ok(cleanup::ignoring_keys(|| self.0.wait())?.success())
     }
 
+    pub fn stderr(&mut self) -> Option<std::process::ChildStderr> {
+        self.0.stderr.take()
+    }
+
     pub fn has_ended(&mut self) -> bool {
         !matches!(self.0.try_wait(), Ok(None))
     }

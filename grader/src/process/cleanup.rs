@@ -58,6 +58,14 @@ pub fn spawn(command: &mut Command) -> io::Result<(Child, Group)> {
     Ok((child, Group(id)))
 }
 
+type Hook = Box<dyn Fn() + Send>;
+static HOOKS: Mutex<Vec<Hook>> = Mutex::new(Vec::new());
+
+/// Adds to what is done when a signal ends the grader, once its children are gone.
+pub fn on_interrupt(hook: impl Fn() + Send + 'static) {
+    HOOKS.lock().unwrap_or_else(PoisonError::into_inner).push(Box::new(hook));
+}
+
 /// Adopts descendants whose parents die, and cleans up before any signal ends the grader.
 pub fn handle_interrupts() -> io::Result<()> {
     // SAFETY: this only sets a flag of this process.
@@ -72,6 +80,7 @@ pub fn handle_interrupts() -> io::Result<()> {
                 unsafe { libc::killpg(id, libc::SIGKILL) };
             }
             sweep();
+            HOOKS.lock().unwrap_or_else(PoisonError::into_inner).iter().for_each(|hook| hook());
             super::keyboard::restore();
             Scratch::remove_all();
             std::process::exit(128 + signal);

@@ -2,11 +2,12 @@
 
 mod attached;
 mod cleanup;
+pub mod jail;
 pub mod keyboard;
 mod usage;
 
 pub use attached::Attached;
-pub use cleanup::{handle_interrupts, sweep};
+pub use cleanup::{handle_interrupts, on_interrupt, sweep};
 
 use anyhow::{Context, Result};
 use std::{
@@ -32,8 +33,19 @@ const TICK: Duration = Duration::from_millis(50);
 /// How many ticks a process has, once stopped, to say where it was.
 const GRACE_TICKS: u32 = 10;
 
+/// What a process needs, where it is confined.
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Role {
+    /// It starts others.
+    Tool,
+    Host,
+    HostOnGpu,
+}
+
 pub struct Limits<'a> {
     pub time: Duration,
+    pub memory: u64,
+    pub role: Role,
     /// The process is stopped once it has printed this many bytes.
     pub output: usize,
     /// The limits start afresh whenever this number changes.
@@ -57,7 +69,15 @@ pub enum Input<'a> {
 impl Limits<'_> {
     pub fn seconds(seconds: f64) -> Self {
         let time = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
-        Self { time, output: 64 << 20, progress: None, echo: false, input: Input::Nothing }
+        Self {
+            time,
+            memory: MEMORY_LIMIT,
+            role: Role::Tool,
+            output: 64 << 20,
+            progress: None,
+            echo: false,
+            input: Input::Nothing,
+        }
     }
 }
 
@@ -68,6 +88,9 @@ pub enum End {
     OutOfTime,
     OutOfMemory,
     Flooded,
+    /// These two only where it is confined.
+    TooManyTasks,
+    OutOfSpace,
 }
 
 pub struct Finished {
@@ -117,7 +140,25 @@ pub fn tool(command: &mut Command) -> Result<Finished> {
     run(command.env("LC_ALL", "C"), &Limits::seconds(120.0))
 }
 
+/// For a quick command whose outcome changes nothing, even while the grader is being interrupted.
+pub fn without_limits(command: &mut Command) {
+    let _ = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0).status();
+}
+
 pub fn run(command: &mut Command, limits: &Limits) -> Result<Finished> {
+    let Some(jail) = jail::current() else { return run_as_it_is(command, limits) };
+    let finished = run_as_it_is(&mut jail.wrap(command, limits.role, limits.time.as_secs() + 1)?, limits)?;
+    let (sign, status) = jail::FAILURE;
+    let failed = finished.end == End::Exited(status) && finished.stderr.starts_with(sign);
+    anyhow::ensure!(
+        !failed,
+        "{}; if TMPDIR does not let programs run, point it elsewhere",
+        finished.stderr.lines().next().unwrap_or_default()
+    );
+    Ok(finished)
+}
+
+fn run_as_it_is(command: &mut Command, limits: &Limits) -> Result<Finished> {
     command.stdin(match limits.input {
         Input::Nothing => Stdio::null(),
         Input::Own => Stdio::inherit(),
@@ -200,15 +241,19 @@ fn supervise(mut child: Child, group: &cleanup::Group, limits: &Limits, printed:
         let now = limits.progress.map_or(0, |progress| progress());
         if printed.load(Relaxed) - printed_before > limits.output {
             break End::Flooded;
-        } else if usage.memory > MEMORY_LIMIT {
+        } else if usage.memory > limits.memory {
             break End::OutOfMemory;
+        } else if jail::current().is_some() && usage.tasks > jail::MOST_TASKS {
+            break End::TooManyTasks;
+        } else if jail::current().is_some_and(jail::Jail::is_overfull) {
+            break End::OutOfSpace;
         } else if now != progress {
             (since, cpu_before, printed_before, progress) = (Instant::now(), usage.cpu, printed.load(Relaxed), now);
         } else if usage::out_of_time(limits.time, since.elapsed(), usage.cpu.saturating_sub(cpu_before)) {
             break End::OutOfTime;
         }
     };
-    for _ in 0..GRACE_TICKS {
+    for _ in (0..GRACE_TICKS).filter(|_| !matches!(stopped, End::TooManyTasks | End::OutOfSpace)) {
         group.signal(libc::SIGXCPU);
         if exits.recv_timeout(TICK).is_ok() {
             return Ok(stopped);

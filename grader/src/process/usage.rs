@@ -6,6 +6,8 @@ use std::{fs, time::Duration};
 pub struct Usage {
     pub cpu: Duration,
     pub memory: u64,
+    /// Processes and threads.
+    pub tasks: u64,
 }
 
 /// The fields of `/proc/ID/stat` after the command's name, so that index 0 is the state.
@@ -39,11 +41,12 @@ pub fn of_tree(id: u32) -> Usage {
     // SAFETY: `sysconf` has no preconditions.
     let (ticks, page) = unsafe { (libc::sysconf(libc::_SC_CLK_TCK) as u64, libc::sysconf(libc::_SC_PAGESIZE) as u64) };
     let cpu = Duration::from_millis(fields[11..15].iter().sum::<u64>() * 1000 / ticks);
-    let own = Usage { cpu, memory: fields[21] * page };
-    children(id)
-        .into_iter()
-        .map(of_tree)
-        .fold(own, |sum, child| Usage { cpu: sum.cpu + child.cpu, memory: sum.memory + child.memory })
+    let own = Usage { cpu, memory: fields[21] * page, tasks: fields[17] };
+    children(id).into_iter().fold(own, |sum, child| {
+        // Counting all of a fork bomb would take longer than it takes to grow.
+        let child = if sum.tasks > 4 * super::jail::MOST_TASKS { Usage::default() } else { of_tree(child) };
+        Usage { cpu: sum.cpu + child.cpu, memory: sum.memory + child.memory, tasks: sum.tasks + child.tasks }
+    })
 }
 
 /// A busy machine must not fail a student: a process that was kept waiting for a core gets longer.

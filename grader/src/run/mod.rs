@@ -4,6 +4,7 @@ pub mod gpu;
 mod pace;
 pub mod sanitizer;
 pub mod session;
+pub mod slurm;
 pub mod symbols;
 
 pub use gpu::Gpu;

@@ -5,13 +5,13 @@ use crate::{
     build::support::CLOCK_LIBRARY,
     data::{self, Data},
     files::{self, Scratch},
-    process::{self, End, Finished, Limits},
+    process::{self, End, Finished, Limits, Role},
     setup,
 };
 use anyhow::{Context, Result, bail};
 use grader_protocol::{
-    Actor, BLOCK_LIMIT_VARIABLE, Call, Count, EVENTS_VARIABLE, Event, Fault, HostError, Job, MEASURE_VARIABLE, Run,
-    SIGNATURES_VARIABLE, Signature, Summary, TIME_VARIABLE,
+    Actor, BLOCK_LIMIT_VARIABLE, Call, Count, EVENTS_VARIABLE, Event, Fault, HostError, IDLE_VARIABLE, Job,
+    MEASURE_VARIABLE, Run, SIGNATURES_VARIABLE, Signature, Summary, TIME_VARIABLE,
 };
 use std::{
     cell::RefCell,
@@ -71,6 +71,8 @@ pub enum Mode {
     Measured,
     /// Launches and copies are timed, and of the requests' outputs only the first is kept.
     Timed,
+    /// Launches do nothing, and the CPU device records what is uploaded.
+    Idle,
 }
 
 #[derive(Clone, Copy)]
@@ -82,14 +84,14 @@ pub struct Session<'a> {
     pub wrapper: &'a [OsString],
     /// Whether a run may take any time while the CPU device gets through blocks.
     pub patient: bool,
-    /// Whether the time until the first case is the machine's, as a busy GPU is slow to give a context.
-    pub slow_start: bool,
+    /// Then the time until the first case is the machine's, as a busy GPU is slow to give a context.
+    pub on_gpu: bool,
     pub mode: Mode,
 }
 
 impl<'a> Session<'a> {
     pub fn new(program: &'a Path, library: Option<&'a Path>) -> Self {
-        Self { program, library, wrapper: &[], patient: false, slow_start: false, mode: Mode::Plain }
+        Self { program, library, wrapper: &[], patient: false, on_gpu: false, mode: Mode::Plain }
     }
 
     pub fn command(&self, scratch: &Path) -> Result<Command> {
@@ -106,6 +108,7 @@ impl<'a> Session<'a> {
             Mode::Measured => command
                 .env(MEASURE_VARIABLE, "1")
                 .env("LD_PRELOAD", process::prepend(Path::new(CLOCK_LIBRARY), "LD_PRELOAD")),
+            Mode::Idle => command.env(MEASURE_VARIABLE, "1").env(IDLE_VARIABLE, "1"),
             Mode::Timed => command.env(TIME_VARIABLE, "1"),
         };
         Ok(command)
@@ -165,8 +168,10 @@ impl<'a> Session<'a> {
         let scratch = Scratch::new()?;
         let mut command = self.job(&scratch, kernel, signatures, requests)?;
         command.env(BLOCK_LIMIT_VARIABLE, (2 * limits.time.as_secs() + 2).to_string());
-        let pace = RefCell::new(Pace::new(&scratch.join("events"), limits.time, self.patient, self.slow_start)?);
-        let finished = process::run(&mut command, &Limits { progress: Some(&|| pace.borrow_mut().steps()), ..limits })?;
+        let pace = RefCell::new(Pace::new(&scratch.join("events"), limits.time, self.patient, self.on_gpu)?);
+        let role = if self.on_gpu { Role::HostOnGpu } else { Role::Host };
+        let finished =
+            process::run(&mut command, &Limits { progress: Some(&|| pace.borrow_mut().steps()), role, ..limits })?;
         if finished.end == End::OutOfTime && pace.borrow().waits_for_the_device() {
             bail!(
                 "the GPU gave no context within {} s; see with `nvidia-smi` whether others are using it, or use --device cpu",

@@ -95,6 +95,9 @@ fn copy(to: usize, from: usize, len: usize, sides: [bool; 2], waits: bool) -> St
             std::slice::from_raw_parts(to as *const u8, len)
         };
         device.summary.copy_seconds += started.elapsed().as_secs_f64();
+        if sides == [true, false] && *calls::IDLE {
+            calls::record(|| Call::Uploaded(grader_protocol::digest(bytes)));
+        }
         device.summary.zeroed |= sides == [true, false] && bytes.iter().all(|&byte| byte == 0);
         let source = device.memory.find(from).filter(|found| !found.0.host_visible);
         let flags = source.filter(|_| to_pinned == Some(false));

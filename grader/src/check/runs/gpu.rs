@@ -101,7 +101,9 @@ impl Runner<'_> {
     }
 
     fn under_the_tools(&self, requests: &[Request]) -> Result<Vec<sanitizer::Verdict>> {
-        let Some(nvcc) = self.machine.nvcc.as_ref().filter(|_| !requests.is_empty()) else { return Ok(Vec::new()) };
+        // The tools talk to the program through sockets, and allowing those would open the machine's other services.
+        let can_run = !requests.is_empty() && crate::process::jail::current().is_none();
+        let Some(nvcc) = self.machine.nvcc.as_ref().filter(|_| can_run) else { return Ok(Vec::new()) };
         let ended = |outcomes: Vec<Outcome>| {
             outcomes.iter().filter(|outcome| outcome.output.is_some() && outcome.summary.is_some()).count()
                 == requests.len()

@@ -118,7 +118,7 @@ impl<'a> Runner<'a> {
         let library = if on_gpu { support.before_driver() } else { support.cpu_device() };
         let seconds = self.exercise.manifest.time_limit * if wrapper.is_empty() { 1.0 } else { SANITIZER_PATIENCE };
         let limits = Limits { output: OUTPUT_LIMIT, ..Limits::seconds(seconds) };
-        Session { wrapper, slow_start: on_gpu, ..Session::new(&self.artifacts.host, Some(&library)) }.host(
+        Session { wrapper, on_gpu, ..Session::new(&self.artifacts.host, Some(&library)) }.host(
             kernel,
             &self.exercise.manifest.kernels,
             requests,

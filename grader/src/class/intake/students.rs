@@ -1,0 +1,103 @@
+//! Whose each file is.
+
+use super::{
+    names::{self, Platform},
+    walk::{Found, What},
+};
+use crate::{author::roster::folder_name, class::store::digest};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Student {
+    /// As the download has it. It may be a group's.
+    pub name: String,
+    /// The platform's.
+    pub id: Option<String>,
+    pub platform: Option<Platform>,
+}
+
+impl Student {
+    /// The same in every run, and different for every student, even where letter case does not count.
+    pub fn folder(&self) -> String {
+        let whole = self.id.as_ref().map_or(self.name.clone(), |id| format!("{}_{id}", self.name));
+        let safe = folder_name(&whole);
+        let is_telling = self.id.is_some() && safe.ends_with(&format!("_{}", self.id.as_deref().unwrap_or_default()))
+            || safe == whole.to_lowercase();
+        if is_telling { safe } else { format!("{safe}_{}", &digest([&whole])[..6]) }
+    }
+}
+
+/// Each student's files, with paths from their own folder or archive, whose name comes first.
+pub type Class = BTreeMap<Student, Vec<Found>>;
+
+fn is_content(found: &Found) -> bool {
+    matches!(found.what, What::Kept(_) | What::Trouble(_))
+}
+
+fn is_folder_at(found: &Found, depth: usize) -> bool {
+    found.path.len() > depth + 1
+        || found.path.len() == depth + 1 && matches!(found.what, What::Folder | What::Trouble(_))
+}
+
+fn is_from_canvas(all: &[Found], depth: usize) -> bool {
+    let is_canvas = |name: &String| names::on_platform(name).is_some_and(|label| label.platform == Platform::Canvas);
+    let is_file = |found: &Found| !is_folder_at(found, depth) || names::is_archive(&found.path[depth]);
+    let mut content = all.iter().filter(|found| found.path.len() > depth && is_content(found)).peekable();
+    content.peek().is_some() && content.all(|found| is_canvas(&found.path[depth]) && is_file(found))
+}
+
+/// The depth of the students, below any folders that only wrap the class.
+fn students_depth(all: &[Found], depth: usize, exercises: &[String]) -> Option<usize> {
+    let content = || all.iter().filter(|found| found.path.len() > depth && is_content(found));
+    let folders: BTreeSet<_> =
+        content().filter(|found| is_folder_at(found, depth)).map(|found| found.path[depth].to_lowercase()).collect();
+    let is_one_student_s = content().any(|found| !is_folder_at(found, depth))
+        || folders
+            .iter()
+            .any(|name| ["exercises", "solutions"].contains(&name.as_str()) || exercises.contains(&names::stem(name)));
+    match folders.len() {
+        _ if is_from_canvas(all, depth) => Some(depth),
+        _ if is_one_student_s => None,
+        0 => None,
+        1 => students_depth(all, depth + 1, exercises),
+        _ => Some(depth),
+    }
+}
+
+/// Also returns what belongs to nobody.
+pub fn sort(all: Vec<Found>, exercises: &[String]) -> (Class, Vec<Found>) {
+    let in_moodle = |found: &Found| {
+        found
+            .path
+            .iter()
+            .position(|name| names::on_platform(name).is_some_and(|label| label.platform == Platform::Moodle))
+    };
+    let from_moodle = all.iter().any(|found| in_moodle(found).is_some());
+    // Beside a lone wrapper there is no other folder, not even an empty one.
+    let tops: BTreeSet<_> = all.iter().filter(|found| is_folder_at(found, 0)).map(|found| &found.path[0]).collect();
+    let depth = if tops.len() == 1 { students_depth(&all, 0, exercises).unwrap_or(0) } else { 0 };
+    let from_canvas = !from_moodle && is_from_canvas(&all, depth);
+    let (mut class, mut strays) = (Class::new(), Vec::new());
+    for mut found in all {
+        let place = if from_moodle { in_moodle(&found) } else { Some(depth).filter(|&depth| depth < found.path.len()) };
+        let owner = place.and_then(|place| {
+            match names::on_platform(&found.path[place]).filter(|_| from_moodle || from_canvas) {
+                Some(label) => Some((
+                    place,
+                    Student { name: label.name.into(), id: label.id.map(String::from), platform: Some(label.platform) },
+                )),
+                None if from_canvas || !is_folder_at(&found, place) => None,
+                None => Some((place, Student { name: names::stem(&found.path[place]), id: None, platform: None })),
+            }
+        });
+        match owner {
+            Some((place, student)) => {
+                found.path.drain(..place);
+                class.entry(student).or_default().push(found);
+            }
+            None if found.what != What::Folder => strays.push(found),
+            None => {}
+        }
+    }
+    (class, strays)
+}

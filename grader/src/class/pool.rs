@@ -1,0 +1,91 @@
+//! Runs jobs on this machine, several at once, each in a process of its own.
+
+use super::{
+    job::{self, Job, Step},
+    plan::Plan,
+    progress::Progress,
+    store::Store,
+};
+use crate::{
+    files::Scratch,
+    lab::Lab,
+    process::{self, End, Limits, joined},
+};
+use anyhow::{Context, Result, bail, ensure};
+use std::{
+    process::Command,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    thread,
+};
+
+/// For all the checks of one submission, each of which has limits of its own.
+const SECONDS: f64 = 3600.0;
+
+pub struct Pool<'a> {
+    pub store: &'a Store,
+    pub plan: &'a Plan,
+    pub workers: usize,
+}
+
+impl Pool<'_> {
+    /// The inner error is this job's alone. The outer one stops the run.
+    fn one(&self, job: &Job, step: Step) -> Result<Result<(), String>> {
+        let scratch = Scratch::new()?;
+        let mut command = Command::new("/proc/self/exe");
+        command
+            .arg(job::COMMAND)
+            .arg(&self.store.out)
+            .arg(serde_json::to_string(&(job, step))?)
+            .env("TMPDIR", scratch.canonicalize()?);
+        let finished = process::run(&mut command, &Limits { memory: u64::MAX, ..Limits::seconds(SECONDS) })?;
+        let said = finished.stderr.lines().rev().find_map(|line| line.strip_prefix("error: "));
+        Ok(match (finished.end, said) {
+            (End::Exited(0), _) => Ok(()),
+            (End::Exited(2), Some(cause)) => Err(cause.into()),
+            (end, _) => Err(format!("the grader's own process for it failed ({end:?}); run the same command again")),
+        })
+    }
+
+    /// Records each job's error, if it has one, and goes on.
+    pub fn run(&self, jobs: &[Job], step: Step, progress: &Progress) -> Result<()> {
+        let next = AtomicUsize::new(0);
+        let work = || -> Result<()> {
+            while let Some(job) = jobs.get(next.fetch_add(1, Relaxed)) {
+                let record = |cause| self.store.write(&job.file(self.plan, "error.json"), &cause);
+                self.one(job, step)
+                    .and_then(|ran| ran.or_else(record))
+                    .inspect_err(|_| next.store(jobs.len(), Relaxed))?;
+                progress.advance(1);
+            }
+            Ok(())
+        };
+        thread::scope(|scope| {
+            (0..self.workers).map(|_| scope.spawn(work)).collect::<Vec<_>>().into_iter().try_for_each(joined)
+        })
+    }
+
+    pub fn solution(&self, exercise: &str) -> Result<Job> {
+        let exercise = Lab::open(Some(&self.plan.lab))?.exercise(exercise)?;
+        Job::of(&exercise, &exercise.solution()?, self.store)
+    }
+
+    /// A machine on which the solution does not pass, confined as students are, must grade nobody.
+    pub fn prove(&self, jobs: &[Job]) -> Result<()> {
+        let exercises: std::collections::BTreeSet<_> = jobs.iter().map(|job| job.exercise.as_str()).collect();
+        for name in exercises {
+            let job = self.solution(name)?;
+            if let Err(cause) = self.one(&job, Step::Judge)? {
+                bail!("the solution of {name} cannot be judged here: {cause}");
+            }
+            let judged = job.result(self.plan, self.store).context("the solution left no result")?;
+            let confined =
+                if self.plan.confined { "; if that passes, a tool needs a file that confinement hides" } else { "" };
+            let why = judged.finding.map(|(_, summary)| summary).unwrap_or_default();
+            ensure!(
+                judged.passed,
+                "the solution of {name} fails here ({why}), so nobody was graded; run `grader verify {name}`{confined}"
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,103 @@
+//! From reports to a score. `docs/grading.md` states these rules.
+
+use super::plan::Prepared;
+use crate::{
+    diagnose::{Kind, Source},
+    lab::{Exercise, MAKEFILE, Sources, bugs::Bugs},
+    report::{Report, Verdict},
+};
+use anyhow::Result;
+
+pub struct Scale<'a> {
+    pub exercise: &'a Exercise,
+    pub bugs: &'a Bugs,
+    pub prepared: &'a Prepared,
+}
+
+/// An exercise with no stages is worth one point.
+pub fn maximum(exercise: &Exercise) -> f64 {
+    let stages = &exercise.manifest.stages;
+    if stages.is_empty() { 1.0 } else { stages.iter().map(|stage| stage.points).sum() }
+}
+
+pub fn blames_the_makefile(report: &Report) -> bool {
+    report
+        .findings
+        .first()
+        .is_some_and(|first| first.kind.source() == Source::Build && first.file.as_deref() == Some(MAKEFILE))
+}
+
+/// Work that does not build, or whose kernel leaves the output alone.
+pub fn does_nothing(report: &Report) -> bool {
+    let idle = |kind: Kind| {
+        kind.source() == Source::Build || matches!(kind, Kind::NotWritten | Kind::Unchanged | Kind::MissingKernel)
+    };
+    report.findings.first().is_some_and(|first| {
+        idle(first.kind) || first.kind == Kind::HostMisuse && !first.is_measured() || first.inherited
+    })
+}
+
+fn shown(report: &Report) -> Option<usize> {
+    report.stage.as_ref().map(|stage| stage.number - 1)
+}
+
+impl Scale<'_> {
+    fn before(&self, stage: usize) -> f64 {
+        self.exercise.manifest.stages[..stage].iter().map(|stage| stage.points).sum()
+    }
+
+    /// Nothing for a failure that fits no stage.
+    pub fn by_stage(&self, report: &Report) -> Option<f64> {
+        if report.verdict == Verdict::Pass {
+            Some(maximum(self.exercise))
+        } else {
+            shown(report).map(|stage| self.before(stage))
+        }
+    }
+
+    /// What a broken Makefile costs: its own stage, if the rest of the work gets past that.
+    pub fn makefile_penalty(&self, with_it: &Report, without: &Report) -> f64 {
+        let is_about_it = |stage: &usize| self.bugs.by_stage[*stage].iter().any(|bug| bug.touches(MAKEFILE));
+        let own = shown(with_it).filter(is_about_it).or_else(|| (0..self.bugs.by_stage.len()).find(is_about_it));
+        own.filter(|&own| shown(without).is_none_or(|reached| own < reached))
+            .map_or(0.0, |own| self.exercise.manifest.stages[own].points)
+    }
+
+    /// The share of the way from the starter's passing cases to all, and never as much as a pass.
+    pub fn by_cases(&self, report: &Report) -> f64 {
+        let (passed, baseline) =
+            (report.cases.iter().filter(|case| case.verdict == Verdict::Pass).count(), self.prepared.baseline);
+        let share = passed.saturating_sub(baseline) as f64 / report.cases.len().saturating_sub(baseline).max(1) as f64;
+        let last = self.exercise.manifest.stages.last().map_or(1.0, |stage| stage.points);
+        (share * maximum(self.exercise)).min(maximum(self.exercise) - last / 2.0)
+    }
+
+    /// The most that this work would score with one seeded bug put back, if that is above `least`.
+    /// So fixing that bug has cost nothing, though the student's own mistake now hides how far they are.
+    pub fn floor(
+        &self,
+        sources: &Sources,
+        is_endless: bool,
+        least: f64,
+        check: impl Fn(&Sources) -> Result<Report>,
+    ) -> f64 {
+        let stages =
+            self.exercise.manifest.stages.iter().enumerate().rev().take_while(|(index, _)| self.before(*index) > least);
+        for (index, stage) in stages {
+            // Only a refused call spares an endless kernel, and any other check would cost the whole time limit.
+            if is_endless && stage.when.as_ref().is_none_or(|rule| rule.get_ref().kind != Some(Kind::DriverError)) {
+                continue;
+            }
+            let Some(seeded) =
+                self.bugs.by_stage[index].iter().find_map(|bug| bug.put_back(&self.bugs.solution, sources))
+            else {
+                continue;
+            };
+            // What cannot be judged with the bug in it would have had no score either.
+            if check(&seeded).is_ok_and(|report| shown(&report) == Some(index)) {
+                return self.before(index);
+            }
+        }
+        least
+    }
+}

@@ -1,0 +1,86 @@
+//! `OUT/.state/`: what a run has found out so far. Files are named by what they follow from and appear whole, so
+//! the same command goes on from wherever the last one stopped.
+
+use crate::{files, lab::Lab};
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Serialize, de::DeserializeOwned};
+use std::{
+    fs::{self, File},
+    os::unix::fs::DirBuilderExt,
+    path::{Path, PathBuf},
+};
+
+const STATE: &str = ".state";
+
+#[derive(Clone)]
+pub struct Store {
+    pub out: PathBuf,
+}
+
+pub fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+    let mut hasher = blake3::Hasher::new();
+    for part in parts {
+        hasher.update(&part.as_ref().len().to_le_bytes()).update(part.as_ref());
+    }
+    hasher.finalize().to_hex()[..32].into()
+}
+
+impl Store {
+    /// Also returns the lock that keeps a second run out.
+    pub fn open(out: &Path, lab: &Lab) -> Result<(Self, File)> {
+        let (name, state) = (out.display(), out.join(STATE));
+        let is_new = !out.exists()
+            || out.read_dir().is_ok_and(|mut entries| {
+                entries.all(|entry| entry.is_ok_and(|entry| entry.file_name() == super::overrides::FILE))
+            });
+        ensure!(
+            is_new || state.is_dir(),
+            "{name} holds other files; name a new folder, or one that `grader grade` made"
+        );
+        let whole = std::path::absolute(out)?;
+        ensure!(
+            !whole.starts_with(lab.root.join("exercises")),
+            "{name} would be handed out with the exercises; name another folder"
+        );
+        fs::create_dir_all(out).with_context(|| format!("cannot make {name}"))?;
+        // It holds the seed, and everyone's work.
+        fs::DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(&state)
+            .with_context(|| format!("cannot write in {name}"))?;
+        let lock = File::create(state.join("lock")).with_context(|| format!("cannot write in {name}"))?;
+        if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
+            bail!("another `grader grade` is writing to {name}; wait for it, or name another folder");
+        }
+        Ok((Self { out: out.canonicalize()? }, lock))
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.out.join(STATE).join(name)
+    }
+
+    /// Nothing for a file that is missing or damaged, which is then made again.
+    pub fn read<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        serde_json::from_slice(&fs::read(self.path(name)).ok()?).ok()
+    }
+
+    pub fn write(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        files::write(&self.path(name), serde_json::to_vec(value)?)
+    }
+
+    /// Keeps a student's file, and returns its name here.
+    pub fn keep(&self, text: &str) -> Result<String> {
+        let name = digest([text]);
+        if self.text(&name).is_err() {
+            files::write(&self.path("files").join(&name), text)?;
+        }
+        Ok(name)
+    }
+
+    pub fn text(&self, name: &str) -> Result<String> {
+        let text = String::from_utf8(files::read(&self.path("files").join(name))?)?;
+        ensure!(digest([&text]) == name, "a stored copy of this submission is damaged; run the same command again");
+        Ok(text)
+    }
+}

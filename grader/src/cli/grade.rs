@@ -1,0 +1,222 @@
+//! `grader grade`.
+
+use super::{Passed, Place, json, json_error, say};
+use crate::{
+    class::{
+        array::Array,
+        grades::{self, Grades, Status},
+        intake::{self, Intake, Work},
+        job::{Job, Step},
+        overrides::{self, Overrides},
+        page,
+        plan::{self, Plan, Prepared},
+        pool::Pool,
+        progress::Progress,
+        store::Store,
+        worksheet::{self, Worksheet},
+    },
+    files,
+    process::jail,
+    words::{self, count, printable},
+};
+use anyhow::{Context, Result, bail, ensure};
+use std::{collections::BTreeSet, path::PathBuf};
+
+/// More at once gain little on a GPU, and crowd a login node.
+const USUAL_WORKERS: usize = 8;
+const REVIEWS_SHOWN: usize = 10;
+
+/// Grade a whole class, confined. The same command resumes, and grades only what has changed
+#[derive(clap::Args)]
+pub struct Args {
+    /// A folder with a folder or an archive for each student, or a download from Moodle or Canvas
+    submissions: PathBuf,
+    /// The folder for the grades, the class's page and the feedback
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// [default: those that the submissions hold]
+    #[arg(long, value_name = "EX,…", value_delimiter = ',')]
+    exercise: Vec<String>,
+    /// Moodle's grading worksheet or Canvas's gradebook, to be filled in
+    #[arg(long, value_name = "FILE")]
+    worksheet: Option<PathBuf>,
+    /// The worksheet's column for the grade, where that is not clear
+    #[arg(long, value_name = "NAME", requires = "worksheet")]
+    column: Option<String>,
+    /// The secret that fresh cases come from [default: that of the last run into DIR, else a new one]
+    #[arg(long, value_name = "TEXT")]
+    seed: Option<String>,
+    /// Grade everything anew. Your overrides stay
+    #[arg(long)]
+    regrade: bool,
+    /// All of SUBMISSIONS is the work of this one student
+    #[arg(long, value_name = "NAME")]
+    single: Option<String>,
+    /// How many to grade at once [default: one for each core, up to 8]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+    /// Only build the hosts, for grading on a machine without cargo
+    #[arg(long)]
+    build_only: bool,
+    /// Run students' code with all of your own rights
+    #[arg(long)]
+    unconfined: bool,
+    /// Print the grades as one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn usual_workers() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from).min(USUAL_WORKERS)
+}
+
+/// Does whatever the store does not have yet.
+fn work(args: &Args, place: &Place, pool: &Pool, jobs: &[Job]) -> Result<()> {
+    let (&Pool { store, plan, .. }, slurm) = (pool, place.slurm_settings()?);
+    // An error is no result, and is tried again.
+    jobs.iter().for_each(|job| drop(std::fs::remove_file(store.path(job.file(plan, "error.json")))));
+    let with = |wanted: &dyn Fn(&Job) -> bool| {
+        jobs.iter().filter(|job| job.error(plan, store).is_none() && wanted(job)).cloned().collect::<Vec<_>>()
+    };
+    let open = || with(&|job| job.result(plan, store).is_none());
+    let array = slurm.as_ref().map(|settings| Array::new(store, plan, settings)).transpose()?;
+    if (array.is_some() || args.build_only) && !open().is_empty() {
+        let mut all = open();
+        all.extend(plan.exercises.keys().map(|name| pool.solution(name)).collect::<Result<Vec<_>>>()?);
+        pool.run(&all, Step::Build, &Progress::new("Building hosts", all.len()))?;
+    }
+    let open = open();
+    match array {
+        _ if args.build_only => return Ok(()),
+        Some(array) => array.run(&open, &Progress::new("Grading", open.len()))?,
+        None => pool.prove(&open).and_then(|()| pool.run(&open, Step::Judge, &Progress::new("Grading", open.len())))?,
+    }
+    let unscored = with(&|job| job.result(plan, store).is_some_and(|judged| judged.score.is_none()));
+    pool.run(&unscored, Step::Score, &Progress::new("Scoring", unscored.len()))?;
+    if jobs.iter().all(|job| job.result(plan, store).is_some()) {
+        let _ = std::fs::remove_dir_all(store.path("hosts"));
+    }
+    Ok(())
+}
+
+/// Nothing with `--build-only`.
+fn grade(args: &Args, place: &Place) -> Result<Option<(Grades, Intake)>> {
+    if let Some(objection) = jail::objection().filter(|_| !args.unconfined) {
+        bail!(
+            "students' code cannot be confined here, as {objection}; grade on another machine, or add --unconfined to run it with all of your rights"
+        );
+    }
+    let lab = place.lab()?;
+    let submissions = args.submissions.canonicalize().with_context(|| {
+        format!("cannot read {}; name the folder or the archive of the submissions", args.submissions.display())
+    })?;
+    ensure!(
+        !args.out.canonicalize().is_ok_and(|out| submissions.starts_with(out)),
+        "the submissions are inside --out; name another folder for the grades"
+    );
+    let (store, _lock) = Store::open(&args.out, &lab)?;
+    let overrides = Overrides::read(&store, &lab)?;
+    let request =
+        intake::Request { submissions: &args.submissions, exercises: &args.exercise, single: args.single.as_deref() };
+    let intake = intake::read(&lab, &request, &store, &overrides)?;
+    overrides.check(&intake.entries, &intake.exercises)?;
+    let names: Vec<_> = intake.exercises.iter().map(|exercise| exercise.name.as_str()).collect();
+    let sheet =
+        args.worksheet.as_ref().map(|path| Worksheet::read(path, args.column.as_deref(), &names)).transpose()?;
+
+    let seed = plan::seed(&store, args.seed.clone())?;
+    let prepared = intake
+        .exercises
+        .iter()
+        .map(|exercise| Ok((exercise.name.clone(), Prepared::make(&lab, exercise, &store, &seed)?)));
+    let exercises = prepared.collect::<Result<_>>()?;
+    let plan =
+        Plan { lab: lab.root.clone(), submissions, seed, device: place.device, confined: !args.unconfined, exercises };
+    plan.write(&store)?;
+    if args.regrade && store.path("results").exists() {
+        std::fs::remove_dir_all(store.path("results"))?;
+    }
+    let jobs: BTreeSet<_> = intake
+        .entries
+        .iter()
+        .filter_map(|entry| if let Work::Job(job) = &entry.work { Some(job.clone()) } else { None })
+        .collect();
+    let pool = Pool { store: &store, plan: &plan, workers: args.jobs.map_or_else(usual_workers, usize::from) };
+    work(args, place, &pool, &Vec::from_iter(jobs))?;
+    if args.build_only {
+        return Ok(None);
+    }
+    let mut grades = Grades::write(&intake, &plan, &store, &overrides)?;
+    if let Some(sheet) = sheet {
+        let (contents, notes) = sheet.fill(&intake.entries, &grades.grades)?;
+        let path = store.out.join(worksheet::FILE);
+        if let Some(earlier) = files::read(&path).ok().filter(|earlier| *earlier != contents) {
+            files::write(&files::unused(&store.path("earlier").join(worksheet::FILE)), earlier)?;
+        }
+        files::write(&path, contents)?;
+        grades.notes.extend(notes);
+    }
+    Ok(Some((grades, intake)))
+}
+
+fn summarise(args: &Args, grades: &Grades, intake: &Intake) {
+    for summary in intake.exercises.iter().map(|exercise| page::summary(grades, exercise)) {
+        say(format_args!(
+            "{}: {}, with a mean of {}",
+            summary.exercise.name,
+            count(summary.students, "submission"),
+            summary.mean
+        ));
+        summary
+            .standings
+            .iter()
+            .filter(|(_, count)| *count > 0)
+            .for_each(|(label, count)| say(format_args!("  {count:4} {label}")));
+    }
+    let reviews: Vec<_> = grades.grades.iter().filter(|grade| grade.needs_review()).collect();
+    if !reviews.is_empty() {
+        say(format_args!(
+            "\n{} to review; give your own scores in {}:",
+            reviews.len(),
+            args.out.join(overrides::FILE).display()
+        ));
+    }
+    for grade in reviews.iter().take(REVIEWS_SHOWN) {
+        let reasons: String = grade.review.join("; ").chars().take(300).collect();
+        say(printable(&format!("  {}, {} ({}): {reasons}", grade.student, grade.exercise, grade.shown_score())));
+    }
+    let written = [grades::SHEET, grades::PAGE, grades::FEEDBACK]
+        .into_iter()
+        .chain(args.worksheet.as_ref().map(|_| worksheet::FILE));
+    let more = if reviews.len() > REVIEWS_SHOWN { "  The page lists the rest.\n" } else { "" };
+    say(format_args!("{more}\nWrote {} in {}.", words::list(&written.collect::<Vec<_>>()), args.out.display()));
+    grades.notes.iter().for_each(|note| say(printable(&format!("Note: {note}."))));
+}
+
+pub fn run(args: Args, place: &Place) -> Passed {
+    let Some((grades, intake)) = json_error(args.json, grade(&args, place))? else {
+        if args.json {
+            json(&serde_json::json!({ "format": crate::report::FORMAT, "grades": [] }))?;
+        } else {
+            say(
+                "The hosts are built. Run the same command without --build-only, on any machine that has this lab and that folder.",
+            );
+        }
+        return Ok(true);
+    };
+    if args.json {
+        json(&grades)?
+    } else {
+        summarise(&args, &grades, &intake)
+    }
+    let is_the_machine_s = |(entry, grade): &(&intake::Entry, &grades::Grade)| {
+        matches!(entry.work, Work::Job(_)) && grade.status == Status::Error && !grade.overridden
+    };
+    let unjudged = intake.entries.iter().zip(&grades.grades).filter(is_the_machine_s).count();
+    ensure!(
+        unjudged == 0,
+        "{} could not be judged, and got no score; mend the cause, and run the same command again",
+        count(unjudged, "submission")
+    );
+    Ok(true)
+}

@@ -1,0 +1,154 @@
+//! CSV files as spreadsheets and course platforms save them: any separator and encoding, with titles and empty rows.
+
+use crate::files;
+use anyhow::{Result, ensure};
+use std::path::Path;
+use unicode_normalization::UnicodeNormalization;
+
+const MAX_BYTES: u64 = 4 << 20;
+/// How many rows may stand above the header.
+const TITLE_ROWS: usize = 20;
+
+#[derive(Clone)]
+pub struct Row {
+    pub line: u64,
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    pub fn get(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| cell.trim())
+    }
+
+    pub fn set(&mut self, column: usize, text: String) {
+        self.cells.resize(self.cells.len().max(column + 1), String::new());
+        self.cells[column] = text;
+    }
+
+    /// The column of the first of these headers that this row has.
+    pub fn column(&self, names: &str) -> Option<usize> {
+        names.split(", ").find_map(|name| self.cells.iter().position(|cell| folded(cell) == folded(name)))
+    }
+}
+
+/// The rows that are not empty, as one separator splits them.
+#[derive(Clone)]
+pub struct Table {
+    pub rows: Vec<Row>,
+    pub separator: u8,
+}
+
+/// Letters and digits only, in lower case and without accents.
+pub fn folded(text: &str) -> String {
+    text.nfd().flat_map(char::to_lowercase).filter(|letter| letter.is_alphanumeric()).collect()
+}
+
+impl Table {
+    /// The file under each separator, the one that gives the most cells first.
+    pub fn candidates(path: &Path) -> Result<Vec<Self>> {
+        let name = path.display();
+        ensure!(
+            path.metadata().map_or(0, |file| file.len()) <= MAX_BYTES,
+            "{name} is past the limit of 4 MiB; keep only the students' rows"
+        );
+        let text = files::read_text(path)?;
+        ensure!(!text.contains('\0'), "{name} is not text; save the sheet as CSV");
+        let split = |separator: u8| {
+            let mut reader = csv::ReaderBuilder::new()
+                .has_headers(false)
+                .flexible(true)
+                .delimiter(separator)
+                .from_reader(text.as_bytes());
+            let row = |record: csv::StringRecord| Row {
+                line: record.position().map_or(0, csv::Position::line),
+                cells: record.iter().map(String::from).collect(),
+            };
+            Self {
+                rows: reader
+                    .records()
+                    .flatten()
+                    .map(row)
+                    .filter(|row| row.cells.iter().any(|cell| !cell.trim().is_empty()))
+                    .collect(),
+                separator,
+            }
+        };
+        let mut tables = Vec::from(b",;\t|".map(split));
+        tables.sort_by_key(|table| std::cmp::Reverse(table.rows.iter().map(|row| row.cells.len()).sum::<usize>()));
+        Ok(tables)
+    }
+
+    /// The rows that may be the header, with their indices.
+    pub fn top(&self) -> impl Iterator<Item = (usize, &Row)> {
+        self.rows.iter().take(TITLE_ROWS).enumerate()
+    }
+
+    /// The table from its header on, if `is_header` finds one.
+    pub fn read(path: &Path, is_header: impl Fn(&Row) -> bool) -> Result<Option<Self>> {
+        Ok(Self::candidates(path)?.into_iter().find_map(|mut table| {
+            let header = table.top().position(|(_, row)| is_header(row))?;
+            table.rows.drain(..header);
+            Some(table)
+        }))
+    }
+}
+
+/// With a point or a comma before the fraction. `1,000` could be either, and is refused.
+pub fn number(text: &str) -> Option<f64> {
+    let digits: String = text.chars().filter(|letter| !letter.is_whitespace()).collect();
+    let plain = match (digits.rfind(','), digits.rfind('.')) {
+        (Some(comma), Some(point)) if comma < point => digits.replace(',', ""),
+        (Some(comma), None) if digits.len() - comma == 4 && !digits.starts_with('0') => return None,
+        (Some(_), _) => digits.replace('.', "").replace(',', "."),
+        _ => digits,
+    };
+    plain.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// To two decimals, and with none that are 0.
+pub fn figure(value: f64) -> String {
+    ((value * 100.0).round() / 100.0 + 0.0).to_string()
+}
+
+/// Text that a spreadsheet would take for a formula gets an apostrophe.
+pub fn inert(text: &str) -> String {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && text != "-" && number(text).is_none();
+    format!("{}{text}", if is_formula { "'" } else { "" })
+}
+
+pub fn encode(
+    rows: impl IntoIterator<Item = impl IntoIterator<Item = impl AsRef<str>>>,
+    separator: u8,
+) -> Result<Vec<u8>> {
+    let mut writer = csv::WriterBuilder::new().flexible(true).delimiter(separator).from_writer(Vec::new());
+    rows.into_iter().try_for_each(|row| writer.write_record(row.into_iter().map(|cell| inert(cell.as_ref()))))?;
+    Ok(writer.into_inner()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_read_in_either_convention_or_refused() {
+        for (text, value) in [
+            ("12,5", 12.5),
+            (" 100.00", 100.0),
+            ("1 000,25", 1000.25),
+            ("1,000.5", 1000.5),
+            ("1.000,5", 1000.5),
+            ("0,125", 0.125),
+        ] {
+            assert_eq!(number(text), Some(value), "{text}");
+        }
+        assert_eq!(["1,000", "5/6", "", "NaN", "inf"].map(number), [None; 5]);
+    }
+
+    #[test]
+    fn formulas_become_text_and_numbers_stay() {
+        assert_eq!(
+            ["=1+1", " @x", "-2+3", "+a", "-2", "-", "a=b"].map(inert),
+            ["'=1+1", "' @x", "'-2+3", "'+a", "-2", "-", "a=b"]
+        );
+    }
+}
