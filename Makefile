@@ -33,7 +33,7 @@ gpu-artifacts:
 	cp "$$(cargo test --locked --test suite --no-run 2>&1 | sed -n 's/^ *Executable .*(\(.*\))$$/\1/p')" "$(ARTIFACTS)/suite"
 	cp target/debug/grader "$(ARTIFACTS)"
 	$(ELSEWHERE) "$(ARTIFACTS)/suite" cpu::
-	find "$(ARTIFACTS)/cache" -mindepth 1 -maxdepth 1 ! -name host -exec rm -r {} +
+	find "$(ARTIFACTS)/cache" -mindepth 1 -maxdepth 1 ! -name host ! -name class -exec rm -r {} +
 	strip "$(ARTIFACTS)/suite" "$(ARTIFACTS)/grader"
 	tar -C "$(ARTIFACTS)" -cJf "$(ARTIFACTS)/cache.tar.xz" cache && rm -r "$(ARTIFACTS)/cache"
 

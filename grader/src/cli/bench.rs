@@ -224,7 +224,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
         Ok(timed) if args.json => json(&timed).map(|()| true),
         Ok(timed) => {
             say(format_args!("{}\n", words::printable(&timed.heading)));
-            let header = ["ms", "CPU", "kernel", "speed-up", "with copies", "speed-up", "GB/s", "of a copy"];
+            let header = ["", "CPU ms", "kernel ms", "speed-up", "with copies ms", "speed-up", "GB/s", "of a copy"];
             say(table(&header, 1, timed.rows.iter().map(cells)));
             let (cores, rate) = (words::count(timed.cpu_threads, "core"), figure(timed.copy_gb_per_s));
             say(format_args!(

@@ -182,6 +182,7 @@ pub fn main() -> ExitCode {
         json_error(wants_json, there)?.map_or_else(|| run(command, &place).map(|passed| u8::from(!passed)), Ok)
     });
     process::sweep();
+    process::yield_to_an_interrupt();
     let status = result.unwrap_or_else(|error| {
         let _ = writeln!(std::io::stderr(), "error: {}", words::printable(&format!("{error:#}")));
         2

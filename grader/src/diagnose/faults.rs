@@ -102,6 +102,7 @@ impl Wording<'_> {
                     _ => SHARED_RACE_ADVICE,
                 };
                 Finding::new(Kind::Race, format!("{}, and {other}, with nothing to order the two", does(touch))).advise(advice).and_at(self.place(earlier))
+                    .measure("atomics", [touch.action, *earlier_action].iter().filter(|&&action| action == Action::Atomic).count())
             }
             Problem::Unsynchronized(action) => Finding::new(Kind::Race, format!("the host {} memory that the device may still be writing", verb(*action)))
                 .advise("A launch or an asynchronous copy returns at once. Call `cudaDeviceSynchronize()`, or wait for the stream, first."),

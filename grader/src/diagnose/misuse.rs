@@ -6,6 +6,7 @@ use crate::{
     words::{count, figure, number, percent, printable},
 };
 use grader_protocol::{Call, Direction, LaunchShape};
+use std::ops::Range;
 
 const WARP: usize = 32;
 
@@ -29,8 +30,23 @@ pub fn findings(calls: &[Placed], rules: &HostRules) -> Vec<Finding> {
         findings.extend(badly_timed(calls));
         findings.extend((0..calls.len()).find_map(|index| read_early(calls, index)));
     }
+    let stopwatches = stopwatches(calls);
+    if rules.clocked && !stopwatches.iter().any(|span| launches(&calls[span.clone()]) > 0) {
+        let advice = "Read the clock before the launch, and again once the stream has been waited for.";
+        let at = stopwatches.last().map(|span| &calls[span.start]);
+        findings.push(misuse("unclocked", "no launch lies between two readings of the host's clock", advice, at));
+    }
+    if rules.warm_up {
+        let timers: Vec<_> = timers(calls).map(|(start, stop, _)| start..stop.max(start)).collect();
+        findings.extend([timers, stopwatches].iter().find_map(|spans| cold(calls, spans)));
+    }
+    let uploads = calls.iter().filter(|(call, _)| matches!(call, Call::Copy { direction: Direction::Upload, .. }));
+    if rules.pageable && uploads.clone().all(|(call, _)| matches!(call, Call::Copy { pinned: true, .. })) {
+        let advice = "To compare the two kinds of memory, upload once from a `Vec` and once from the pinned buffer.";
+        findings.push(misuse("all-pinned", "no upload uses pageable memory", advice, uploads.clone().next()));
+    }
     if rules.pinned && !calls.iter().any(|(call, _)| matches!(call, Call::Copy { pinned: true, .. })) {
-        let upload = calls.iter().rfind(|(call, _)| matches!(call, Call::Copy { direction: Direction::Upload, .. }));
+        let upload = uploads.clone().next_back();
         let advice = "The driver takes a `Vec` through a pinned buffer of its own, piece by piece. Copy straight from memory that `alloc_pinned` gave.";
         findings.push(misuse("pageable", "every copy uses pageable memory, and none pinned", advice, upload));
     }
@@ -99,21 +115,43 @@ fn recorded(calls: &[Placed], event: usize) -> Option<usize> {
     calls.iter().rposition(|(call, _)| matches!(*call, Call::Record(recorded) if recorded == event))
 }
 
+fn launches(calls: &[Placed]) -> usize {
+    calls.iter().filter(|(call, _)| matches!(call, Call::Launch(_))).count()
+}
+
+/// For each time that is read from two events: where they were recorded, and where it is read.
+fn timers(calls: &[Placed]) -> impl Iterator<Item = (usize, usize, usize)> {
+    calls.iter().enumerate().filter_map(|(index, (call, _))| {
+        let &Call::Elapsed { start, stop } = call else { return None };
+        Some((recorded(&calls[..index], start)?, recorded(&calls[..index], stop)?, index))
+    })
+}
+
+/// The calls from each reading of the clock to the next. The first reading and the last are the host crate's own.
+fn stopwatches(calls: &[Placed]) -> Vec<Range<usize>> {
+    let readings: Vec<_> = (0..calls.len()).filter(|&index| matches!(calls[index].0, Call::Clock)).collect();
+    let own = readings.get(1..readings.len().saturating_sub(1)).unwrap_or_default();
+    own.windows(2).map(|pair| pair[0]..pair[1]).collect()
+}
+
+/// Whether every one of these timers that holds a launch holds the very first.
+fn cold(calls: &[Placed], spans: &[Range<usize>]) -> Option<Finding> {
+    let last = spans.iter().filter(|&span| launches(&calls[span.clone()]) > 0).max_by_key(|span| span.start)?;
+    let message = "the timer that starts here holds the first launch, which also pays for loading the kernel";
+    let advice = "Launch once and wait for it before any timer starts.";
+    (launches(&calls[..last.start]) == 0).then(|| misuse("cold", message, advice, Some(&calls[last.start])))
+}
+
 /// Unless some pair of events times a launch alone, what is wrong with the likeliest pair.
 fn badly_timed(calls: &[Placed]) -> Option<Finding> {
     const ADVICE: &str = "An event takes its time when the stream reaches it. Record one right before the launch and one right after, and ask the first for the time to the second.";
-    let timers = calls.iter().enumerate().filter_map(|(index, (call, _))| {
-        let &Call::Elapsed { start, stop } = call else { return None };
-        Some((recorded(&calls[..index], start)?, recorded(&calls[..index], stop)?, index))
-    });
     let mut faults = Vec::new();
-    for (start, stop, read) in timers {
+    for (start, stop, read) in timers(calls) {
         let between = &calls[start.min(stop)..start.max(stop)];
-        let launches = between.iter().any(|(call, _)| matches!(call, Call::Launch(_)));
         let copy = between
             .iter()
             .find(|(call, _)| matches!(call, Call::Copy { direction, .. } if *direction != Direction::OnDevice));
-        faults.push(match (launches, copy) {
+        faults.push(match (launches(between) > 0, copy) {
             (true, None) if start < stop => return None,
             (true, None) => (
                 0,

@@ -31,8 +31,14 @@ pub struct HostRules {
     pub waves: Option<f64>,
     /// Two events time a launch without any copy, and no timer is read before the work has ended.
     pub timed: bool,
+    /// Two readings of the host's own clock hold a launch between them.
+    pub clocked: bool,
+    /// A launch is timed without the first one, which also pays for loading the kernel.
+    pub warm_up: bool,
     /// Some copy uses pinned memory.
     pub pinned: bool,
+    /// Some upload uses pageable memory.
+    pub pageable: bool,
 }
 
 impl Budget {

@@ -23,13 +23,16 @@ pub struct Course {
 #[serde(default, deny_unknown_fields)]
 #[command(next_help_heading = "With --slurm, in place of [slurm] in course.toml", about = None, long_about = None)]
 pub struct SlurmSettings {
+    /// The partition whose nodes have the GPUs
     #[arg(long, global = true, value_name = "NAME")]
     pub partition: Option<String>,
     /// A feature that the node must have
     #[arg(long, global = true, value_name = "FEATURE")]
     pub constraint: Option<String>,
+    /// The reservation that holds nodes for the class
     #[arg(long, global = true, value_name = "NAME")]
     pub reservation: Option<String>,
+    /// The account that the jobs are charged to
     #[arg(long, global = true, value_name = "NAME")]
     pub account: Option<String>,
     /// The GPU request, such as gpu:1

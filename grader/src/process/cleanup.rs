@@ -89,6 +89,11 @@ pub fn handle_interrupts() -> io::Result<()> {
     Ok(())
 }
 
+/// Never returns once a signal is ending the grader, so that its clean-up is finished and its exit status stands.
+pub fn yield_to_an_interrupt() {
+    drop(groups());
+}
+
 /// Kills every remaining child, adopted ones too. Only for when nothing should be running.
 pub fn sweep() {
     // An attached grader has files and children of its own to clean up, so it is asked first.

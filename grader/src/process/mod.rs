@@ -7,7 +7,7 @@ pub mod keyboard;
 mod usage;
 
 pub use attached::Attached;
-pub use cleanup::{handle_interrupts, on_interrupt, sweep};
+pub use cleanup::{handle_interrupts, on_interrupt, sweep, yield_to_an_interrupt};
 
 use anyhow::{Context, Result};
 use std::{

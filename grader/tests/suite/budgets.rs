@@ -165,6 +165,17 @@ fn each_misuse_of_a_timer_is_named_with_its_line() {
         ("let after = mark()?;", "let after = mark()?; Instant::now();", "unfinished"),
         ("let stop = mark()?;", "let stop = mark()?; start.synchronize()?; Instant::now();", "unfinished"),
         ("let stop = mark()?;", "let stop = mark()?; stop.synchronize()?; Instant::now();", ""),
+        ("memcpy_htod(&values,", "memcpy_htod(&pinned,", "all-pinned"),
+        (
+            "// A warm-up.\n    launch()?;\n    stream.synchronize()?;\n\n    let began = Instant::now();",
+            "stream.synchronize()?; let began = Instant::now(); launch()?;",
+            "cold",
+        ),
+        (
+            "let began = Instant::now();\n    let start = mark()?;\n    launch()?;",
+            "let start = mark()?; launch()?; stream.synchronize()?; let began = Instant::now();",
+            "unclocked",
+        ),
     ] {
         lab.write(TIMING, &solution);
         let line = lab.edit(TIMING, old, new);

@@ -83,6 +83,16 @@ fn other_mistakes_get_true_descriptions() {
     let race = check("tiled-blur", "none", "kernel.cu", "__syncthreads();", "").is("race");
     let reads = lab.line_of("exercises/tiled-blur/kernel.cu", "uchar3 pixel =");
     assert_eq!((race.findings().len(), &race.findings()[0]["other"]["line"]), (1, &reads.into()));
+    // These are like a stage's symptom, and its hint would mislead.
+    let clears = "if (!blockIdx.x) bins[bin] = 0;\n atomicAdd(&bins[bin]";
+    assert_eq!(check("histogram", "none", "kernel.cu", "atomicAdd(&bins[bin]", clears).is("race").stage(), None);
+    assert_eq!(
+        check("transpose", "none", "kernel.cu", "__syncthreads();", "").is("race|uninitialized-read").stage(),
+        None
+    );
+    let no_threads =
+        check("occupancy", "none", "host.rs", "next_multiple_of(warp)", "div_euclid(warp).wrapping_mul(warp)");
+    assert_eq!(no_threads.is("driver-error").stage(), None);
     // The long text fails too, but for a later stage's reason.
     let unset = check("count-chars", "start,long-text", "kernel.cu", "", "").is("uninitialized-read");
     assert_eq!(unset.findings()[0]["clues"], serde_json::json!(["it is wrong only when the size is above 256"]));

@@ -7,6 +7,7 @@ mod arrays;
 mod authoring;
 mod bad_input;
 mod budgets;
+mod class;
 mod commands;
 mod course;
 mod debugger;
@@ -71,6 +72,7 @@ macro_rules! add_on_both {
 fn main() -> std::process::ExitCode {
     let mut suite = Suite::default();
     for add in [
+        class::tests,
         mistakes::tests,
         authoring::tests,
         handouts::tests,

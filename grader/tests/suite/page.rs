@@ -7,10 +7,15 @@ pub fn tests(suite: &mut Suite) {
     add!(suite, [Need::Program("chromium")]; the_slider_and_the_zoom_work, a_student_s_text_stays_text);
 }
 
-/// What a function's body returns, as JSON, once the lab's report has loaded.
-fn in_browser(lab: &Lab, body: &str) -> Value {
+fn in_the_report(lab: &Lab, body: &str) -> Value {
     lab.grader("check tp0 --html report.html").exits(1).says("report.html");
-    let page = lab.read("report.html");
+    in_browser(lab, "report.html", body)
+}
+
+/// What a function's body returns, as JSON, once the page has loaded.
+pub fn in_browser(lab: &Lab, page: &str, body: &str) -> Value {
+    // The page must be safe without its policy too, which would also stop this test's own script.
+    let page = lab.read(page).replace("Content-Security-Policy", "");
     assert!(!page.contains("http:") && !page.contains("https:"), "the page works offline");
     let script = format!(
         "<script>const $ = (what) => document.querySelector(what);
@@ -21,8 +26,7 @@ fn in_browser(lab: &Lab, body: &str) -> Value {
     );
     lab.write("test.html", page + &script);
     let mut chromium = lab.program("chromium");
-    // SAFETY: `geteuid` has no preconditions.
-    chromium.args((unsafe { libc::geteuid() } == 0).then_some("--no-sandbox"));
+    chromium.args(Need::Root.is_met().then_some("--no-sandbox"));
     chromium.args("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking".split(' '));
     chromium.args("--disable-component-update --disable-sync --virtual-time-budget=5000 --dump-dom".split(' '));
     let ran =
@@ -33,7 +37,7 @@ fn in_browser(lab: &Lab, body: &str) -> Value {
 
 fn the_slider_and_the_zoom_work() {
     let lab = Lab::seeded(Device::Cpu, "third");
-    let seen = in_browser(
+    let seen = in_the_report(
         &lab,
         "const [first, box] = [$('td.chosen').textContent, $('.stack').getBoundingClientRect()];
         const place = { clientX: box.left + 10.5 * box.width / 451, clientY: box.top + 20.5 * box.height / 300 };
@@ -63,7 +67,7 @@ fn a_student_s_text_stays_text() {
         "int count = 0;",
         &format!("int count = 0; if (!pixel) printf(\"{markup}\"); assert(!\"{markup}\");"),
     );
-    let seen = in_browser(
+    let seen = in_the_report(
         &lab,
         "return { planted: $('#planted') !== null, printed: $('#printed').textContent, line: $('.finding pre').textContent };",
     );

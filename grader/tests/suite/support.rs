@@ -14,6 +14,9 @@ use tempfile::TempDir;
 pub enum Need {
     Program(&'static str),
     Gpu,
+    Root,
+    /// Leave to mount a small disk that no other process sees.
+    Mounts,
 }
 
 pub const NVCC: Need = Need::Program("nvcc");
@@ -25,6 +28,12 @@ impl Need {
         match self {
             Self::Program(name) => process::find(name).is_some(),
             Self::Gpu => *GPU.get_or_init(probe),
+            // SAFETY: `geteuid` has no preconditions.
+            Self::Root => (unsafe { libc::geteuid() }) == 0,
+            Self::Mounts => Command::new("unshare")
+                .args(["--map-root-user", "--mount", "true"])
+                .output()
+                .is_ok_and(|ran| ran.status.success()),
         }
     }
 }
@@ -55,6 +64,10 @@ fn place(variable: &str, when_built: impl Into<PathBuf>) -> PathBuf {
 
 pub fn binary() -> PathBuf {
     place("GRADER_TEST_BINARY", env!("CARGO_BIN_EXE_grader"))
+}
+
+pub fn cache() -> PathBuf {
+    place("GRADER_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"))
 }
 
 pub fn repository() -> PathBuf {
@@ -172,7 +185,7 @@ impl Lab {
         for inherited in ["CXX", "GRADER_NVCC", "NO_COLOR", "CLICOLOR_FORCE", "COLORTERM", "COLUMNS", "MAKEFLAGS"] {
             command.env_remove(inherited);
         }
-        command.env("GRADER_CACHE", place("GRADER_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache")));
+        command.env("GRADER_CACHE", cache());
         command.envs(self.variables.iter().cloned()).current_dir(&self.root).stdin(Stdio::null());
         command
     }
