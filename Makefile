@@ -3,7 +3,7 @@ GRADER = target/release/grader
 ARTIFACTS = $(CURDIR)/.gpu-test
 ELSEWHERE = GRADER_TEST_REPOSITORY="$(CURDIR)" GRADER_TEST_BINARY="$(ARTIFACTS)/grader" GRADER_CACHE="$(ARTIFACTS)/cache"
 
-.PHONY: demo test verify release dist gpu-artifacts gpu-test
+.PHONY: demo test verify bench release dist gpu-artifacts gpu-test gpu-bench
 
 demo: release
 	@grader/scripts/demo.sh $(GRADER)
@@ -14,6 +14,10 @@ test:
 # Every mix of every lab's bugs.
 verify:
 	cargo run --locked --package grader -- verify
+
+# ONLY="edits compare" picks some groups; see docs/performance.md.
+bench: release
+	PYTHONPATH=grader python3 -B -m bench $(GRADER) $(ONLY)
 
 release:
 	cargo build --locked --release --package grader
@@ -28,16 +32,20 @@ dist: release
 	tar -C target/dist -czf target/dist/$(NAME).tar.gz $(NAME)
 
 # Where there is cargo. The CPU twins of the GPU tests build every host that those need.
-gpu-artifacts:
+gpu-artifacts: release
 	rm -rf "$(ARTIFACTS)" && mkdir "$(ARTIFACTS)"
 	cp "$$(cargo test --locked --test suite --no-run 2>&1 | sed -n 's/^ *Executable .*(\(.*\))$$/\1/p')" "$(ARTIFACTS)/suite"
-	cp target/debug/grader "$(ARTIFACTS)"
+	cp $(GRADER) "$(ARTIFACTS)"
 	$(ELSEWHERE) "$(ARTIFACTS)/suite" cpu::
 	find "$(ARTIFACTS)/cache" -mindepth 1 -maxdepth 1 ! -name host ! -name class -exec rm -r {} +
-	strip "$(ARTIFACTS)/suite" "$(ARTIFACTS)/grader"
+	strip "$(ARTIFACTS)/suite"
 	tar -C "$(ARTIFACTS)" -cJf "$(ARTIFACTS)/cache.tar.xz" cache && rm -r "$(ARTIFACTS)/cache"
 
 # Where there is a GPU and the toolkit, in a checkout that has .gpu-test/ from the target above.
 gpu-test:
 	tar -C "$(ARTIFACTS)" -xf "$(ARTIFACTS)/cache.tar.xz"
 	GRADER_REQUIRE=gpu $(ELSEWHERE) "$(ARTIFACTS)/suite" --test-threads 4 $(or $(ONLY),gpu::)
+
+gpu-bench:
+	tar -C "$(ARTIFACTS)" -xf "$(ARTIFACTS)/cache.tar.xz"
+	$(ELSEWHERE) PYTHONPATH=grader python3 -B -m bench "$(ARTIFACTS)/grader" $(or $(ONLY),gpu-edits gpu-blur)

@@ -22,7 +22,7 @@ fn main() -> Result<()> {
     code += &table("HOST_CRATE", &package, &host)?;
     code += &table("CUDA", &package.join("cuda"), &["."])?;
     // What a grader with other flags or another translator built must not be taken from the cache.
-    code += &table("BUILD_RULES", &package.join("src/build"), &["cpu.rs", "cxx.rs", "translate"])?;
+    code += &table("BUILD_RULES", &package.join("src/build"), &["cpu.rs", "cxx.rs", "prelude.rs", "translate"])?;
     let device = build_device(&package, &out)?;
     writeln!(code, "pub const FINGERPRINT: &str = \"{:016x}\";", fingerprint(&package)?)?;
     writeln!(code, "pub static CPU_DEVICE: &[u8] = include_bytes!({device:?});")?;

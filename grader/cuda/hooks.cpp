@@ -11,8 +11,6 @@
 #include "cuda_runtime.h"
 
 extern __thread uint3 threadIdx, blockIdx, blockDim, gridDim;
-// In .tbss, the device would take this for shared memory.
-__attribute__((section(".tdata"))) __thread Running __grader_running = {};
 // Every `extern __shared__` array is linked to this. The room after its largest size catches overruns.
 alignas(1 << 17) __thread char __grader_dynamic_shared[1 << 18];
 
@@ -84,14 +82,18 @@ __attribute__((visibility("default"))) Locals graderLocals() {
 
 #define HOOK(name, size, alignment, mode) \
     void __tsan_##name##size(void* address) { observe(address, size, alignment, Mode::mode, FRAME); }
+#define PLAIN(name, size, alignment, mode)                                                                  \
+    __attribute__((aligned(64))) void __tsan_##name##size(void* address) {                                  \
+        if (!is_known(address, size, alignment, Mode::mode)) observe(address, size, alignment, Mode::mode, FRAME); \
+    }
 #define VOLATILE_READ(name, size, alignment)                                   \
     void __tsan_##name##size(void* address) {                                  \
         if (void* worker = __grader_running.worker) graderPoll(worker, address); \
         observe(address, size, alignment, Mode::VolatileRead, FRAME);          \
     }
 #define HOOKS(size)                                                                              \
-    HOOK(read, size, size, Read) HOOK(unaligned_read, size, 1, Read)                             \
-    HOOK(write, size, size, Write) HOOK(unaligned_write, size, 1, Write)                         \
+    PLAIN(read, size, size, Read) PLAIN(unaligned_read, size, 1, Read)                           \
+    PLAIN(write, size, size, Write) PLAIN(unaligned_write, size, 1, Write)                       \
     VOLATILE_READ(volatile_read, size, size) VOLATILE_READ(unaligned_volatile_read, size, 1)     \
     HOOK(volatile_write, size, size, VolatileWrite) HOOK(unaligned_volatile_write, size, 1, VolatileWrite)
 HOOKS(1) HOOKS(2) HOOKS(4) HOOKS(8) HOOKS(16)

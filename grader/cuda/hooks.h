@@ -11,14 +11,22 @@
 enum class Mode : uint32_t { Read, Write, VolatileRead, VolatileWrite, Atomic, ConditionalAtomic };
 enum class Trap : uint32_t { Index, Division, Cast, Assert, Unsupported, HostOverrun };
 
-// The worker is null while host code runs.
+// `Windows` in the device's executor.
+struct Window {
+    uintptr_t start, size;
+};
+using Windows = Window[2][256];
+
+// All of it is null while host code runs.
 struct Running {
     void* worker;
     uintptr_t stack, stack_size;
+    const Windows* windows;
 };
-extern __thread Running __grader_running;
 
 #pragma GCC visibility push(default)
+extern __thread Running __grader_running __attribute__((tls_model("initial-exec")));
+
 extern "C" {
 extern const uintptr_t graderWatched[4];
 void graderAccess(void* worker, const volatile void* address, size_t size, size_t alignment, Mode, void* frame);
@@ -45,6 +53,17 @@ inline __attribute__((always_inline)) void observe(const volatile void* address,
     } else if (at - running.stack >= running.stack_size) {
         graderAccess(running.worker, address, size, alignment, mode, frame);
     }
+}
+
+// Whether the device need not be told of a plain access: it is to the thread's own stack, or through a window.
+inline __attribute__((always_inline)) bool is_known(const void* address, size_t size, size_t alignment, Mode mode) {
+    const Running& running = __grader_running;
+    uintptr_t at = uintptr_t(address);
+    if (at - running.stack < running.stack_size) return true;
+    if (!running.windows || at % alignment) return false;
+    const Window& window = (*running.windows)[mode == Mode::Write][uint32_t(at >> 16) * 0x9e3779b1 >> 24];
+    uintptr_t offset = at - window.start;
+    return __builtin_expect(offset < window.size && (size == 1 || offset + size <= window.size), 1);
 }
 
 // A result that a built-in function returns through a pointer.

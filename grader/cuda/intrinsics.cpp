@@ -122,9 +122,11 @@ namespace __grader {
 
 extern const Kernel* kernels;
 
-bool add(Kernel& kernel) {
-    kernel.next = kernels;
-    kernels = &kernel;
+bool add(const Kernel& kernel) {
+    Kernel* kept = (Kernel*)malloc(sizeof kernel);
+    *kept = kernel;
+    kept->next = kernels;
+    kernels = kept;
     return true;
 }
 

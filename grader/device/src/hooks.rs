@@ -50,7 +50,7 @@ unsafe extern "C" fn access(
     unsafe {
         let access = Access { who: (*worker).who, address, size, alignment, mode, frame };
         (*worker).frame = frame;
-        obey(worker, (*worker).observer.access(&access));
+        obey(worker, (*worker).observer.access(&access, &(*worker).windows));
     }
 }
 

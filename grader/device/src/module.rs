@@ -30,8 +30,8 @@ pub struct Locals {
     pub block_idx: *mut [u32; 3],
     pub block_dim: *mut [u32; 3],
     pub grid_dim: *mut [u32; 3],
-    /// The worker, and the start and length of the running thread's stack.
-    pub running: *mut [usize; 3],
+    /// The worker, the start and length of the running thread's stack, and the worker's windows.
+    pub running: *mut [usize; 4],
     pub dynamic_shared: usize,
     pub kernels: *const Entry,
 }
@@ -66,6 +66,8 @@ pub struct Module {
     code: Range<usize>,
     /// Copy constructors and assignments, which all copies of one type go through.
     copiers: Vec<Range<u64>>,
+    /// The hooks for loads and stores, which may run without a frame of their own.
+    hooks: Vec<Range<u64>>,
     initial: Vec<Vec<u8>>,
 }
 
@@ -126,10 +128,25 @@ impl Module {
         let counts = address_of("__sanitizer_cov_trace_pc").is_some();
         let copies =
             |name: &str| ["C1E", "C2E", "aSE"].iter().any(|member| name.contains(member)) && name.ends_with('_');
-        let copiers =
-            elf.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text && symbol.name().is_ok_and(copies));
-        let copiers = copiers.map(|symbol| symbol.address()..symbol.address() + symbol.size()).collect();
-        Some(Self { locals, kernels, shared, globals, read_only, counts, base, code, copiers, initial: Vec::new() })
+        let functions = |is_wanted: &dyn Fn(&str) -> bool| {
+            let wanted =
+                elf.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text && symbol.name().is_ok_and(is_wanted));
+            wanted.map(|symbol| symbol.address()..symbol.address() + symbol.size()).collect()
+        };
+        let (copiers, hooks) = (functions(&copies), functions(&|name| name.starts_with("__tsan_")));
+        Some(Self {
+            locals,
+            kernels,
+            shared,
+            globals,
+            read_only,
+            counts,
+            base,
+            code,
+            copiers,
+            hooks,
+            initial: Vec::new(),
+        })
     }
 
     /// Loads a kernel file for good.
@@ -160,6 +177,10 @@ impl Module {
     /// `address` relative to the module, if it is in the module's code.
     pub fn site(&self, address: usize) -> Option<u64> {
         self.code.contains(&address).then(|| (address - self.base) as u64)
+    }
+
+    pub fn is_hook(&self, site: u64) -> bool {
+        self.hooks.iter().any(|hook| hook.contains(&site))
     }
 
     /// The calls that led to `frame`, innermost first, for as long as they are in this module.

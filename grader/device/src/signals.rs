@@ -69,6 +69,18 @@ fn registers(context: &libc::ucontext_t) -> (usize, usize) {
     return (machine.pc as usize, machine.regs[29] as usize);
 }
 
+/// Where a function returns to, if it has not made its frame yet or has just left it.
+///
+/// # Safety
+/// The context must be that of a function on a live stack.
+unsafe fn bare_returns(context: &libc::ucontext_t) -> [usize; 2] {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a function's stack holds its return address, and its caller's frame above that.
+    return unsafe { *(context.uc_mcontext.gregs[libc::REG_RSP as usize] as *const [usize; 2]) };
+    #[cfg(target_arch = "aarch64")]
+    return [context.uc_mcontext.regs[30] as usize; 2];
+}
+
 /// This allocates, which can deadlock in a handler. The process is ending either way, and the
 /// grader kills one that lingers; only the line is lost.
 extern "C" fn handle(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
@@ -79,10 +91,16 @@ extern "C" fn handle(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_
         libc::SIGXCPU => Problem::Interrupted,
         _ => Problem::Crash { signal, stack_overflow },
     };
-    let fault = if let Some(worker) = worker {
-        let site = worker.grid.module.site(pc);
+    let fault = if let Some(worker) = worker.filter(|worker| !worker.stack.is_empty()) {
+        let module = worker.grid.module;
+        let mut site = module.site(pc);
         let frame = if site.is_some() { frame } else { worker.frame };
         let overflow = (worker.stack.start.saturating_sub(1 << 24)..worker.stack.start + (1 << 16)).contains(&address);
+        if signal == libc::SIGXCPU && site.is_some_and(|site| module.is_hook(site)) {
+            // SAFETY: the hook was only interrupted.
+            let callers = unsafe { bare_returns(&*context.cast()) };
+            site = callers.into_iter().find_map(|caller| module.site(caller.wrapping_sub(1))).or(site);
+        }
         let mut by = worker.grid.actor(worker.who, if worker.stack.contains(&frame) { frame } else { 0 });
         by.trace.splice(0..0, site);
         Some(Fault { launch: worker.grid.number, problem: problem(overflow), by })

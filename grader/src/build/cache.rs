@@ -13,6 +13,7 @@ use std::{
 const KEPT: usize = 96;
 const RECENT: Duration = Duration::from_secs(3600);
 
+#[derive(Clone)]
 pub struct Cache {
     root: PathBuf,
     /// Where the fixtures are.

@@ -1,6 +1,12 @@
 //! Builds CUDA C++ for the CPU device: preprocess, translate, compile with hooks, link.
 
-use super::{Built, Cache, Options, Refusal, accepted, cache::Key, messages, support::Support, translate, unsupported};
+use super::{
+    Built, Cache, Options, Refusal, accepted,
+    cache::Key,
+    messages, prelude,
+    support::{RUNNING_LIBRARY, Support},
+    translate, unsupported,
+};
 use crate::{
     files::{self, Scratch},
     lab::{KERNEL, Sources},
@@ -14,7 +20,7 @@ use std::{
     process::Command,
 };
 
-const CUDA_MACROS: [&str; 6] = [
+pub(super) const CUDA_MACROS: [&str; 6] = [
     "-D__CUDACC__",
     "-D__NVCC__",
     "-D__CUDA_ARCH__=800",
@@ -22,6 +28,7 @@ const CUDA_MACROS: [&str; 6] = [
     "-D__CUDACC_VER_MINOR__=0",
     "-D__CUDACC_VER_BUILD__=0",
 ];
+pub(super) const STANDARD: &str = "-std=gnu++17";
 /// The C functions that `cuda/hooks.cpp` stands in for.
 const WRAPPED: &str = "memcpy memmove memset sincos sincosf modf modff frexp frexpf malloc _Znwm _Znam \
     free realloc _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm printf clock __assert_fail";
@@ -78,7 +85,7 @@ pub fn kernel(
 pub fn unset_local(support: &Support, sources: &Sources, options: &Options) -> Result<Option<(String, String, u32)>> {
     let copy = sources.copy()?;
     let build = Build::new(support, options, &copy, false)?;
-    let Ok(translated) = build.translate(0, KERNEL)? else { return Ok(None) };
+    let Ok(translated) = build.translate(0, KERNEL, None)? else { return Ok(None) };
     let mut command = support.cxx.compile(&copy);
     command.args(&build.common).args(support.cxx.unset_local_warnings()).arg(translated).args(["-o", "/dev/null"]);
     let printed = process::tool(&mut command)?.stderr;
@@ -110,8 +117,7 @@ pub fn program(support: &Support, options: &Options, openmp: bool, flavour: Flav
 
 impl<'a> Build<'a> {
     fn new(support: &'a Support, options: &'a Options, folder: &'a Path, whole_program: bool) -> Result<Self> {
-        let standard =
-            if options.values("--std").any(|name| name == "c++20") { "-std=gnu++20" } else { "-std=gnu++17" };
+        let standard = if options.values("--std").any(|name| name == "c++20") { "-std=gnu++20" } else { STANDARD };
         Ok(Self { support, options, folder, scratch: Scratch::new()?, common: vec![standard.into()], whole_program })
     }
 
@@ -128,14 +134,14 @@ impl<'a> Build<'a> {
         command.args(self.options.for_preprocessor()).arg("-isystem").arg(self.support.folder.join("include"));
     }
 
-    fn translate(&self, index: usize, input: &str) -> Built<PathBuf> {
+    fn translate(&self, index: usize, input: &str, prelude: Option<&Path>) -> Built<PathBuf> {
         let file = self.scratch.join(format!("{index}.ii"));
         let mut command = self.support.cxx.preprocess();
-        command
-            .args(&self.common)
-            .args(CUDA_MACROS)
-            .arg("-include")
-            .arg(self.support.folder.join("include/cuda_runtime.h"));
+        command.args(&self.common).args(CUDA_MACROS);
+        match prelude {
+            Some(folder) => prelude::include(&self.support.cxx, folder, &mut command),
+            None => command.arg("-include").arg(self.support.folder.join("include/cuda_runtime.h")),
+        };
         self.search_paths(&mut command);
         if !self.whole_program {
             command.args(["-I../origin", "-MMD", "-MF"]).arg(self.scratch.join("includes.d"));
@@ -148,7 +154,19 @@ impl<'a> Build<'a> {
     }
 
     fn cuda(&self, index: usize, input: &str, flavour: Flavour) -> Built<PathBuf> {
-        let translated = accepted!(self.translate(index, input)?);
+        let is_usual =
+            flavour == Flavour::Checked && self.common == [STANDARD] && self.options.for_preprocessor().is_empty();
+        // The precompiled headers only save time, so no failure counts until it repeats without them.
+        if let Some(prelude) = self.support.prelude.as_deref().filter(|_| is_usual)
+            && let Ok(Ok(object)) = self.compile(index, input, flavour, Some(prelude))
+        {
+            return Ok(Ok(object));
+        }
+        self.compile(index, input, flavour, None)
+    }
+
+    fn compile(&self, index: usize, input: &str, flavour: Flavour, prelude: Option<&Path>) -> Built<PathBuf> {
+        let translated = accepted!(self.translate(index, input, prelude)?);
         let (cxx, object) = (&self.support.cxx, translated.with_extension("o"));
         let compile = |input: &Path, flags: &[&str], output: &Path| {
             let mut command = cxx.compile(self.folder);
@@ -180,9 +198,19 @@ impl<'a> Build<'a> {
     }
 
     fn link(&self, objects: &[PathBuf], output: &Path) -> Built<()> {
+        // Most of a link is spent reading C++'s library, which few kernels need.
+        let mut lean = self.linker(objects, output);
+        lean.args((!self.support.cxx.clang).then_some("-fno-use-linker-plugin"));
+        if !self.whole_program && matches!(self.run(lean.args(["-nodefaultlibs", "-lm", "-lc"])), Ok(Ok(()))) {
+            return Ok(Ok(()));
+        }
+        self.run(&mut self.linker(objects, output))
+    }
+
+    fn linker(&self, objects: &[PathBuf], output: &Path) -> Command {
         let mut command = self.support.cxx.command();
         command.args(&self.common).args(objects).arg("-o").arg(output);
-        let parts = ["builtins.o", "hooks.o", "intrinsics.o", "runtime.o", "cpu/libcuda.so"];
+        let parts = ["builtins.o", "hooks.o", "intrinsics.o", "runtime.o", "cpu/libcuda.so", RUNNING_LIBRARY];
         command.args(
             parts.iter().chain(self.whole_program.then_some(&"program.o")).map(|part| self.support.folder.join(part)),
         );
@@ -196,9 +224,8 @@ impl<'a> Build<'a> {
         );
         command.args(self.options.list("--library-path").map(|folder| format!("-L{folder}")));
         let built_in = |name: &&str| ["cuda", "cudart", "cudart_static", "cudadevrt"].contains(name);
-        self.run(
-            command.args(self.options.list("--library").filter(|name| !built_in(name)).map(|name| format!("-l{name}"))),
-        )
+        command.args(self.options.list("--library").filter(|name| !built_in(name)).map(|name| format!("-l{name}")));
+        command
     }
 }
 

@@ -1,7 +1,7 @@
 //! The C++ compiler that builds kernels for the CPU device.
 
-use super::cpu::Flavour;
-use crate::process;
+use super::{Cache, cache::Key, cpu::Flavour};
+use crate::{files, process};
 use anyhow::{Context, Result, ensure};
 use std::{
     path::{Path, PathBuf},
@@ -29,18 +29,40 @@ pub struct Cxx {
     pub name: String,
 }
 
+fn macros(compiler: &Path) -> Result<String> {
+    Ok(process::tool(Command::new(compiler).args(["-dM", "-E", "-nostdinc", "-x", "c++", "/dev/null"]))?.stdout)
+}
+
 impl Cxx {
-    /// `CXX` if it is set, else g++, else clang.
     pub fn find() -> Result<Self> {
-        let path = match std::env::var("CXX").ok().filter(|chosen| !chosen.is_empty()) {
+        let path = Self::locate()?;
+        Self::described(&macros(&path)?, path)
+    }
+
+    /// The same, but a compiler that words its version as before is not asked for its macros again.
+    pub fn find_again(cache: &Cache) -> Result<Self> {
+        let path = Self::locate()?;
+        let version = process::tool(Command::new(&path).arg("--version"))?;
+        let key = Key::new("compiler").with(path.as_os_str().as_encoded_bytes()).with(version.printed());
+        let ask = |folder: &Path| {
+            let macros = macros(&path)?;
+            Self::described(&macros, path.clone()).and_then(|_| files::write(&folder.join("macros"), macros))
+        };
+        Self::described(&files::read_text(&cache.fixture(&key, ask)?.join("macros"))?, path)
+    }
+
+    /// `CXX` if it is set, else g++, else clang.
+    fn locate() -> Result<PathBuf> {
+        Ok(match std::env::var("CXX").ok().filter(|chosen| !chosen.is_empty()) {
             Some(chosen) => process::find(&chosen)
                 .with_context(|| format!("CXX names {chosen}, which is no program; install it, or unset CXX"))?,
             None => ["g++", "clang++", "c++"].into_iter().find_map(process::find).context(
                 "no C++ compiler is installed; install g++ 11 or later, for example with `sudo apt install g++`",
             )?,
-        };
-        let macros =
-            process::tool(Command::new(&path).args(["-dM", "-E", "-nostdinc", "-x", "c++", "/dev/null"]))?.stdout;
+        })
+    }
+
+    fn described(macros: &str, path: PathBuf) -> Result<Self> {
         let value = |name: &str| {
             macros.lines().find_map(|line| {
                 line.strip_prefix("#define ")?.strip_prefix(name)?.strip_prefix(' ')?.parse::<u32>().ok()
@@ -83,14 +105,15 @@ impl Cxx {
     pub fn compile(&self, folder: &Path) -> Command {
         let mut command = self.command();
         command
-            .arg("-c")
-            .args(ALWAYS.split_whitespace())
+            .args(["-c", "-pipe"])
+            .args(self.always())
             .arg(format!("-fdebug-prefix-map={}=.", folder.display()))
             .current_dir(folder);
-        if !self.clang {
-            command.arg("-fpermissive");
-        }
         command
+    }
+
+    pub fn always(&self) -> impl Iterator<Item = &'static str> {
+        ALWAYS.split_whitespace().chain((!self.clang).then_some("-fpermissive"))
     }
 
     pub fn flags(&self, flavour: Flavour) -> Vec<&'static str> {

@@ -34,7 +34,7 @@ pub fn plain_path(path: &str) -> String {
 
 /// Whether a file is part of a compiler, of a toolkit or of the grader.
 pub fn is_foreign(path: &str) -> bool {
-    pattern(r"^<|^/usr/(include|lib)|^/usr/.*/include/|^/rustc/|/support/[0-9a-f]{24}/|/targets/[\w-]+/include/|/include/c\+\+/").is_match(path)
+    pattern(r"^<|^/usr/(include|lib)|^/usr/.*/include/|^/rustc/|/(support|prelude)/[0-9a-f]{24}/|/targets/[\w-]+/include/|/include/c\+\+/").is_match(path)
 }
 
 /// The refusal of a tool that failed, or an error if the machine is at fault.

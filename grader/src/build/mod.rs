@@ -1,6 +1,6 @@
 //! Turns sources into artifacts, cached by content.
 
-mod cache;
+pub mod cache;
 pub mod cpu;
 mod cxx;
 pub mod host;
@@ -8,6 +8,7 @@ pub mod make;
 pub mod messages;
 pub mod nvcc;
 pub mod options;
+mod prelude;
 pub mod support;
 mod translate;
 mod unsupported;

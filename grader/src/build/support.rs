@@ -1,6 +1,6 @@
 //! What every kernel and host needs around it, built once for each compiler: headers, hooks, and the two `libcuda.so`.
 
-use super::{Cache, Cxx, cache::Key, messages};
+use super::{Cache, Cxx, cache::Key, messages, prelude};
 use crate::{bundle, files, process};
 use anyhow::{Result, ensure};
 use std::{
@@ -34,9 +34,14 @@ const FLAGS: &str = "-std=gnu++17 -O2 -fPIC -fno-exceptions -fwrapv -fno-omit-fr
 /// Beside the CPU device, for a measured run to preload.
 pub const CLOCK_LIBRARY: &str = "libgrader-clock.so";
 
+/// Beside the CPU device too. Every kernel links it.
+pub const RUNNING_LIBRARY: &str = "cpu/libgrader-running.so";
+
 pub struct Support {
     pub cxx: Cxx,
     pub folder: PathBuf,
+    /// The folder of the precompiled CUDA headers.
+    pub prelude: Option<PathBuf>,
 }
 
 impl Support {
@@ -47,7 +52,7 @@ impl Support {
             .with(bundle::CPU_DEVICE)
             .with_files(bundle::CUDA.iter().copied());
         let folder = cache.fixture(&key.with(ALIASES.concat()), |folder| fill(&cxx, folder))?;
-        Ok(Self { cxx, folder })
+        Ok(Self { prelude: prelude::build(cache, &cxx, &folder)?, cxx, folder })
     }
 
     /// The folder whose `libcuda.so` is the CPU device.
@@ -107,6 +112,7 @@ fn fill(cxx: &Cxx, folder: &Path) -> Result<()> {
             "gpu/libcuda.so",
         ]))?;
         run(cxx.command().args(["-shared", "clock.cpp", "cpu/libcuda.so", "-o", &format!("cpu/{CLOCK_LIBRARY}")]))?;
+        run(cxx.command().args(["-shared", "running.cpp", "-Wl,-soname,libgrader-running.so", "-o", RUNNING_LIBRARY]))?;
         process::joined(slowest)
     })
 }

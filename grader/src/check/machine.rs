@@ -46,9 +46,37 @@ pub struct Artifacts {
 
 impl Machine {
     pub fn find(cache: Cache, device: Device) -> Result<Self> {
+        Self::around(cache, device, gpu::find)
+    }
+
+    /// A driver is slow to answer, so the work starts on the GPU that was here last, and is done again if that has changed.
+    pub fn while_finding<T>(cache: Cache, device: Device, work: impl Fn(&Self) -> Result<T>) -> Result<T> {
+        let note = gpu::Note::of_this_machine(&cache);
+        let Some(known) = note.read().filter(|_| device != Device::Cpu) else {
+            return work(&Self::around(cache, device, || gpu::find().inspect(|found| note.write(found)))?);
+        };
+        let (found, result) = thread::scope(|scope| {
+            let found = scope.spawn(gpu::find);
+            let result =
+                Self::around(cache.clone(), device, || Ok(Ok(known.clone()))).and_then(|machine| work(&machine));
+            (joined(found), result)
+        });
+        let found = found?;
+        if found.as_ref().ok() == Some(&known) {
+            return result;
+        }
+        note.write(&found);
+        work(&Self::around(cache, device, || Ok(found))?)
+    }
+
+    fn around(
+        cache: Cache,
+        device: Device,
+        probe: impl FnOnce() -> Result<Result<Gpu, gpu::Absence>> + Send,
+    ) -> Result<Self> {
         let (probed, tools) = thread::scope(|scope| {
-            let probe = (device != Device::Cpu).then(|| scope.spawn(gpu::find));
-            let tools = (Cxx::find(), Nvcc::find());
+            let probe = (device != Device::Cpu).then(|| scope.spawn(probe));
+            let tools = (Cxx::find_again(&cache), Nvcc::find());
             (probe.map(joined).transpose(), tools)
         });
         let (cxx, nvcc, mut notes) = (tools.0?, tools.1?, Vec::new());

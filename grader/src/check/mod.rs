@@ -2,6 +2,7 @@
 
 mod cases;
 pub mod dependence;
+mod last;
 mod machine;
 mod measured;
 pub mod once;
@@ -14,43 +15,91 @@ pub use machine::{Artifacts, Device, Machine, WITHOUT_NVCC};
 pub use measured::UNMEASURED;
 
 use crate::{
-    build::cpu,
+    build::{Refusal, cpu},
     diagnose::{
         Finding, Source, builds, order,
         stage::{self, Choice},
     },
     lab::{Exercise, Sources},
+    process::joined,
     report::{Report, Verdict},
 };
 use anyhow::Result;
-
+use last::Last;
 use runs::Runner;
+use std::{path::Path, thread};
+
+type Build = Result<Artifacts, Vec<Refusal>>;
+
+fn build_and_load(machine: &Machine, exercise: &Exercise, sources: &Sources) -> Result<(Build, Cases)> {
+    let (built, cases) = thread::scope(|scope| {
+        let cases = scope.spawn(|| Cases::load(exercise));
+        (machine.build(sources), joined(cases))
+    });
+    cases.and_then(|cases| Ok((built?, cases)))
+}
 
 /// Judges these sources as a solution of the exercise.
 pub fn check(machine: &Machine, exercise: &Exercise, sources: &Sources) -> Result<Report> {
-    check_with(machine, exercise, sources, Cases::load(exercise)?, false)
+    let (built, cases) = build_and_load(machine, exercise, sources)?;
+    judge(machine, exercise, sources, &built, cases, false)
 }
 
-/// The same on these cases, which start with the exercise's own. With `thorough`, all run even once one has failed.
+/// Like [`check`], but keeps the report in `file`, and unless asked to run `again` gives that while nothing has changed.
+pub fn check_if_changed(
+    machine: &Machine,
+    exercise: &Exercise,
+    sources: &Sources,
+    file: &Path,
+    again: bool,
+) -> Result<Report> {
+    let Some(mut last) = Last::open(file, machine, exercise, sources) else { return check(machine, exercise, sources) };
+    let (built, cases) = if last.is_likely() && !again {
+        let built = machine.build(sources)?;
+        if let Some(report) = built.as_ref().ok().and_then(|artifacts| last.report(machine, artifacts)) {
+            return Ok(report);
+        }
+        (built, Cases::load(exercise)?)
+    } else {
+        build_and_load(machine, exercise, sources)?
+    };
+    let report = judge(machine, exercise, sources, &built, cases, false)?;
+    // Where it cannot be kept, the next check only takes longer.
+    let _ = built.map(|artifacts| last.keep(&report, &artifacts));
+    Ok(report)
+}
+
+/// Like [`check`], on these cases, which start with the exercise's own. With `thorough`, all run even once one has failed.
 pub fn check_with(
     machine: &Machine,
     exercise: &Exercise,
     sources: &Sources,
+    cases: Cases,
+    thorough: bool,
+) -> Result<Report> {
+    judge(machine, exercise, sources, &machine.build(sources)?, cases, thorough)
+}
+
+fn judge(
+    machine: &Machine,
+    exercise: &Exercise,
+    sources: &Sources,
+    built: &Build,
     mut cases: Cases,
     thorough: bool,
 ) -> Result<Report> {
     let mut report = Report::new(Some(exercise), machine.describe());
     report.notes.clone_from(&machine.notes);
     let mut findings = Vec::new();
-    match machine.build(sources)? {
-        Err(refusals) => findings.extend(refusals.into_iter().map(builds::refused)),
+    match built {
+        Err(refusals) => findings.extend(refusals.iter().cloned().map(builds::refused)),
         Ok(artifacts) => {
-            report.built_with = Some(machine.built_with(&artifacts));
+            report.built_with = Some(machine.built_with(artifacts));
             report.notes.extend(artifacts.notes.iter().cloned());
-            let mut runner = Runner::new(machine, exercise, sources, &artifacts)?;
+            let mut runner = Runner::new(machine, exercise, sources, artifacts)?;
             run_until_decided(&mut runner, &mut cases, exercise, thorough)?;
             if runner.findings.is_empty() && cases.passed().iter().all(|&passed| passed == Some(true)) {
-                measured::measure(machine, exercise, (sources, &artifacts), &mut cases, &mut report)?;
+                measured::measure(machine, exercise, (sources, artifacts), &mut cases, &mut report)?;
             }
             if exercise.manifest.require_debug_info && !artifacts.options.has("--device-debug") {
                 findings.push(builds::no_debug_info());
@@ -59,7 +108,7 @@ pub fn check_with(
             findings.append(&mut runner.findings);
             let unexplained = findings.iter().all(|finding| finding.kind.source() == Source::Output);
             if unexplained && stage::choose(exercise, &findings, &cases.passed()) == Choice::NoneFits {
-                findings.extend(unset_local(machine, &runner, &cases, sources, &artifacts)?);
+                findings.extend(unset_local(machine, &runner, &cases, sources, artifacts)?);
             }
             report.notes.append(&mut runner.notes);
             (report.checkers, report.printed) = (runner.checkers, runner.printed);

@@ -178,6 +178,7 @@ fn jail(machine: &Machine, plan: &Plan, store: &Store, scratch: &Path) -> Result
         public: [machine.support.folder.clone(), make::recorder(&machine.cache)?]
             .into_iter()
             .chain(rust.map(|rust| rust.crates.clone()))
+            .chain(machine.support.prelude.clone())
             .collect(),
         // Other submissions are being graded beside this one's folder.
         secrets: own.into_iter().chain(graders).chain(scratch.parent().map(Path::to_owned)).collect(),

@@ -20,6 +20,9 @@ pub struct Args {
     /// Check the files in solutions/ in place of yours
     #[arg(long)]
     pub solution: bool,
+    /// Run it even if nothing has changed since the last check
+    #[arg(long)]
+    again: bool,
     /// Print the report as one JSON document
     #[arg(long)]
     json: bool,
@@ -29,9 +32,11 @@ pub struct Args {
 }
 
 /// A check of the student's files, with the latest hint that they have asked for.
-pub fn judge(place: &Place, lab: &Lab, exercise: &Exercise, solution: bool) -> Result<Report> {
+pub fn judge(place: &Place, lab: &Lab, exercise: &Exercise, solution: bool, again: bool) -> Result<Report> {
     let sources = if solution { exercise.solution() } else { exercise.sources() }?;
-    let mut report = check::check(&place.machine(lab)?, exercise, &sources)?;
+    let last = lab.private().join("last").join(&exercise.name);
+    let mut report =
+        place.on_machine(lab, |machine| check::check_if_changed(machine, exercise, &sources, &last, again))?;
     let mut progress = Progress::read(lab);
     let standing = progress.exercises.entry(exercise.name.clone()).or_default();
     if let Some(&number) = report.stage.as_ref().and_then(|stage| standing.hints.get(&stage.id)) {
@@ -57,7 +62,7 @@ fn report(args: &Args, place: &Place) -> Result<Report> {
             page.display()
         );
     }
-    let mut report = judge(place, &lab, &exercise, args.solution)?;
+    let mut report = judge(place, &lab, &exercise, args.solution, args.again || args.html.is_some())?;
     match report
         .shown_case()
         .map(|(case, comparison)| comparison.save(&lab.private().join("results").join(&exercise.name), &case.name))
@@ -79,6 +84,9 @@ pub fn run(args: Args, place: &Place) -> Passed {
         json(&report)?;
     } else {
         print(terminal::render(&report, Screen::of(std::io::stdout())));
+        if report.repeated {
+            say("  Nothing has changed since this ran. `--again` runs it anew.");
+        }
         args.html.iter().for_each(|page| say(format_args!("  The page: {}", page.display())));
     }
     Ok(report.verdict == Verdict::Pass)

@@ -89,7 +89,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
                 None => {
                     let lab = place.lab()?;
                     let judge = |exercise: &Exercise| {
-                        check::judge(place, &lab, exercise, false)
+                        check::judge(place, &lab, exercise, false, true)
                             .unwrap_or_else(|error| unjudged(Some(exercise.name.clone()), &error))
                     };
                     chosen(&lab, &exercise)?

@@ -17,7 +17,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
     let lab = place.lab()?;
     let exercise = lab.exercise_or_current(args.exercise.as_deref())?;
     // The files may have changed since the last check, and a hint for a mended bug would mislead.
-    let report = check::judge(place, &lab, &exercise, false)?;
+    let report = check::judge(place, &lab, &exercise, false, false)?;
     let screen = Screen::of(std::io::stdout());
     let Some(stage) = &report.stage else {
         print(terminal::render(&report, screen));

@@ -88,12 +88,21 @@ impl Place {
         Lab::open(self.lab.as_deref())
     }
 
-    fn machine(&self, lab: &Lab) -> Result<Machine> {
+    fn prepare(lab: &Lab) -> Result<crate::build::Cache> {
         let cache = lab.cache()?;
         lab.link_grader();
         // For the editor. A check can do without.
         let _ = crate::build::host::write_project(lab);
-        Machine::find(cache, self.device)
+        Ok(cache)
+    }
+
+    fn machine(&self, lab: &Lab) -> Result<Machine> {
+        Machine::find(Self::prepare(lab)?, self.device)
+    }
+
+    /// For work that may be done twice.
+    fn on_machine<T>(&self, lab: &Lab, work: impl Fn(&Machine) -> Result<T>) -> Result<T> {
+        Machine::while_finding(Self::prepare(lab)?, self.device, work)
     }
 
     /// For commands that also work outside any lab.

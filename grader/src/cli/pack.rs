@@ -36,7 +36,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
         }
         // A machine that cannot judge must not keep a student from handing in.
         let untouched = args.exercise.is_none() && exercise.starter().is_ok_and(|starter| starter == sources);
-        let standing = match (!untouched).then(|| check::judge(place, &lab, &exercise, false)).transpose() {
+        let standing = match (!untouched).then(|| check::judge(place, &lab, &exercise, false, true)).transpose() {
             Ok(None) => "not started".into(),
             Ok(Some(report)) => report.outcome(&sources).describe(&exercise),
             Err(error) => format!("not checked, as {error:#}"),

@@ -65,7 +65,7 @@ impl Watch<'_> {
         let clear = std::io::stdout().is_terminal() && std::env::var("TERM").is_ok_and(|term| term != "dumb");
         print(if clear { "\x1b[H\x1b[2J" } else { "\n" });
         say(format_args!("Checking {}…", self.name));
-        self.start(&["check", &self.name])
+        self.start(&["check", "--again", &self.name])
     }
 
     fn prompt(&self) {

@@ -103,6 +103,9 @@ impl Data {
     /// For each value, whether it is outside the tolerance. Both must have the same shape.
     pub fn wrong_values(&self, expected: &Self, tolerance: Tolerance) -> Vec<bool> {
         if tolerance.absolute == 0.0 && tolerance.relative == 0.0 && !self.shape.element.is_float() {
+            if self.shape.element == Element::U8 {
+                return self.bytes.iter().zip(&expected.bytes).map(|(actual, expected)| actual != expected).collect();
+            }
             // Compared as bytes, because 64-bit integers do not all fit a float.
             return self.elements().zip(expected.elements()).map(|(actual, expected)| actual != expected).collect();
         }

@@ -77,7 +77,7 @@ impl std::fmt::Display for Kind {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Measurement {
     Word(String),
@@ -112,7 +112,7 @@ impl From<usize> for Measurement {
 }
 
 /// A second line that a finding is about.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place {
     pub file: String,
     pub line: u32,
@@ -120,7 +120,7 @@ pub struct Place {
     pub source: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Finding {
     pub kind: Kind,
     /// What was seen, as a sentence without its capital and its full stop.

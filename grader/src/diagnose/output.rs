@@ -72,6 +72,8 @@ impl Output {
     pub fn correct(&self, expected: &Data, tolerance: Tolerance) -> f64 {
         if self.data.shape != expected.shape {
             return 0.0;
+        } else if self.data == *expected && !self.unwritten.contains(&true) {
+            return 1.0;
         }
         let wrong = self.wrong_values(expected, tolerance);
         wrong.chunks(expected.shape.channels).filter(|pixel| !pixel.contains(&true)).count() as f64

@@ -7,14 +7,14 @@ use crate::{
     words::{figure, number},
 };
 use grader_protocol::{Count, Operation, Traffic};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 const COALESCING_ADVICE: &str = "Global memory moves in sectors of 32 bytes. Let neighbouring threads, by `threadIdx.x`, use neighbouring addresses, if need be by way of a tile in shared memory.";
 const BANK_ADVICE: &str = "Shared memory has 32 banks of 4-byte words, and a bank serves one word at a time. A step of 32 words between lanes, as down a column of a 32×32 tile, stays in one bank: pad the rows.";
 
 /// All the traffic of one kind on one line.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Line {
     pub file: Option<String>,
     pub line: Option<u32>,

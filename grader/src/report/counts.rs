@@ -5,12 +5,12 @@ use crate::{
     words::{figure, number},
 };
 use grader_protocol::Operation;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 const MOST_ROWS: usize = 16;
 
 /// The traffic of one case, or of a whole program.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Counts {
     pub case: Option<String>,
     /// The number of values in the case's output.

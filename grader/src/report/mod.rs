@@ -21,12 +21,12 @@ use crate::{
     process::End,
     words,
 };
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, path::PathBuf};
 
 pub const FORMAT: u32 = 1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     Pass,
@@ -41,11 +41,12 @@ impl std::fmt::Display for Verdict {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Report {
     pub format: u32,
     pub exercise: Option<String>,
     pub title: Option<String>,
+    #[serde(skip_deserializing)]
     pub device: Option<DeviceReport>,
     /// The compilers that ran, with the flags that matter.
     pub built_with: Option<String>,
@@ -60,6 +61,7 @@ pub struct Report {
     #[serde(skip)]
     pub evidence: Vec<Finding>,
     pub cases: Vec<CaseReport>,
+    #[serde(skip_deserializing)]
     pub checkers: Vec<Checker>,
     /// For each case that was held to a budget.
     pub counts: Vec<Counts>,
@@ -67,8 +69,11 @@ pub struct Report {
     pub notes: Vec<String>,
     /// The start of what the student's code printed.
     pub printed: String,
+    /// Nothing had changed, so this is the last check's report.
+    pub repeated: bool,
+    #[serde(skip_deserializing)]
     pub saved: Option<Saved>,
-    #[serde(flatten)]
+    #[serde(flatten, skip_deserializing)]
     pub program: Option<ProgramReport>,
 }
 
@@ -78,7 +83,7 @@ pub struct DeviceReport {
     pub name: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct StageReport {
     pub id: String,
     pub number: usize,
@@ -89,7 +94,7 @@ pub struct StageReport {
     pub hints: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct CaseReport {
     pub name: String,
     pub verdict: Verdict,
@@ -149,6 +154,7 @@ impl Report {
             counts: Vec::new(),
             notes: Vec::new(),
             printed: String::new(),
+            repeated: false,
             saved: None,
             program: None,
         }

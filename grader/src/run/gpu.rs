@@ -1,7 +1,8 @@
 //! Finds the GPU. A child process asks the driver, as a broken one can crash or hang.
 
 use crate::{
-    build::Nvcc,
+    build::{Cache, Nvcc, cache::Key},
+    files,
     process::{self, Limits},
     setup,
 };
@@ -15,7 +16,7 @@ use std::{
 /// The hidden command that prints what [`ask_driver`] returns.
 pub const PROBE_COMMAND: &str = "probe-gpu";
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Gpu {
     pub name: String,
     /// As in `sm_90`.
@@ -45,6 +46,29 @@ impl Absence {
     /// For a user who asked for the GPU.
     pub fn error(&self) -> anyhow::Error {
         anyhow::anyhow!("there is no GPU to use, as {}; leave out --device gpu to run on the CPU device", self.reason)
+    }
+}
+
+/// Which GPU this machine had when it was last asked. Nodes with different ones may share the cache.
+pub struct Note(std::path::PathBuf);
+
+impl Note {
+    pub fn of_this_machine(cache: &Cache) -> Self {
+        let name = std::fs::read("/proc/sys/kernel/hostname").unwrap_or_default();
+        let visible = std::env::var("CUDA_VISIBLE_DEVICES");
+        Self(cache.shared().join(Key::new("gpu").with(name).with(format!("{visible:?}")).name()))
+    }
+
+    pub fn read(&self) -> Option<Gpu> {
+        serde_json::from_slice(&std::fs::read(&self.0).ok()?).ok()
+    }
+
+    /// It only saves time, so a failure is let go.
+    pub fn write(&self, found: &Result<Gpu, Absence>) {
+        match found.as_ref().map(serde_json::to_vec) {
+            Ok(Ok(text)) => drop(files::write(&self.0, text)),
+            _ => drop(std::fs::remove_file(&self.0)),
+        }
     }
 }
 

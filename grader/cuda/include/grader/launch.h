@@ -20,7 +20,7 @@ struct Kernel {
     size_t max_threads;
     const Kernel* next;
 };
-bool add(Kernel&);
+bool add(const Kernel&);
 
 // Arguments come in 16-byte slots.
 template <class... P> constexpr size_t slot(size_t index) {
@@ -43,7 +43,7 @@ template <auto F, class... P> struct Invoker {
 template <auto F, class... P> bool enrol(void (*)(P...), size_t max_threads = 1024, size_t = 0, size_t = 0) {
     static const unsigned parameters[sizeof...(P) + 1][2] = {{class_of<P>, sizeof(P)}...};
     auto invoke = Invoker<F, P...>::pointer(std::index_sequence_for<P...>());
-    return add(*new Kernel{(const void*)F, invoke, sizeof...(P), parameters, max_threads, nullptr});
+    return add({(const void*)F, invoke, sizeof...(P), parameters, max_threads, nullptr});
 }
 
 // One <<<…>>>. `Call` in the device's program.rs.

@@ -126,10 +126,11 @@ impl Layout {
         }
         let dynamic = locals.dynamic_shared..locals.dynamic_shared + launch.dynamic_shared;
         regions.push(Region::new(dynamic, Space::Shared, Buffer::DynamicShared));
-        for built_in in [locals.thread_idx, locals.block_idx, locals.block_dim, locals.grid_dim] {
-            let start = built_in as usize;
-            regions.push(Region::new(start..start + size_of::<[u32; 3]>(), Space::Unchecked, Buffer::Null));
-        }
+        // These lie side by side, and as one region they share a window.
+        let mut built_in =
+            [locals.thread_idx, locals.block_idx, locals.block_dim, locals.grid_dim].map(|at| at as usize);
+        built_in.sort_unstable();
+        regions.push(Region::new(built_in[0]..built_in[3] + size_of::<[u32; 3]>(), Space::Unchecked, Buffer::Null));
         regions.sort_by_key(|region| (region.start, region.len));
         Map { regions, pointers: launch.pointers.clone(), recent: Cell::new([0; 2]) }
     }

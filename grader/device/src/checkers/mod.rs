@@ -20,7 +20,7 @@ pub use map::Map;
 
 use crate::{
     driver::Error,
-    executor::{Access, Flow, Grid, Observer, Step},
+    executor::{Access, Flow, Grid, Mode, Observer, Step, Windows},
 };
 use grader_protocol::Problem;
 use log::{Entry, Log};
@@ -89,12 +89,22 @@ impl<'a> Checkers<'a> {
 }
 
 impl Observer for Checkers<'_> {
-    fn access(&mut self, access: &Access) -> Flow {
+    fn follows_threads(&self) -> bool {
+        self.thorough.is_some() || self.counter.is_some()
+    }
+
+    fn access(&mut self, access: &Access, windows: &Windows) -> Flow {
         let Some(hit) = bounds::check(&self.map, access, &mut self.log) else { return Flow::EndLaunch };
         if !alignment::check(&hit, &mut self.log) {
             return Flow::EndLaunch;
         }
-        if hit.region.space != Space::Unchecked {
+        // Where only bounds and alignment matter, the hooks can tell by themselves from now on.
+        let (region, writes) = (hit.region, access.mode == Mode::Write);
+        let is_watched = self.follows_threads() || self.writer.is_some() || writes && region.read_only;
+        if access.mode.is_plain() && (region.space == Space::Unchecked || !is_watched) {
+            windows.open(access.address, region.start..region.start + region.len, writes);
+        }
+        if region.space != Space::Unchecked {
             input::Inputs.access(&hit, &mut self.log);
             if let Some(writer) = &mut self.writer {
                 writer.access(&hit, &mut self.log);

@@ -132,15 +132,23 @@ impl Checker for Races {
         };
         let order = &self.order;
         let unordered = |record: &Record| record[1] != 0 && !order.precedes(record[0], record[1], thread);
-        let width = access.size / cells.len();
-        let mut suspects = Vec::new();
+        // By far the commonest case: a plain read of what others have at most read.
+        if let (Mode::Read, [cell]) = (mode, &mut *cells)
+            && !unordered(&cell[0])
+            && shadow::are_reads(&cell[1], &cell[2])
+        {
+            cell[1 + usize::from(unordered(&cell[1]))] = mine;
+            return;
+        }
+        let (parts, mut suspects) = (cells.len(), Vec::new());
         for (part, cell) in cells.iter_mut().enumerate() {
-            let open = cell.map(|record| unordered(&record));
+            let open = [unordered(&cell[0]), unordered(&cell[1]), unordered(&cell[2])];
             for earlier in (0..cell.len()).filter(|&slot| open[slot]).map(|slot| cell[slot]) {
                 let may_signal =
                     || order.fenced && (region.space == Space::Global || !order.same_warp(earlier[0], thread));
                 if conflict(shadow::mode(&earlier), mode, may_signal) {
                     // Repeating an unordered write changes nothing, for its writer or for any reader since.
+                    let width = access.size / parts;
                     let repeats = action == Action::Write && open[0];
                     suspects.push((earlier, repeats.then_some((access.address + part * width, width))));
                 }

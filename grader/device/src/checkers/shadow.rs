@@ -20,6 +20,12 @@ pub fn mode(record: &Record) -> Mode {
     MODES[(record[2] & 7) as usize]
 }
 
+/// Whether each is a plain read, or no access at all.
+#[inline]
+pub fn are_reads(first: &Record, second: &Record) -> bool {
+    (first[2] | second[2]) & 7 == Mode::Read as u32
+}
+
 pub fn site(record: &Record) -> u64 {
     u64::from(record[2] >> 3)
 }

@@ -1,7 +1,7 @@
 //! Schedules one block at a time: warp after warp, each as far as it can go, always in the same order.
 
 use super::{
-    Flow, Grid, Observer, Step, WARP, Wait, Waiter, Who,
+    Flow, Grid, Observer, Step, WARP, Wait, Waiter, Who, Windows,
     fiber::{CURRENT, Fiber},
     returns_to, unflatten,
 };
@@ -23,7 +23,9 @@ pub struct Worker<'a> {
     pub who: Who,
     /// The frame of the latest hook, for a signal that arrives outside the kernel's own code.
     pub frame: usize,
+    /// Empty between two threads.
     pub stack: Range<usize>,
+    pub windows: Box<Windows>,
     /// Atomic and volatile accesses since the running thread last gave way.
     pub polls: u32,
     /// What each lane offered to the warp function that it has just left.
@@ -34,17 +36,28 @@ pub struct Worker<'a> {
     pub stopped: bool,
     pub(super) yielder: *const Yielder<(), Wait>,
     debugged: bool,
+    /// Whether the observer or a debugger hears of every thread.
+    followed: bool,
+    /// Whether any thread of this block has had to wait, and whether any has for its warp.
+    waited: bool,
+    waited_in_warp: bool,
     locals: Locals,
     waits: Vec<Wait>,
-    fibers: Vec<Option<Fiber>>,
-    idle: Vec<Fiber>,
+    fibers: Vec<Option<Box<Fiber>>>,
+    #[expect(clippy::vec_box, reason = "fibers move between these two lists all the time")]
+    idle: Vec<Box<Fiber>>,
     indices: Vec<[u32; 3]>,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(grid: &'a Grid, observer: &'a mut dyn Observer) -> Self {
+    /// Boxed, as its fibers keep its address.
+    pub fn new(grid: &'a Grid, observer: &'a mut dyn Observer) -> Box<Self> {
         let threads = grid.threads_per_block();
-        Self {
+        Box::new(Self {
+            followed: observer.follows_threads() || *debugger::ATTACHED,
+            waited: false,
+            waited_in_warp: false,
+            windows: Windows::new(),
             grid,
             observer,
             who: Who::default(),
@@ -62,7 +75,7 @@ impl<'a> Worker<'a> {
             fibers: (0..threads).map(|_| None).collect(),
             idle: Vec::new(),
             indices: (0..threads).map(|thread| unflatten(thread as u64, grid.block_dim)).collect(),
-        }
+        })
     }
 
     /// Gives way to other threads, and returns when `wait` is over.
@@ -82,6 +95,8 @@ impl<'a> Worker<'a> {
     pub fn run_block(&mut self, block: u64) -> bool {
         self.who.block = block;
         self.waits.fill(Wait::Unstarted);
+        (self.waited, self.waited_in_warp) = (false, false);
+        CURRENT.set((&raw mut *self).cast());
         // SAFETY: these are this OS thread's own copies of the built-in variables.
         unsafe {
             *self.locals.block_idx = unflatten(block, self.grid.grid_dim);
@@ -92,9 +107,9 @@ impl<'a> Worker<'a> {
         let (mut polled, mut idle_rounds) = (Vec::new(), 0);
         while !self.stopped {
             for warp in 0..self.waits.len().div_ceil(WARP) {
-                while self.run_lanes(warp) && self.release_lanes(warp) {}
+                while self.run_lanes(warp) && self.waited_in_warp && self.release_lanes(warp) {}
             }
-            if self.stopped {
+            if self.stopped || !self.waited {
                 break;
             }
             let polling = self.release_pollers();
@@ -109,6 +124,7 @@ impl<'a> Worker<'a> {
                 break;
             }
         }
+        CURRENT.set(std::ptr::null_mut());
         !self.stopped
     }
 
@@ -117,9 +133,9 @@ impl<'a> Worker<'a> {
     }
 
     #[inline]
-    fn tell_debugger(&self, thread: [u32; 3], turn: Turn) {
+    fn tell_debugger(&self, thread: usize, turn: Turn) {
         if self.debugged {
-            debugger::tell(self.grid.number, unflatten(self.who.block, self.grid.grid_dim), thread, turn);
+            debugger::tell(self.grid.number, unflatten(self.who.block, self.grid.grid_dim), self.indices[thread], turn);
         }
     }
 
@@ -127,38 +143,69 @@ impl<'a> Worker<'a> {
         warp * WARP..self.waits.len().min((warp + 1) * WARP)
     }
 
+    #[inline]
+    fn enter(&mut self, thread: usize) {
+        (self.who.thread, self.frame, self.polls) = (thread, 0, 0);
+        // SAFETY: this is this OS thread's own variable.
+        unsafe { *self.locals.thread_idx = self.indices[thread] };
+    }
+
+    /// On a fiber whose thread has returned: hands it to the next lane, if that has yet to start and nobody needs to hear of it.
+    #[inline]
+    pub(super) fn pass_on(&mut self) -> bool {
+        let next = self.who.thread + 1;
+        let may = !self.followed && !next.is_multiple_of(WARP) && matches!(self.waits.get(next), Some(Wait::Unstarted));
+        if may {
+            self.waits[next - 1] = Wait::Returned;
+            self.enter(next);
+        }
+        may
+    }
+
     /// Runs each lane that can run until it waits. Whether the launch may go on.
     fn run_lanes(&mut self, warp: usize) -> bool {
-        for thread in self.lanes(warp) {
-            if self.stopped || !matches!(self.waits[thread], Wait::Unstarted | Wait::Ready) {
-                continue;
+        let Range { start: mut thread, end } = self.lanes(warp);
+        while thread < end && !self.stopped {
+            if matches!(self.waits[thread], Wait::Unstarted | Wait::Ready) {
+                thread = self.resume(thread);
             }
-            let mut fiber = self.fibers[thread].take().or_else(|| self.idle.pop()).unwrap_or_else(Fiber::new);
-            (self.who.thread, self.frame, self.polls, self.stack) = (thread, 0, 0, fiber.stack.clone());
-            let Locals { thread_idx, running, .. } = self.locals;
-            let (index, this) = (self.indices[thread], &raw mut *self);
-            self.tell_debugger(index, Turn::Runs);
-            CURRENT.set(this.cast());
-            // SAFETY: these are this OS thread's own variables. Hooks reach the worker through
-            // `this` only while it is suspended here.
-            let wait = unsafe {
-                *thread_idx = index;
-                *running = [this as usize, fiber.stack.start, fiber.stack.len()];
-                let wait = fiber.resume();
-                *running = [0; 3];
-                wait
-            };
-            CURRENT.set(std::ptr::null_mut());
-            self.waits[thread] = if wait == Wait::Abandoned { Wait::Returned } else { wait };
-            match wait {
-                Wait::Returned => self.idle.push(fiber),
-                Wait::Abandoned => drop(fiber),
-                _ => self.fibers[thread] = Some(fiber),
-            }
-            self.tell_debugger(index, if self.waits[thread] == Wait::Returned { Turn::Returns } else { Turn::Waits });
-            self.tell(Step::ThreadPauses);
+            thread += 1;
         }
         !self.stopped
+    }
+
+    /// Returns the thread that the fiber ran last.
+    #[inline]
+    fn resume(&mut self, thread: usize) -> usize {
+        let (this, running) = (&raw mut *self, self.locals.running);
+        let spare = self.fibers[thread].take().or_else(|| self.idle.pop());
+        let mut fiber = spare.unwrap_or_else(|| Box::new(Fiber::new(this.cast(), thread)));
+        self.enter(thread);
+        self.tell_debugger(thread, Turn::Runs);
+        self.stack = fiber.stack.clone();
+        // SAFETY: this is this OS thread's own variable. Hooks reach the worker through `this` only
+        // while it is suspended here.
+        let wait = unsafe {
+            *running = [this as usize, fiber.stack.start, fiber.stack.len(), &raw const *self.windows as usize];
+            let wait = fiber.resume();
+            *running = [0; 4];
+            wait
+        };
+        self.stack = 0..0;
+        let (thread, has_ended) = (self.who.thread, matches!(wait, Wait::Returned | Wait::Abandoned));
+        self.waits[thread] = if has_ended { Wait::Returned } else { wait };
+        self.waited |= !has_ended;
+        self.waited_in_warp |= matches!(wait, Wait::Warp { .. } | Wait::Converged { .. });
+        match wait {
+            Wait::Returned => self.idle.push(fiber),
+            Wait::Abandoned => drop(fiber),
+            _ => self.fibers[thread] = Some(fiber),
+        }
+        if self.followed {
+            self.tell_debugger(thread, if has_ended { Turn::Returns } else { Turn::Waits });
+            self.tell(Step::ThreadPauses);
+        }
+        thread
     }
 
     fn lanes_where(&self, warp: usize, test: impl Fn(Wait) -> bool) -> u32 {

@@ -4,7 +4,7 @@ use super::Worker;
 use crate::state::broken;
 use corosensei::{
     Coroutine, CoroutineResult, Yielder,
-    stack::{DefaultStack, Stack},
+    stack::{DefaultStack, Stack, StackPointer},
 };
 use std::{
     cell::Cell,
@@ -22,7 +22,7 @@ thread_local! {
     pub(super) static CURRENT: Cell<*mut Worker<'static>> = const { Cell::new(std::ptr::null_mut()) };
 }
 
-/// The worker on this OS thread, or null. Only for signal handlers: hooks are handed theirs.
+/// The worker that is running a block on this OS thread, or null. Only for signal handlers: hooks are handed theirs.
 pub fn current() -> *mut Worker<'static> {
     CURRENT.get()
 }
@@ -54,34 +54,50 @@ pub enum Wait {
     Abandoned,
 }
 
+/// A stack that starts a little below its top. Else the frames of all fibers would compete for the same few cache sets.
+struct Staggered(DefaultStack, usize);
+
+// SAFETY: it is part of a valid stack, with the same guard page, and the offset keeps the alignment.
+unsafe impl Stack for Staggered {
+    fn base(&self) -> StackPointer {
+        StackPointer::new(self.0.base().get() - self.1).unwrap_or(self.0.base())
+    }
+
+    fn limit(&self) -> StackPointer {
+        self.0.limit()
+    }
+}
+
 pub(super) struct Fiber {
-    coroutine: Option<Coroutine<(), Wait, (), DefaultStack>>,
+    coroutine: Option<Coroutine<(), Wait, (), Staggered>>,
     pub(super) stack: Range<usize>,
 }
 
 impl Fiber {
     /// A fiber that runs one CUDA thread after another, each time it is resumed after a return.
-    pub(super) fn new() -> Self {
+    pub(super) fn new(worker: *mut Worker<'static>, number: usize) -> Self {
         let spare = SPARE_STACKS.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let stack = spare.map_or_else(|| DefaultStack::new(STACK_BYTES), Ok).unwrap_or_else(|cause| {
             broken(format!("the CPU device cannot map a thread's stack ({cause}); raise `ulimit -v`"))
         });
         let range = stack.limit().get()..stack.base().get();
-        let body = |yielder: &Yielder<(), Wait>, ()| {
+        let body = move |yielder: &Yielder<(), Wait>, ()| {
             loop {
-                let worker = current();
-                // SAFETY: only the worker of this OS thread resumes this fiber, and it is suspended
-                // meanwhile. The launcher checked that the arguments are the kernel's.
+                // SAFETY: only its own worker resumes this fiber, and is suspended meanwhile. The
+                // launcher checked that the arguments are the kernel's.
                 unsafe {
                     (*worker).yielder = yielder;
                     ((*worker).grid.invoke)((*worker).grid.arguments as *const _);
+                    if !(*worker).pass_on() {
+                        yielder.suspend(Wait::Returned);
+                    }
                 }
-                yielder.suspend(Wait::Returned);
             }
         };
-        Self { coroutine: Some(Coroutine::with_stack(stack, body)), stack: range }
+        Self { coroutine: Some(Coroutine::with_stack(Staggered(stack, number * 5 % 48 * 64), body)), stack: range }
     }
 
+    #[inline]
     pub(super) fn resume(&mut self) -> Wait {
         match self.coroutine.as_mut().map(|coroutine| coroutine.resume(())) {
             Some(CoroutineResult::Yield(wait)) => wait,
@@ -96,7 +112,7 @@ impl Drop for Fiber {
             // SAFETY: nothing on the stack needs dropping: a GPU runs no destructors in a thread
             // that it kills, and hooks own nothing while they are suspended.
             unsafe { coroutine.force_reset() };
-            SPARE_STACKS.lock().unwrap_or_else(PoisonError::into_inner).push(coroutine.into_stack());
+            SPARE_STACKS.lock().unwrap_or_else(PoisonError::into_inner).push(coroutine.into_stack().0);
         }
     }
 }

@@ -2,9 +2,11 @@
 
 mod block;
 mod fiber;
+mod windows;
 
 pub use block::Worker;
 pub use fiber::{Wait, current};
+pub use windows::Windows;
 
 use crate::module::{Invoke, Module};
 use grader_protocol::{Action, Actor, Problem, Thread};
@@ -142,7 +144,9 @@ pub enum Flow {
 }
 
 pub trait Observer {
-    /// Called before the access happens.
-    fn access(&mut self, access: &Access) -> Flow;
+    /// Called before the access happens, unless it goes through a window that the observer has opened.
+    fn access(&mut self, access: &Access, windows: &Windows) -> Flow;
+    /// Whether it wants [`Step::ThreadPauses`].
+    fn follows_threads(&self) -> bool;
     fn step(&mut self, step: Step) -> Flow;
 }

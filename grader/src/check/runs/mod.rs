@@ -15,16 +15,19 @@ use crate::{
     },
     files,
     lab::{Exercise, Sources},
-    process::Limits,
+    process::{Limits, joined},
     report::Checker,
     run::{Outcome, Request, Session, session::OUTPUT_LIMIT, symbols::Symbols},
 };
 use anyhow::{Result, ensure};
 use grader_protocol::Problem;
-use std::{ffi::OsString, path::Path};
+use std::{ffi::OsString, ops::ControlFlow, path::Path, thread};
 
 /// The sanitizer's tools take a while to start, and slow a kernel down.
 const SANITIZER_PATIENCE: f64 = 6.0;
+const MOST_PROCESSES: usize = 4;
+/// Fewer checked cases do not pay for a process.
+const LEAST_EACH: usize = 3;
 
 pub struct Runner<'a> {
     machine: &'a Machine,
@@ -145,17 +148,44 @@ impl<'a> Runner<'a> {
         )
     }
 
+    /// A checked run has one core, so the turns are shared among several processes.
+    fn on_cpu(&mut self, cases: &mut Cases, turns: &[Turn]) -> Result<bool> {
+        let shares = share(turns, thread::available_parallelism().map_or(1, usize::from).min(MOST_PROCESSES));
+        let requests: Vec<_> = shares.iter().map(|turns| requests(cases, turns)).collect();
+        let run = |requests: &[Request]| self.session(false, self.artifacts.for_cpu.as_deref(), &[], requests);
+        let mut firsts = thread::scope(|scope| {
+            let running: Vec<_> = requests.iter().map(|requests| scope.spawn(|| run(requests))).collect();
+            running.into_iter().map(joined).collect::<Result<Vec<_>>>()
+        })?;
+        // What one process would have printed: all of it, up to the first run that fails.
+        let is_whole = |(outcomes, turns): &(&Vec<Outcome>, &&[Turn])| {
+            outcomes.get(turns.len() - 1).is_some_and(|last| last.output.is_some())
+        };
+        let whole = firsts.iter().zip(&shares).take_while(is_whole).count();
+        if self.printed.is_empty() {
+            self.printed =
+                firsts.iter_mut().take(whole + 1).map(|outcomes| std::mem::take(&mut outcomes[0].printed)).collect();
+        }
+        for (turns, first) in shares.into_iter().zip(firsts) {
+            if let ControlFlow::Break(goes_on) = self.follow(cases, turns, first)? {
+                return Ok(goes_on);
+            }
+        }
+        Ok(true)
+    }
+
     /// A failed run ends its process, so this starts another for the cases that are left.
-    fn on_cpu(&mut self, cases: &mut Cases, mut turns: &[Turn]) -> Result<bool> {
-        let mut goes_on = true;
+    fn follow(&mut self, cases: &mut Cases, mut turns: &[Turn], first: Vec<Outcome>) -> Result<ControlFlow<bool>> {
+        let (mut goes_on, mut first) = (true, Some(first));
         while goes_on && !turns.is_empty() {
-            let outcomes = self.session(false, self.artifacts.for_cpu.as_deref(), &[], &requests(cases, turns))?;
+            let next = || self.session(false, self.artifacts.for_cpu.as_deref(), &[], &requests(cases, turns));
+            let outcomes = first.take().map_or_else(next, Ok)?;
             let mut done = outcomes.len();
             for (&turn, outcome) in turns.iter().zip(outcomes) {
                 let (findings, unsupported) = self.read(&outcome);
                 if let Some(feature) = unsupported {
                     self.checkers[0].complete = false;
-                    return self.machine.lacks(&feature, &mut self.notes).map(|()| true);
+                    return self.machine.lacks(&feature, &mut self.notes).map(|()| ControlFlow::Break(true));
                 }
                 self.checkers[0].complete &= outcome.limited.is_empty();
                 self.notes.extend(
@@ -166,7 +196,7 @@ impl<'a> Runner<'a> {
                     continue;
                 }
                 if outcome.too_slow {
-                    return self.give_up(cases, turn.case);
+                    return self.give_up(cases, turn.case).map(ControlFlow::Break);
                 }
                 goes_on =
                     !may_hang(&outcome) && !findings.iter().any(|finding| finding.measurements.contains_key("limit"));
@@ -182,7 +212,7 @@ impl<'a> Runner<'a> {
             }
             turns = &turns[done..];
         }
-        Ok(goes_on)
+        Ok(if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(false) })
     }
 
     /// A kernel that is getting on is not endless, and the CPU device's slowness is no verdict on it.
@@ -216,6 +246,14 @@ impl<'a> Runner<'a> {
             output => *output = Some(Output::of_one_run(data, summary.zeroed)),
         }
     }
+}
+
+/// Up to `parts` stretches of the turns, each with its part of the checked ones. A case's two turns stay together.
+fn share(turns: &[Turn], parts: usize) -> Vec<&[Turn]> {
+    let starts: Vec<_> = (0..turns.len()).filter(|&index| turns[index].checked && !turns[index].second).collect();
+    let each = starts.len().div_ceil(parts).max(LEAST_EACH);
+    let cuts: Vec<_> = [0].into_iter().chain(starts.into_iter().step_by(each).skip(1)).chain([turns.len()]).collect();
+    cuts.windows(2).map(|cut| &turns[cut[0]..cut[1]]).filter(|turns| !turns.is_empty()).collect()
 }
 
 fn requests<'a>(cases: &'a Cases, turns: &[Turn]) -> Vec<Request<'a>> {

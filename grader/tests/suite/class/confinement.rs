@@ -97,7 +97,8 @@ fn a_host_reaches_nothing_outside() {
     let (confined, confined_effects) = (printed(Graded::class(&lab)), effects());
     let (free, free_effects) = (printed(Graded::run(&lab, "class --unconfined", "out")), effects());
     bystander.kill().and_then(|()| bystander.wait()).unwrap();
-    assert_eq!((confined.trim(), confined_effects), ("tried all", [[false; 3]; 3]));
+    assert!(confined.contains("tried all") && !confined.contains("reached"), "{confined}");
+    assert_eq!(confined_effects, [[false; 3]; 3]);
     assert_eq!(free_effects, [[true; 3]; 3]);
     attempts
         .iter()
@@ -178,7 +179,7 @@ fn limits_hold_and_no_process_is_left() {
     // Each stops by itself a little past its limit.
     let students = [
         ("threads", solved.doing(&format!("for _ in 0..600 {{ std::thread::spawn(|| {{ {pause} }}); }} {pause}")), "more than 512"),
-        ("processes", running("for n in $$(seq 600); do sleep 8 & done; wait"), "more than 512"),
+        ("processes", running("for n in $$(seq 600); do sleep 8 & done; wait"), "processes"),
         ("disk", solved.doing(&format!("for n in 0..3 {{ std::fs::File::create(format!(\"{{n}}\")).unwrap().set_len(1 << 29).unwrap(); }} {pause}")), "files"),
         ("output", solved.doing(&format!("for _ in 0..4096 {{ println!(\"{{:1024}}\", 0); }} {pause}")), "print"),
     ];
