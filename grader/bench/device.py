@@ -42,7 +42,7 @@ def oclgrind(bench: Bench, kernel: Path, name: str, threads: int, arguments: str
 def checked(bench: Bench) -> Iterator[Row]:
     need("oclgrind-kernel")
     bench.without_nvcc()
-    width, height, radius, values = 256, 96, 3, 1 << 16
+    width, height, radius, values = 256, 96, 3, 1 << 18
     picture, scalar = f"<size={3 * width * height} uchar fill=7>", "<size=4 int>"
     blur = f"{picture}\n{picture}\n{scalar} {width}\n{scalar} {height}\n{scalar} {radius}"
     sums = f"<size={4 * values} int fill=1>\n<size={4 * values // THREADS} int fill=0>"

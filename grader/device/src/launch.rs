@@ -1,7 +1,7 @@
 //! One launch: refuses what a driver refuses, spreads the blocks over workers, and reports.
 
 use crate::{
-    checkers::{Checkers, Map, Outcome},
+    checkers::{Checkers, Map, Outcome, Watch, writer},
     debugger,
     driver::{Error, limits},
     executor::{Grid, Worker},
@@ -76,8 +76,17 @@ impl Launch {
         let cores = if in_order { 1 } else { thread::available_parallelism().map_or(1, usize::from) };
         let workers = (cores.min(MAX_WORKERS) as u64).min(self.grid.blocks()) as usize;
         let (next, end) = (AtomicU64::new(0), AtomicU64::new(self.grid.blocks()));
-        let work = |slot| {
-            let mut checkers = Checkers::new(&self.grid, map.with_shared(self), checked, poison);
+        // What is counted, followed or debugged must happen once.
+        let may_restart = !*debugger::ATTACHED && !self.grid.module.counts && writer::FOLLOWED.is_none();
+        let watch = if !checked {
+            Watch::Lightly
+        } else if may_restart {
+            Watch::Trustingly
+        } else {
+            Watch::Wholly
+        };
+        let attempt = |slot, watch| {
+            let mut checkers = Checkers::new(&self.grid, map.with_shared(self), watch, poison);
             let mut worker = Worker::new(&self.grid, &mut checkers);
             signals::as_worker(slot, || {
                 let mut watchdog = Watchdog::new();
@@ -94,13 +103,23 @@ impl Launch {
             });
             let printed = std::mem::take(&mut worker.printed);
             drop(worker);
-            (checkers.finish(), printed)
+            Some((checkers.finish()?, printed))
+        };
+        let work = |slot| {
+            attempt(slot, watch).or_else(|| {
+                next.store(0, Relaxed);
+                end.store(self.grid.blocks(), Relaxed);
+                attempt(slot, Watch::Wholly)
+            })
         };
         let results: Vec<(Outcome, Vec<u8>)> = thread::scope(|scope| {
             // A helper that cannot start only leaves more blocks to the others.
             let spawn = |slot| thread::Builder::new().spawn_scoped(scope, move || work(slot)).ok();
             let helpers: Vec<_> = (1..workers).filter_map(spawn).collect();
-            std::iter::once(work(0)).chain(helpers.into_iter().filter_map(|helper| helper.join().ok())).collect()
+            std::iter::once(work(0))
+                .chain(helpers.into_iter().filter_map(|helper| helper.join().ok()))
+                .flatten()
+                .collect()
         });
 
         let mut faults = Vec::new();

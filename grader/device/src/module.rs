@@ -76,6 +76,12 @@ unsafe impl Sync for Module {}
 
 const LONGEST_TRACE: usize = 64;
 
+/// The functions are in order.
+#[inline]
+fn is_among(functions: &[Range<u64>], site: u64) -> bool {
+    functions[..functions.partition_point(|function| function.start <= site)].last().is_some_and(|last| site < last.end)
+}
+
 impl Module {
     /// Reads the symbols of the loaded object that holds `locals`, from its file.
     pub fn read(file: &[u8], locals: FindLocals) -> Option<Self> {
@@ -131,7 +137,9 @@ impl Module {
         let functions = |is_wanted: &dyn Fn(&str) -> bool| {
             let wanted =
                 elf.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text && symbol.name().is_ok_and(is_wanted));
-            wanted.map(|symbol| symbol.address()..symbol.address() + symbol.size()).collect()
+            let mut ranges: Vec<_> = wanted.map(|symbol| symbol.address()..symbol.address() + symbol.size()).collect();
+            ranges.sort_by_key(|range| range.start);
+            ranges
         };
         let (copiers, hooks) = (functions(&copies), functions(&|name| name.starts_with("__tsan_")));
         Some(Self {
@@ -180,7 +188,7 @@ impl Module {
     }
 
     pub fn is_hook(&self, site: u64) -> bool {
-        self.hooks.iter().any(|hook| hook.contains(&site))
+        is_among(&self.hooks, site)
     }
 
     /// The calls that led to `frame`, innermost first, for as long as they are in this module.
@@ -197,7 +205,7 @@ impl Module {
     /// The one place that stands for an access: for the copy of a struct, the line that asks for it.
     #[inline]
     pub fn origin(&self, frame: usize) -> u64 {
-        self.calls(frame).find(|site| !self.copiers.iter().any(|copier| copier.contains(site))).unwrap_or(0)
+        self.calls(frame).find(|&site| !is_among(&self.copiers, site)).unwrap_or(0)
     }
 
     pub fn trace(&self, frame: usize) -> Vec<u64> {

@@ -30,7 +30,15 @@ pub fn read_picture(path: &Path, channels: Option<usize>) -> Result<Data> {
     );
     let image = DynamicImage::from_decoder(decoder).map_err(corrupt)?;
     let channels = channels.unwrap_or(if image.color().has_color() { 3 } else { 1 });
-    let bytes = if channels == 3 { image.into_rgb8().into_raw() } else { image.into_luma8().into_raw() };
+    let bytes = match (image, channels) {
+        // The commonest conversion is made here, as the library is built with little optimisation.
+        (DynamicImage::ImageRgba8(image), 3) => {
+            let pixels = image.as_raw().as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]);
+            pixels.collect::<Vec<_>>().into_flattened()
+        }
+        (image, 3) => image.into_rgb8().into_raw(),
+        (image, _) => image.into_luma8().into_raw(),
+    };
     Ok(Data { shape: Shape { element: Element::U8, width: width as usize, height: height as usize, channels }, bytes })
 }
 

@@ -61,12 +61,16 @@ pub fn examine(device: Device, report: &mut impl FnMut(Check)) -> bool {
         sibling("compute-sanitizer")
             .map_or(lacking("compute-sanitizer"), |path| Check::of("compute-sanitizer", version(path))),
     );
-    report(
-        process::find("srun")
-            .map_or(Check::absent("Slurm", "it is not installed, and only a cluster has it"), |srun| {
-                Check::of("Slurm", version(srun))
-            }),
-    );
+    report(process::find("srun").map_or(
+        Check::absent("Slurm", "it is not installed, and only a cluster has it"),
+        |srun| {
+            match version(srun) {
+                // Without a cluster's configuration it does not even give its version.
+                Err(_) => Check::absent("Slurm", "srun is installed and reaches no cluster, which only --slurm needs"),
+                found => Check::of("Slurm", found),
+            }
+        },
+    ));
     gpu.zip(nvcc).is_some_and(|(gpu, nvcc)| gpu.objection_to(&nvcc).is_none())
 }
 

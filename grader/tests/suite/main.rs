@@ -21,6 +21,7 @@ mod mistakes;
 mod page;
 mod probes;
 mod pty;
+mod shortcuts;
 mod stages;
 mod student;
 mod support;
@@ -78,6 +79,7 @@ fn main() -> std::process::ExitCode {
         handouts::tests,
         manifests::tests,
         stages::tests,
+        shortcuts::tests,
         course::tests,
         budgets::tests,
         measuring::tests,

@@ -12,6 +12,7 @@ mod race;
 mod shadow;
 pub mod signature;
 mod traffic;
+mod trust;
 mod uninitialized;
 mod unsynchronized;
 pub mod writer;
@@ -52,9 +53,20 @@ pub struct Checkers<'a> {
     log: Log<'a>,
     poison: u8,
     thorough: Option<Thorough>,
+    trust: Option<trust::Trust>,
     unsynchronized: unsynchronized::Writes,
     writer: Option<writer::Writer>,
     counter: Option<Box<traffic::Counter>>,
+}
+
+/// How closely a launch is watched.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Watch {
+    /// With the checkers that need no order among the blocks.
+    Lightly,
+    /// With all, in a launch that may have to start again.
+    Trustingly,
+    Wholly,
 }
 
 pub struct Outcome {
@@ -63,12 +75,13 @@ pub struct Outcome {
 }
 
 impl<'a> Checkers<'a> {
-    pub fn new(grid: &'a Grid, map: Map, checked: bool, poison: u8) -> Self {
-        let thorough = checked.then(|| Thorough {
+    pub fn new(grid: &'a Grid, map: Map, watch: Watch, poison: u8) -> Self {
+        let thorough = (watch != Watch::Lightly).then(|| Thorough {
             race: race::Races::new(grid, &map),
             uninitialized: uninitialized::Uninitialized::new(&map),
         });
         Self {
+            trust: (watch == Watch::Trustingly).then(|| trust::Trust::new(grid, &map)),
             unsynchronized: unsynchronized::Writes::new(&map),
             map,
             log: Log::new(grid),
@@ -79,18 +92,27 @@ impl<'a> Checkers<'a> {
         }
     }
 
-    pub fn finish(mut self) -> Outcome {
+    /// Nothing if the launch has been undone, and must run again.
+    pub fn finish(mut self) -> Option<Outcome> {
+        if let Some(trust) = self.trust.filter(|trust| trust.is_broken) {
+            trust.undo();
+            return None;
+        }
         if let Some(thorough) = self.thorough {
             thorough.race.finish(&mut self.log);
         }
         self.counter.into_iter().for_each(|counter| counter.finish());
-        Outcome { faults: self.log.entries, host_visible_writes: self.unsynchronized.finish() }
+        Some(Outcome { faults: self.log.entries, host_visible_writes: self.unsynchronized.finish() })
     }
 }
 
 impl Observer for Checkers<'_> {
     fn follows_threads(&self) -> bool {
-        self.thorough.is_some() || self.counter.is_some()
+        self.thorough.is_some()
+    }
+
+    fn thread_pauses(&mut self) {
+        self.thorough.iter_mut().for_each(|thorough| thorough.race.pause());
     }
 
     fn access(&mut self, access: &Access, windows: &Windows) -> Flow {
@@ -100,9 +122,15 @@ impl Observer for Checkers<'_> {
         }
         // Where only bounds and alignment matter, the hooks can tell by themselves from now on.
         let (region, writes) = (hit.region, access.mode == Mode::Write);
-        let is_watched = self.follows_threads() || self.writer.is_some() || writes && region.read_only;
-        if access.mode.is_plain() && (region.space == Space::Unchecked || !is_watched) {
+        let is_watched =
+            self.thorough.is_some() || self.counter.is_some() || self.writer.is_some() || writes && region.read_only;
+        let is_trusted = match self.trust.as_mut().map(|trust| trust.access(&hit)) {
+            Some(trust::Verdict::Broken) => return Flow::EndLaunch,
+            verdict => matches!(verdict, Some(trust::Verdict::Skip)),
+        };
+        if access.mode.is_plain() && (region.space == Space::Unchecked || !is_watched || is_trusted) {
             windows.open(access.address, region.start..region.start + region.len, writes);
+            return Flow::Continue;
         }
         if region.space != Space::Unchecked {
             input::Inputs.access(&hit, &mut self.log);

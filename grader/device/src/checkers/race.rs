@@ -76,8 +76,22 @@ impl Races {
         self.found.entry((earlier[2], later[2])).or_insert((turn, entry));
     }
 
+    #[inline]
+    pub fn pause(&mut self) {
+        self.settle();
+        self.last_reads = [(0, 0); 2];
+    }
+
     /// Called once the running thread's last write has certainly been stored.
+    #[inline]
     fn settle(&mut self) {
+        if !self.doubts.is_empty() {
+            self.resolve();
+        }
+    }
+
+    #[cold]
+    fn resolve(&mut self) {
         while let Some(Doubt { address, before, hit, entry }) = self.doubts.pop() {
             // SAFETY: the bounds checker let these bytes through.
             if unsafe { std::slice::from_raw_parts(address as *const u8, before.len()) } != before {
@@ -161,8 +175,7 @@ impl Checker for Races {
     }
 
     fn step(&mut self, step: &Step, _: &mut Log) {
-        self.settle();
-        self.last_reads = [(0, 0); 2];
+        self.pause();
         self.order.step(step);
         if let Step::BlockStarts(_) = step {
             self.shared.iter().for_each(|&index| self.shadows[index].clear());

@@ -35,7 +35,11 @@ impl Checker for Uninitialized {
             });
         }
         if action != Action::Read {
-            flags.fill(1);
+            // A call of `memset` would cost more than all the rest.
+            match flags.as_chunks_mut() {
+                ([word], []) => *word = [1; 4],
+                _ => flags.fill(1),
+            }
         }
     }
 

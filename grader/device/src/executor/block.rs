@@ -34,13 +34,16 @@ pub struct Worker<'a> {
     pub answers: Vec<u32>,
     pub printed: Vec<u8>,
     pub stopped: bool,
-    pub(super) yielder: *const Yielder<(), Wait>,
+    pub(super) yielder: *const Yielder<(), ()>,
     debugged: bool,
     /// Whether the observer or a debugger hears of every thread.
     followed: bool,
-    /// Whether any thread of this block has had to wait, and whether any has for its warp.
+    /// Whether any thread of this block has had to wait: at all, for its warp, and for a change in memory.
     waited: bool,
     waited_in_warp: bool,
+    polled: bool,
+    /// Kept for its room.
+    waiters: Vec<Waiter>,
     locals: Locals,
     waits: Vec<Wait>,
     fibers: Vec<Option<Box<Fiber>>>,
@@ -57,6 +60,8 @@ impl<'a> Worker<'a> {
             followed: observer.follows_threads() || *debugger::ATTACHED,
             waited: false,
             waited_in_warp: false,
+            polled: false,
+            waiters: Vec::new(),
             windows: Windows::new(),
             grid,
             observer,
@@ -86,7 +91,8 @@ impl<'a> Worker<'a> {
         // SAFETY: the yielder is the running fiber's, and is put back after others have run.
         unsafe {
             let yielder = (*this).yielder;
-            (*yielder).suspend(wait);
+            (&mut (*this).waits)[(*this).who.thread] = wait;
+            (*yielder).suspend(());
             (*this).yielder = yielder;
         }
     }
@@ -95,7 +101,7 @@ impl<'a> Worker<'a> {
     pub fn run_block(&mut self, block: u64) -> bool {
         self.who.block = block;
         self.waits.fill(Wait::Unstarted);
-        (self.waited, self.waited_in_warp) = (false, false);
+        (self.waited, self.waited_in_warp, self.polled) = (false, false, false);
         CURRENT.set((&raw mut *self).cast());
         // SAFETY: these are this OS thread's own copies of the built-in variables.
         unsafe {
@@ -112,7 +118,7 @@ impl<'a> Worker<'a> {
             if self.stopped || !self.waited {
                 break;
             }
-            let polling = self.release_pollers();
+            let polling = if self.polled { self.release_pollers() } else { Vec::new() };
             if !polling.is_empty() {
                 idle_rounds = if polling == polled { idle_rounds + 1 } else { 0 };
                 polled = polling;
@@ -153,10 +159,10 @@ impl<'a> Worker<'a> {
     /// On a fiber whose thread has returned: hands it to the next lane, if that has yet to start and nobody needs to hear of it.
     #[inline]
     pub(super) fn pass_on(&mut self) -> bool {
+        self.waits[self.who.thread] = Wait::Returned;
         let next = self.who.thread + 1;
         let may = !self.followed && !next.is_multiple_of(WARP) && matches!(self.waits.get(next), Some(Wait::Unstarted));
         if may {
-            self.waits[next - 1] = Wait::Returned;
             self.enter(next);
         }
         may
@@ -185,25 +191,29 @@ impl<'a> Worker<'a> {
         self.stack = fiber.stack.clone();
         // SAFETY: this is this OS thread's own variable. Hooks reach the worker through `this` only
         // while it is suspended here.
-        let wait = unsafe {
+        unsafe {
             *running = [this as usize, fiber.stack.start, fiber.stack.len(), &raw const *self.windows as usize];
-            let wait = fiber.resume();
+            fiber.resume();
             *running = [0; 4];
-            wait
-        };
+        }
         self.stack = 0..0;
-        let (thread, has_ended) = (self.who.thread, matches!(wait, Wait::Returned | Wait::Abandoned));
-        self.waits[thread] = if has_ended { Wait::Returned } else { wait };
-        self.waited |= !has_ended;
-        self.waited_in_warp |= matches!(wait, Wait::Warp { .. } | Wait::Converged { .. });
-        match wait {
+        let thread = self.who.thread;
+        match &self.waits[thread] {
             Wait::Returned => self.idle.push(fiber),
-            Wait::Abandoned => drop(fiber),
-            _ => self.fibers[thread] = Some(fiber),
+            Wait::Abandoned => self.waits[thread] = Wait::Returned,
+            wait => {
+                self.waited = true;
+                self.waited_in_warp |= matches!(wait, Wait::Warp { .. } | Wait::Converged { .. });
+                self.polled |= matches!(wait, Wait::Polling { .. });
+                self.fibers[thread] = Some(fiber);
+            }
         }
         if self.followed {
-            self.tell_debugger(thread, if has_ended { Turn::Returns } else { Turn::Waits });
-            self.tell(Step::ThreadPauses);
+            self.tell_debugger(
+                thread,
+                if matches!(self.waits[thread], Wait::Returned) { Turn::Returns } else { Turn::Waits },
+            );
+            self.observer.thread_pauses();
         }
         thread
     }
@@ -264,13 +274,14 @@ impl<'a> Worker<'a> {
 
     /// With nothing left to run, opens the barrier. Whether any thread was waiting.
     fn release_barrier(&mut self) -> bool {
+        let mut waiters = std::mem::take(&mut self.waiters);
         let waiter = |thread: usize| match self.waits[thread] {
             Wait::Barrier { frame, .. } | Wait::Warp { frame, .. } => {
                 Some(Waiter { who: Who { thread, ..self.who }, frame })
             }
             _ => None,
         };
-        let stuck = (0..self.waits.len()).find_map(|thread| {
+        let stuck = (0..if self.waited_in_warp { self.waits.len() } else { 0 }).find_map(|thread| {
             let Wait::Warp { mask, frame, .. } = self.waits[thread] else { return None };
             let elsewhere = |other: &Waiter| match self.waits[other.who.thread] {
                 Wait::Warp { mask: theirs, .. } => theirs != mask || returns_to(other.frame) != returns_to(frame),
@@ -284,16 +295,17 @@ impl<'a> Worker<'a> {
             self.stopped = true;
             return false;
         }
-        let waiters: Vec<_> = (0..self.waits.len()).filter_map(waiter).collect();
+        waiters.extend((0..self.waits.len()).filter_map(waiter));
         if waiters.is_empty() {
             return false;
         }
         let agreeing = self.waits.iter().filter(|wait| matches!(wait, Wait::Barrier { predicate: true, .. })).count();
         self.tell(Step::Barrier(&waiters));
-        for Waiter { who, .. } in waiters {
+        for Waiter { who, .. } in waiters.drain(..) {
             self.answers[who.thread] = agreeing as u32;
             self.waits[who.thread] = Wait::Ready;
         }
+        self.waiters = waiters;
         true
     }
 }

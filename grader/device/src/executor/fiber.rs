@@ -3,7 +3,7 @@
 use super::Worker;
 use crate::state::broken;
 use corosensei::{
-    Coroutine, CoroutineResult, Yielder,
+    Coroutine, Yielder,
     stack::{DefaultStack, Stack, StackPointer},
 };
 use std::{
@@ -69,7 +69,7 @@ unsafe impl Stack for Staggered {
 }
 
 pub(super) struct Fiber {
-    coroutine: Option<Coroutine<(), Wait, (), Staggered>>,
+    coroutine: Option<Coroutine<(), (), (), Staggered>>,
     pub(super) stack: Range<usize>,
 }
 
@@ -81,7 +81,7 @@ impl Fiber {
             broken(format!("the CPU device cannot map a thread's stack ({cause}); raise `ulimit -v`"))
         });
         let range = stack.limit().get()..stack.base().get();
-        let body = move |yielder: &Yielder<(), Wait>, ()| {
+        let body = move |yielder: &Yielder<(), ()>, ()| {
             loop {
                 // SAFETY: only its own worker resumes this fiber, and is suspended meanwhile. The
                 // launcher checked that the arguments are the kernel's.
@@ -89,7 +89,7 @@ impl Fiber {
                     (*worker).yielder = yielder;
                     ((*worker).grid.invoke)((*worker).grid.arguments as *const _);
                     if !(*worker).pass_on() {
-                        yielder.suspend(Wait::Returned);
+                        yielder.suspend(());
                     }
                 }
             }
@@ -98,10 +98,9 @@ impl Fiber {
     }
 
     #[inline]
-    pub(super) fn resume(&mut self) -> Wait {
-        match self.coroutine.as_mut().map(|coroutine| coroutine.resume(())) {
-            Some(CoroutineResult::Yield(wait)) => wait,
-            _ => Wait::Abandoned,
+    pub(super) fn resume(&mut self) {
+        if let Some(coroutine) = &mut self.coroutine {
+            coroutine.resume(());
         }
     }
 }

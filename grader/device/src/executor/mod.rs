@@ -119,8 +119,6 @@ pub enum Step<'a> {
     BlockStarts(u64),
     /// The running thread starts a basic block, in a kernel that was built for counting.
     Enters(Waiter),
-    /// The running thread has ended, or waits.
-    ThreadPauses,
     /// Every live thread of the block waits at some barrier, and all now go on.
     Barrier(&'a [Waiter]),
     /// These lanes have met.
@@ -146,7 +144,9 @@ pub enum Flow {
 pub trait Observer {
     /// Called before the access happens, unless it goes through a window that the observer has opened.
     fn access(&mut self, access: &Access, windows: &Windows) -> Flow;
-    /// Whether it wants [`Step::ThreadPauses`].
+    /// Whether it wants [`Self::thread_pauses`] to be called.
     fn follows_threads(&self) -> bool;
+    /// The running thread has ended, or waits.
+    fn thread_pauses(&mut self);
     fn step(&mut self, step: Step) -> Flow;
 }
