@@ -50,6 +50,6 @@ def on_a_gpu(bench: Bench) -> Iterator[Row]:
 
     with_every_tool = ("none", 0, "memcheck, racecheck, initcheck and synccheck found nothing")
     hint, passing = (partial(check, bench, state, "kernel.cu", *grader) for state in (HINT, with_every_tool))
-    times = in_turns(3, {"hint": hint, "pass": passing, "by hand": by_hand})
+    times = in_turns(7, {"hint": hint, "pass": passing, "by hand": by_hand})
     yield within("Kernel edit to a hint, on a GPU", times["hint"], "by hand", times["by hand"], 0.35)
     yield within("Kernel edit to a pass, on a GPU", times["pass"], "by hand", times["by hand"], 0.6)

@@ -90,7 +90,8 @@ pub fn build(cache: &Cache, sources: &Sources, file: &str) -> Built<PathBuf> {
         let in_the_code = stopped || refusal.file.is_some() || refusal.log.contains("undefined") || refusal.log.contains("[E0601]");
         ensure!(in_the_code, "rustc could not work ({}); repair the Rust installation with `rustup update`", refusal.message);
         let refusal = Refusal { file: refusal.file.or(Some(file.into())), ..refusal };
-        keep_refusal(cache, sources, file, &refusal).map(|()| Err(refusal))
+        keep_refusal(cache, sources, file, &refusal)?;
+        Ok(Err(refusal))
     })?;
     Ok(folder.map(|folder| folder.join("host")))
 }

@@ -41,9 +41,9 @@ impl Case {
     }
 
     pub fn has_wrong_output(&self) -> bool {
-        self.output.as_ref().is_some_and(|output| {
-            !output.data.matches(&self.expected, self.tolerance) || output.unwritten.contains(&true)
-        })
+        self.output
+            .as_ref()
+            .is_some_and(|output| !output.data.matches(&self.expected, self.tolerance) || output.has_unwritten())
     }
 
     pub fn passed(&self) -> Option<bool> {

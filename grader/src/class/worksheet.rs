@@ -116,7 +116,11 @@ impl Worksheet {
                 header.column("ID").unwrap_or(0),
                 assignment(header, column, exercises).with_context(|| name.clone())?,
             );
-            let points = table.rows.iter().find(|row| folded(row.get(0)).starts_with("pointspossible"));
+            let label = header.column(CANVAS_STUDENT).unwrap_or(0);
+            let points = table
+                .rows
+                .iter()
+                .find(|row| row.get(id).is_empty() && folded(row.get(label)).starts_with("pointspossible"));
             let most = points.map(|row| maximum(row, grade)).transpose()?;
             (id, grade, vec![most; table.rows.len()])
         };

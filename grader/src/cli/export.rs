@@ -99,7 +99,10 @@ pub fn run(args: Args, place: &Place) -> Passed {
                 }
             };
             let xml = junit::render(&reports)?;
-            out.map_or_else(|| Ok(print(String::from_utf8_lossy(&xml))), |out| files::write(&out, &xml))?;
+            match out {
+                Some(out) => files::write(&out, &xml)?,
+                None => print(String::from_utf8_lossy(&xml)),
+            }
             let mut own = reports.iter().filter(|_| dir.is_none());
             if let Some((name, error)) = own.clone().find_map(|(name, report)| Some((name, report["error"].as_str()?)))
             {

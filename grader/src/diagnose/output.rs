@@ -31,7 +31,10 @@ impl Output {
 
     /// Takes in the second run. If that one alone is wrong, it is the one to show.
     pub fn compare_with(&mut self, second: Data, expected: &Data, tolerance: Tolerance) {
-        if second.shape == self.data.shape {
+        if second == self.data {
+            (self.unwritten, self.unstable) = (vec![false; second.shape.values()], vec![false; second.shape.values()]);
+            return;
+        } else if second.shape == self.data.shape {
             let holds = |value: &[u8], poison: u8| value.iter().all(|&byte| byte == poison);
             self.unwritten = self
                 .data
@@ -54,6 +57,11 @@ impl Output {
         }
     }
 
+    /// Without an early exit the loop is vectorised, and a check asks this often.
+    pub fn has_unwritten(&self) -> bool {
+        self.unwritten.iter().fold(false, |any, &unwritten| any | unwritten)
+    }
+
     pub fn is_unwritten(&self, value: usize) -> bool {
         self.unwritten.get(value) == Some(&true)
     }
@@ -72,7 +80,7 @@ impl Output {
     pub fn correct(&self, expected: &Data, tolerance: Tolerance) -> f64 {
         if self.data.shape != expected.shape {
             return 0.0;
-        } else if self.data == *expected && !self.unwritten.contains(&true) {
+        } else if self.data == *expected && !self.has_unwritten() {
             return 1.0;
         }
         let wrong = self.wrong_values(expected, tolerance);

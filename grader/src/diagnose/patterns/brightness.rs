@@ -15,7 +15,7 @@ const OFFSET_ADVICE: &str = "A constant is gained or lost. Look for a sum that d
 /// The output against the expected one as a straight line, leaving out what was clamped or wrapped.
 fn line(view: &View) -> Option<Fit> {
     let rows = |keep: &dyn Fn(usize) -> bool| {
-        let usable = view.central.iter().filter(|&&index| {
+        let usable = view.central().iter().filter(|&&index| {
             keep(index) && !view.is_clamped(view.expected[index]) && !(view.is_picture() && view.actual[index] == 255.0)
         });
         usable.map(|&index| (vec![view.expected[index]], view.actual[index])).collect()
@@ -34,7 +34,8 @@ fn predict(line: &Fit, expected: f64) -> f64 {
 
 pub fn find(view: &View) -> Option<Finding> {
     let constant = |level: f64| {
-        view.suspects.len() * 2 > view.central.len() && view.central.iter().all(|&index| view.actual[index] == level)
+        view.suspects().len() * 2 > view.central().len()
+            && view.central().iter().all(|&index| view.actual[index] == level)
     };
     if constant(0.0) {
         let message = format!(
@@ -44,8 +45,8 @@ pub fn find(view: &View) -> Option<Finding> {
         let advice = "Look for an integer division that gives 0, as `1 / count` does, a sum that nothing is added to, or an input that never reached the device.";
         return Some(Finding::new(Kind::Brightness, message).advise(advice).measure("gain", 0.0));
     } else if view.is_picture()
-        && share(&view.central, |&index| view.actual[index] == 255.0) > 0.9
-        && view.suspects.len() * 2 > view.central.len()
+        && share(view.central(), |&index| view.actual[index] == 255.0) > 0.9
+        && view.suspects().len() * 2 > view.central().len()
     {
         return Some(
             Finding::new(Kind::Brightness, "nearly every value is 255, so the picture is washed out to white")
@@ -55,7 +56,7 @@ pub fn find(view: &View) -> Option<Finding> {
     let line = line(view)?;
     let slack = (1.0 + 0.6 * line.weights[0]) * view.unit;
     let clamp = |value: f64| if view.is_picture() { value.clamp(0.0, 255.0) } else { value };
-    let varied = spread(view.central.iter().map(|&index| view.actual[index])) > 1.3 * line.residual;
+    let varied = spread(view.central().iter().map(|&index| view.actual[index])) > 1.3 * line.residual;
     let fits =
         view.explains(|index| Some((view.actual[index] - clamp(predict(&line, view.expected[index]))).abs() <= slack));
     (varied && fits && line.residual <= 0.45 * slack && is_plain(view)).then(|| describe(view, &line, ""))
@@ -63,21 +64,21 @@ pub fn find(view: &View) -> Option<Finding> {
 
 /// Whether the errors are larger than rounding gives.
 fn is_plain(view: &View) -> bool {
-    share(&view.central, |&index| view.error(index).abs() > view.unit) > 0.05
+    share(view.central(), |&index| view.error(index).abs() > view.unit) > 0.05
 }
 
 /// The same with some noise on it, as when each term of a sum is rounded.
 pub fn roughly(view: &View) -> Option<Finding> {
     let line = line(view)?;
-    let errors = || view.central.iter().map(|&index| view.error(index));
-    let (bias, variety) = (mean(errors()), spread(view.central.iter().map(|&index| view.actual[index])));
+    let errors = || view.central().iter().map(|&index| view.error(index));
+    let (bias, variety) = (mean(errors()), spread(view.central().iter().map(|&index| view.actual[index])));
     let one_sided = share(errors(), |error| error * bias > 0.0) > 0.95;
     (one_sided && is_plain(view) && bias.abs() > 2.0 * line.residual && line.residual < 0.2 * variety)
         .then(|| describe(view, &line, "about "))
 }
 
 fn describe(view: &View, line: &Fit, about: &str) -> Finding {
-    let typical = mean(view.central.iter().map(|&index| view.expected[index]));
+    let typical = mean(view.central().iter().map(|&index| view.expected[index]));
     let (slope, change) = (line.weights[0], predict(line, typical) - typical);
     let gain = 1.0 + (change + if view.shape.element.is_float() { 0.0 } else { 0.5 * (1.0 - slope) }) / typical;
     let tone = match (view.is_picture(), change < 0.0) {

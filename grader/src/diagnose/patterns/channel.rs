@@ -45,10 +45,10 @@ pub fn misaligned(bytes: i64) -> Finding {
 }
 
 pub fn find(view: &View) -> Option<Finding> {
-    if view.shape.channels != 3 || view.suspects.is_empty() {
+    if view.shape.channels != 3 || view.suspects().is_empty() {
         return None;
     }
-    let of = |channel: usize| view.central.iter().copied().filter(move |index| index % 3 == channel);
+    let of = |channel: usize| view.central().iter().copied().filter(move |index| index % 3 == channel);
     let source = |channel: usize| {
         [channel, (channel + 1) % 3, (channel + 2) % 3]
             .into_iter()
@@ -120,7 +120,7 @@ pub fn find(view: &View) -> Option<Finding> {
 /// Each channel as a weighted sum of the three that were expected.
 fn mixture(view: &View) -> Option<Finding> {
     let usable = |channel: usize| {
-        view.central.iter().copied().filter(move |&index| index % 3 == channel && view.actual[index] != 255.0)
+        view.central().iter().copied().filter(move |&index| index % 3 == channel && view.actual[index] != 255.0)
     };
     let row = |index: usize| (view.expected[index / 3 * 3..][..3].to_vec(), view.actual[index]);
     let fits: Vec<_> = (0..3).map(|channel| fit(usable(channel).map(row).collect())).collect::<Option<_>>()?;
@@ -132,7 +132,7 @@ fn mixture(view: &View) -> Option<Finding> {
     let largest = fits.iter().flat_map(|fit| &fit.weights).fold(0.0, |most, weight| weight.abs().max(most));
     let crosses =
         (0..3).any(|channel| (0..3).any(|from| from != channel && fits[channel].weights[from].abs() > 0.1 * largest));
-    let grey = share(&view.central, |&index| view.actual[index] == view.actual[index / 3 * 3]) > 0.99;
+    let grey = share(view.central(), |&index| view.actual[index] == view.actual[index / 3 * 3]) > 0.99;
     let uneven = gains.iter().any(|gain| (gain - gains[0]).abs() > 0.15 * largest);
     let message = match () {
         () if grey => "the output is grey: all three channels hold the same mixture of the right ones".into(),

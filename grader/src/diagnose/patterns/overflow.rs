@@ -39,7 +39,7 @@ fn narrow_integer(view: &View) -> Option<Finding> {
 
 fn unclamped(view: &View) -> Option<Finding> {
     let at_an_end = |index: usize| view.is_clamped(view.expected[index]);
-    let roomy = share(&view.central, |&index| !at_an_end(index)) > 0.1;
+    let roomy = share(view.central(), |&index| !at_an_end(index)) > 0.1;
     let advice =
         "The result leaves the range of a byte. Keep it in a signed `int`, clamp it to 0–255, and only then narrow it.";
     (roomy && view.miswritten().all(at_an_end) && view.miswritten().count() >= 4).then(|| {
@@ -53,7 +53,7 @@ fn unclamped(view: &View) -> Option<Finding> {
 
 /// A sum of `n` values that wraps at 2^bits makes their mean wrong by multiples of 2^bits / n.
 fn narrow_sum(view: &View, margin: usize) -> Option<Finding> {
-    let inner: Vec<_> = view.central.iter().copied().filter(|&index| view.is_inside(index, margin)).collect();
+    let inner: Vec<_> = view.central().iter().copied().filter(|&index| view.is_inside(index, margin)).collect();
     let largest = inner.iter().map(|&index| view.error(index).abs()).fold(0.0, f64::max);
     let periods = [8, 16].into_iter().flat_map(|bits| {
         (1..=LARGEST_DIVISOR).map(move |divisor| (bits, divisor, 2f64.powi(bits) / f64::from(divisor)))
@@ -103,7 +103,7 @@ fn too_large(view: &View) -> Option<Finding> {
         let whole = |index: usize| gain * (view.expected[index] + 0.5) + offset - 0.5;
         let apart = |index: usize| ((view.actual[index] - whole(index) + 128.0).rem_euclid(256.0) - 128.0).abs();
         // Where only the brightest few wrap, the scale is the thing to name.
-        let wrapped = || share(&view.central, |&index| whole(index) >= 256.0);
+        let wrapped = || share(view.central(), |&index| whole(index) >= 256.0);
         view.explains(|index| Some(apart(index) <= 0.6 + 0.6 * gain))
             && wrapped() > 0.1
             && (offset == 0.0 || wrapped() < 0.9)
@@ -124,8 +124,8 @@ fn too_large(view: &View) -> Option<Finding> {
 fn signed_byte(view: &View) -> Option<Finding> {
     let high = |index: &usize| view.expected[*index] >= 128.0;
     let fits = view.miswritten().all(|index| high(&index))
-        && share(view.central.iter().copied().filter(high), |index| view.wrong[index]) > 0.2;
+        && share(view.central().iter().copied().filter(high), |index| view.wrong[index]) > 0.2;
     let advice = "A `char` is signed, so it takes 128–255 for negative numbers. Use `unsigned char` or `int`.";
-    (fits && share(&view.central, |index| !high(index)) > 0.05)
+    (fits && share(view.central(), |index| !high(index)) > 0.05)
         .then(|| finding("signed", "it is wrong only where the result should be 128 or more".into(), advice))
 }

@@ -19,17 +19,19 @@ pub fn displacement(view: &View, reference: &[f64]) -> Option<i64> {
     let rows = if height == 1 { 0..=0 } else { -NEAR..=NEAR };
     let mut near: Vec<_> = rows.flat_map(|dy| (-NEAR * channels..=NEAR * channels).map(move |dx| (dx, dy))).collect();
     near.sort_by_key(|&(dx, dy)| dx.abs() + dy.abs() * channels);
-    let far =
-        view.suspects.iter().take(8).filter_map(|&index| Some((index, view.actual.get(index..index + RUN)?))).flat_map(
-            |(index, run)| {
-                reference
-                    .windows(RUN)
-                    .enumerate()
-                    .filter(move |(_, window)| *window == run)
-                    .take(4)
-                    .map(move |(source, _)| index as i64 - source as i64)
-            },
-        );
+    let far = view
+        .suspects()
+        .iter()
+        .take(8)
+        .filter_map(|&index| Some((index, view.actual.get(index..index + RUN)?)))
+        .flat_map(|(index, run)| {
+            reference
+                .windows(RUN)
+                .enumerate()
+                .filter(move |(_, window)| *window == run)
+                .take(4)
+                .map(move |(source, _)| index as i64 - source as i64)
+        });
     near.into_iter().map(|(dx, dy)| dy * width * channels + dx).chain(far).find(|&distance| {
         let (dx, _) = split(view, distance);
         // What comes from beyond an edge may be anything.

@@ -151,7 +151,7 @@ pub fn scrambled(view: &View) -> Option<Finding> {
     let message = format!("the output holds the right {}s in the wrong places", view.noun());
     (varied
         && found == view.shape.pixels()
-        && share(&view.central, |&index| view.wrong[index]) > 0.4
+        && share(view.central(), |&index| view.wrong[index]) > 0.4
         && super::flip::find(view).is_none()
         && super::shift::find(view).is_none())
     .then(|| Finding::new(Kind::Stride, message).advise(ADVICE).measure("layout", "scrambled"))

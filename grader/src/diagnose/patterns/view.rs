@@ -26,10 +26,7 @@ pub struct View {
     pub zero_is_unsure: bool,
     /// The smallest difference that means something: 1 for integers.
     pub unit: f64,
-    /// A sample of the written values away from the edges, where filters have rules of their own.
-    pub central: Vec<usize>,
-    /// The same of the wrong ones; of the plainly wrong ones, if there are enough.
-    pub suspects: Vec<usize>,
+    samples: OnceCell<[Vec<usize>; 2]>,
     tolerance: Tolerance,
     learnt: [OnceCell<Option<Filter>>; 2],
 }
@@ -52,7 +49,7 @@ impl View {
         let values = expected.values();
         let typical =
             values.iter().filter(|value| value.is_finite()).map(|value| value.abs()).sum::<f64>() / values.len() as f64;
-        let mut view = Self {
+        Self {
             shape,
             actual: output.data.values(),
             expected: values,
@@ -66,18 +63,30 @@ impl View {
             } else {
                 1.0
             },
-            central: Vec::new(),
-            suspects: Vec::new(),
+            samples: OnceCell::new(),
             tolerance,
             learnt: Default::default(),
-        };
-        let central: Vec<_> = view.written().filter(|&index| view.is_inside(index, view.margin())).collect();
-        let wrong: Vec<_> = central.iter().copied().filter(|&index| view.wrong[index]).collect();
-        let plainly: Vec<_> =
-            wrong.iter().copied().filter(|&index| view.error(index).abs() > 2.0 * view.unit).collect();
-        view.suspects = sample(if plainly.len() >= FEWEST { plainly } else { wrong }, SAMPLES);
-        view.central = sample(central, SAMPLES);
-        view
+        }
+    }
+
+    fn samples(&self) -> &[Vec<usize>; 2] {
+        self.samples.get_or_init(|| {
+            let central: Vec<_> = self.written().filter(|&index| self.is_inside(index, self.margin())).collect();
+            let wrong: Vec<_> = central.iter().copied().filter(|&index| self.wrong[index]).collect();
+            let plainly: Vec<_> =
+                wrong.iter().copied().filter(|&index| self.error(index).abs() > 2.0 * self.unit).collect();
+            [central, if plainly.len() >= FEWEST { plainly } else { wrong }].map(|items| sample(items, SAMPLES))
+        })
+    }
+
+    /// A sample of the written values away from the edges, where filters have rules of their own.
+    pub fn central(&self) -> &[usize] {
+        &self.samples()[0]
+    }
+
+    /// The same of the wrong ones; of the plainly wrong ones, if there are enough.
+    pub fn suspects(&self) -> &[usize] {
+        &self.samples()[1]
     }
 
     pub fn is_picture(&self) -> bool {
@@ -154,7 +163,7 @@ impl View {
             }
             hits >= (FEWEST as f64).max(0.15 * indices.len() as f64) && hits >= least * (hits + misses)
         };
-        mostly(&self.suspects, 0.9) && mostly(&self.central, 0.85)
+        mostly(self.suspects(), 0.9) && mostly(self.central(), 0.85)
     }
 
     /// Whether the output holds exactly the values that `guess` gives.

@@ -34,7 +34,7 @@ pub fn find(view: &View) -> Option<Finding> {
         || !used.is_clear()
         || !right.is_clear()
         || untouched
-        || view.suspects.is_empty()
+        || view.suspects().is_empty()
         || used.resembles(right, (0, 0))
     {
         return None;

@@ -74,6 +74,8 @@ fn canvas_s_gradebook_is_filled() {
     lab.grader("grade class --out out --worksheet sheet.csv").exits(0).says("no one row of the sheet fits login-c");
     assert_eq!(column(&filled(&lab, sheet, "--column quiz"), 4), ["5.00", "2.5", "", "2"]);
     assert_eq!(lab.read("sheet.csv"), sheet);
+    let reordered = "Lab (8),SIS Login ID,ID,Student\n50,,,Points possibles\n,login-a,101,Test A\n";
+    assert_eq!(column(&filled(&lab, reordered, ""), 0), ["50", "25"]);
 }
 
 fn a_sheet_that_cannot_be_filled_says_why() {
