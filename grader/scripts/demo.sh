@@ -19,7 +19,7 @@ while [ "$bugs" != none ]; do
     rm -rf before && cp -r exercises/tp0 before
     bugs=${bugs#*,}
     "$grader" seed tp0 --only "$bugs" >/dev/null
-    { diff -r -U0 before exercises/tp0 || true; } | grep -E '^[-+][^-+]'
+    { diff -r -x .starter -U0 before exercises/tp0 || true; } | grep -E '^[-+][^-+]'
 done
 printf '\n$ grader check tp0\n'
 "$grader" check tp0

@@ -107,10 +107,12 @@ impl Cache {
         let complete = |includes: &str| {
             key.clone().with_files(includes.lines().map(|name| (name, read_included(&origin.join(name)))))
         };
-        let find = || self.find(&complete(&fs::read_to_string(&list).ok()?));
+        let find = || self.find(&complete(&fs::read_to_string(&list).unwrap_or_default()));
         self.fill(key, find, |folder| {
             let includes = accepted!(make(folder)?).join("\n");
-            files::write(&list, &includes)?;
+            if !includes.is_empty() || list.exists() {
+                files::write(&list, &includes)?;
+            }
             Ok(Ok(complete(&includes)))
         })
     }

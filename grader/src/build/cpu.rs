@@ -131,7 +131,8 @@ impl<'a> Build<'a> {
     }
 
     fn search_paths(&self, command: &mut Command) {
-        command.args(self.options.for_preprocessor()).arg("-isystem").arg(self.support.folder.join("include"));
+        let options = if self.whole_program { self.options } else { &self.options.in_a_copy() };
+        command.args(options.for_preprocessor()).arg("-isystem").arg(self.support.folder.join("include"));
     }
 
     fn translate(&self, index: usize, input: &str, prelude: Option<&Path>) -> Built<PathBuf> {

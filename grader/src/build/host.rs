@@ -67,7 +67,7 @@ fn keep_refusal(cache: &Cache, sources: &Sources, file: &str, refusal: &Refusal)
 
 /// The executable.
 pub fn build(cache: &Cache, sources: &Sources, file: &str) -> Built<PathBuf> {
-    let folder = cache.entry(&key("host", sources, file), |folder| {
+    let folder = cache.entry_with_includes(&key("host", sources, file), &sources.origin, |folder| {
         let Some(Toolchain { rustc, crates }) = Toolchain::find(cache)? else {
             // Only here is an earlier refusal believed, as another rustc may take the same code.
             let refused = cache.find(&key("refused", sources, file)).and_then(|folder| fs::read(folder.join("refusal")).ok());
@@ -79,11 +79,14 @@ pub fn build(cache: &Cache, sources: &Sources, file: &str) -> Built<PathBuf> {
         let mut command = Command::new(rustc);
         command.args([file, "--edition=2024", "--crate-name=host", "--color=never", "-Awarnings", "-g", "-o"]).arg(&host);
         command.arg(format!("--remap-path-prefix={}=.", copy.display())).args((file == REFERENCE).then_some("-Copt-level=3"));
+        command.args(["--emit=link", "--emit=dep-info=../includes.d"]);
         command.arg("-L").arg(crates).args(CRATES.map(|name| format!("--extern={name}")));
         let finished = process::tool(command.current_dir(&*copy))?;
         if finished.succeeded() {
             // A confined linker cannot.
-            return Ok(Ok(fs::set_permissions(host, fs::Permissions::from_mode(0o755))?));
+            fs::set_permissions(host, fs::Permissions::from_mode(0o755))?;
+            let rules = files::read_text(&copy.beside("includes.d"))?;
+            return Ok(Ok(sources.outside(messages::prerequisites(rules.lines().next().unwrap_or_default()))));
         }
         let refusal = messages::refusal("rustc", &finished)?;
         let stopped = !matches!(finished.end, process::End::Exited(_));

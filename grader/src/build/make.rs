@@ -3,7 +3,7 @@
 use super::{Built, Cache, Nvcc, Options, Refusal, accepted, cache::Key, messages};
 use crate::{
     files,
-    lab::{KERNEL, MAKEFILE, Sources},
+    lab::{KERNEL, MAKEFILE, Sources, is_source},
     process::{self, Limits},
 };
 use anyhow::Context;
@@ -81,7 +81,7 @@ fn record(cache: &Cache, sources: &Sources, copy: &crate::lab::Copied, overrides
     let _ = symlink(recorder(cache)?, &bin);
     fs::write(&record, "")?;
     let shared = sources.origin.parent().and_then(|parent| parent.read_dir().ok()).into_iter().flatten().flatten();
-    for file in shared.filter(|file| file.path().extension().is_some_and(|extension| extension == "mk")) {
+    for file in shared.filter(|file| file.path().is_file() && file.file_name().to_str().is_some_and(is_source)) {
         fs::write(copy.beside(file.file_name()), files::read_text(&file.path())?)?;
     }
     let mut command = Command::new(make);

@@ -117,7 +117,7 @@ impl Nvcc {
             let rule = copy.beside("includes.d");
             let mut command = self.command(architecture);
             command
-                .args(options.for_nvcc())
+                .args(options.in_a_copy().for_nvcc())
                 .args(["-cubin", KERNEL, "-MD", "-MF"])
                 .arg(&rule)
                 .args(["-o", "../kernel.cubin"]);

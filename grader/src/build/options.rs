@@ -209,6 +209,19 @@ impl Options {
             .collect()
     }
 
+    /// The same for a build in a copy of the folder, where a path that leaves the folder must go through the real one.
+    pub fn in_a_copy(&self) -> Self {
+        let (mut options, paths) = (self.clone(), ["--include-path", "--system-include", "--pre-include"]);
+        let led = |path: &str| {
+            let leaves = Path::new(path).is_relative() && Path::new(path).iter().any(|part| part == "..");
+            if leaves { format!("../origin/{path}") } else { path.into() }
+        };
+        for (_, value) in options.given.iter_mut().filter(|(long, _)| paths.contains(long)) {
+            *value = value.as_ref().map(|list| list.split(',').map(led).collect::<Vec<_>>().join(","));
+        }
+        options
+    }
+
     /// What [`Self::parse`] makes the same build from.
     pub fn words(&self) -> Vec<String> {
         [self.for_nvcc(), self.inputs.clone()].concat()

@@ -16,7 +16,8 @@ use serde::{Deserialize, Serialize};
 use std::{fs, path::Path};
 
 /// Signs of code that depends on more than its case.
-const LOOKS_AROUND: &str = r"\b(env|fs|io|net|process|thread|time)::|\b(fopen|getenv|clock|clock64|rand|time)\s*\(";
+const LOOKS_AROUND: &str =
+    r"\b(env|fs|io|net|os|path|process|thread|time)::|\b(fopen|getenv|clock|clock64|rand|time)\s*\(";
 
 /// The file's first line. The shown output follows, then its reference, then whether each value is unwritten.
 #[derive(Serialize, Deserialize)]

@@ -37,6 +37,7 @@ pub fn judge(place: &Place, lab: &Lab, exercise: &Exercise, solution: bool, agai
     let last = lab.private().join("last").join(&exercise.name);
     let mut report =
         place.on_machine(lab, |machine| check::check_if_changed(machine, exercise, &sources, &last, again))?;
+    report.notes.extend(crate::lab::extras::warning(exercise, &sources));
     let mut progress = Progress::read(lab);
     let standing = progress.exercises.entry(exercise.name.clone()).or_default();
     if let Some(&number) = report.stage.as_ref().and_then(|stage| standing.hints.get(&stage.id)) {

@@ -14,7 +14,9 @@ use std::{path::PathBuf, thread};
 /// Compare two pictures pixel by pixel, as 8-bit RGB
 #[derive(clap::Args)]
 pub struct Args {
+    /// A PNG or JPEG file
     a: PathBuf,
+    /// The one to compare it with
     b: PathBuf,
     /// Write a picture of where they differ
     #[arg(long, value_name = "FILE")]

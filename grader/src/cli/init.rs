@@ -14,6 +14,7 @@ use std::path::PathBuf;
 /// Write a lab with the bundled course. Files that are already there are kept
 #[derive(clap::Args)]
 pub struct Args {
+    /// The lab's folder; files that are there are kept
     dir: PathBuf,
     /// Include the solutions and their bugs
     #[arg(long)]

@@ -7,7 +7,9 @@ use std::path::PathBuf;
 /// Make a complete exercise, from a template or from a solved and a broken kernel
 #[derive(clap::Args)]
 pub struct Args {
+    /// Letters, digits, `-` and `_`
     name: String,
+    /// What it computes on
     #[arg(long, value_enum, default_value_t, conflicts_with = "solved")]
     template: Template,
     /// A right kernel. The host and the cases are drafted from its parameters

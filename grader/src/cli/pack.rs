@@ -1,7 +1,7 @@
 //! `grader pack`.
 
 use super::{Passed, Place, check, say};
-use crate::{files, words};
+use crate::{files, lab::extras, words};
 use anyhow::ensure;
 use std::{
     io::{Cursor, Write},
@@ -27,6 +27,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
         "{} is no zip file's name; end it with .zip",
         out.display()
     );
+    let mut warnings = Vec::new();
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for exercise in lab.exercises(args.exercise.as_deref())? {
         let sources = exercise.sources()?;
@@ -34,6 +35,9 @@ pub fn run(args: Args, place: &Place) -> Passed {
             zip.start_file(format!("exercises/{}/{name}", exercise.name), SimpleFileOptions::default())?;
             zip.write_all(&files::read(&exercise.folder().join(name))?)?;
         }
+        warnings.extend(
+            extras::warning(&exercise, &sources).map(|warning| format!("Warning: in {}, {warning}.", exercise.name)),
+        );
         // A machine that cannot judge must not keep a student from handing in.
         let untouched = args.exercise.is_none() && exercise.starter().is_ok_and(|starter| starter == sources);
         let standing = match (!untouched).then(|| check::judge(place, &lab, &exercise, false, true)).transpose() {
@@ -50,6 +54,13 @@ pub fn run(args: Args, place: &Place) -> Passed {
         say(format_args!("The earlier one is kept as {}.", files::shown(&kept)));
     }
     files::write(&out, contents)?;
-    say(format_args!("Hand in {}.", files::shown(&out)));
+    warnings.iter().for_each(say);
+    match warnings.is_empty() {
+        true => say(format_args!("Hand in {}.", files::shown(&out))),
+        false => say(format_args!(
+            "Wrote {}, which may not compile without that. Mend it, and pack again.",
+            files::shown(&out)
+        )),
+    }
     Ok(true)
 }

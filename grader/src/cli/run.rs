@@ -17,6 +17,7 @@ use std::{collections::BTreeMap, path::Path};
 /// Run an exercise on an input of your own
 #[derive(clap::Args)]
 pub struct Args {
+    /// One of those that `grader list` shows
     pub exercise: String,
     /// Run the files in solutions/ in place of yours
     #[arg(long)]

@@ -11,6 +11,7 @@ use anyhow::ensure;
 /// Write an exercise's starter: its solution with the bugs put in
 #[derive(clap::Args)]
 pub struct Args {
+    /// One of those that `grader list` shows
     exercise: String,
     /// Only these stages' bugs, or `none`
     #[arg(long, value_name = "ID,…", value_delimiter = ',')]

@@ -23,7 +23,9 @@ pub fn run(Args { dir }: Args, place: &Place) -> Passed {
         dir.display()
     );
     let update = update::take_in(&place.lab()?, &Lab::open(Some(&dir))?)?;
-    say(format_args!("Took in {} of the course.", count(update.taken, "new or changed file")));
+    if update.taken > 0 || update.merged.is_empty() && update.clashes.is_empty() {
+        say(format_args!("Took in {} of the course.", count(update.taken, "new or changed file")));
+    }
     update
         .merged
         .iter()

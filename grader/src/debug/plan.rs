@@ -17,7 +17,7 @@ use crate::{
     words,
 };
 use anyhow::{Context, Result, ensure};
-use std::{ffi::OsString, ops::Range, path::Path};
+use std::{ffi::OsString, fs::File, ops::Range, path::Path, time::SystemTime};
 
 /// What the user asked for in place of the grader's own choice.
 pub struct Wishes<'a> {
@@ -77,6 +77,10 @@ impl Plan {
         };
         let chosen = wishes.case.map(named).transpose()?;
         let artifacts = accepted!(machine.build(&sources)?);
+        // Else gdb warns that the source is newer than a build from the cache.
+        for built in [&artifacts.host].into_iter().chain(&artifacts.for_cpu) {
+            let _ = File::open(built).and_then(|file| file.set_modified(SystemTime::now()));
+        }
         let report = check::check(machine, exercise, &sources)?;
         let failing = report.findings.iter().find_map(|finding| finding.case.as_deref()).map(named).transpose()?;
         let index = chosen.or(failing).unwrap_or(0);

@@ -4,6 +4,7 @@ pub mod budget;
 pub mod bugs;
 mod course;
 mod exercise;
+pub mod extras;
 pub mod input;
 pub mod manifest;
 pub mod progress;
@@ -14,7 +15,7 @@ pub mod update;
 
 pub use course::{Course, SlurmSettings};
 pub use exercise::{Exercise, is_plain_name};
-pub use sources::{Copied, MAX_BYTES as MAX_SOURCE_BYTES, Sources};
+pub use sources::{Copied, MAX_BYTES as MAX_SOURCE_BYTES, Sources, is_source};
 
 use crate::{build::Cache, files, words};
 use anyhow::{Context, Result, bail, ensure};

@@ -6,8 +6,8 @@ use grader::build::cache::Key;
 pub fn tests(suite: &mut Suite) {
     add!(suite, []; an_unchanged_lab_repeats_its_report, every_change_is_checked_anew, what_may_vary_is_never_repeated,
         a_photograph_is_checked_up_to_its_last_access, a_launch_that_starts_again_leaves_no_trace,
-        what_the_quick_build_lacks_still_builds, every_case_s_printing_is_shown);
-    add!(suite, [NVCC]; a_gpu_that_has_gone_is_noticed);
+        what_the_quick_build_lacks_still_builds, every_case_s_printing_is_shown, a_host_is_rebuilt_with_what_it_includes);
+    add!(suite, [NVCC]; a_gpu_that_has_gone_is_noticed, a_makefile_reaches_headers_outside_its_folder);
 }
 
 fn an_unchanged_lab_repeats_its_report() {
@@ -52,8 +52,38 @@ fn every_change_is_checked_anew() {
     assert_eq!(lab.check().is("pass").0["repeated"], false);
 }
 
+fn a_host_is_rebuilt_with_what_it_includes() {
+    let lab = Lab::solved(Device::Cpu);
+    lab.edit(HOST, "let context", &format!("assert!(include!({:?})); let context", lab.path("holds.rs")));
+    for holds in [true, false, true] {
+        lab.write("holds.rs", holds.to_string());
+        assert_eq!(lab.check().kind() == "pass", holds);
+    }
+}
+
+fn a_makefile_reaches_headers_outside_its_folder() {
+    for (flag, header) in [("-I..", "exercises/channels.h"), ("-I../../common", "common/channels.h")] {
+        let lab = Lab::solved(Device::Cpu).with("GRADER_NVCC", "nvcc");
+        lab.write("exercises/needed.h", "");
+        lab.edit("exercises/tp0/Makefile", "-g -G", &format!("-g -G {flag}"));
+        lab.edit("exercises/tp0/Makefile", ": kernel.cu", ": kernel.cu ../needed.h");
+        lab.edit(KERNEL, "constexpr int CHANNELS = 3;", "#include \"channels.h\"");
+        for channels in [3, 4] {
+            lab.write(header, format!("constexpr int CHANNELS = {channels};\n"));
+            let report = lab.check();
+            assert!(report.0["built_with"].as_str().unwrap().contains("nvcc"));
+            assert_eq!(report.kind() == "pass", channels == 3);
+        }
+    }
+}
+
 fn what_may_vary_is_never_repeated() {
-    for statement in ["println!(\"a case\");", "assert!(std::env::var_os(\"BROKEN\").is_none());", "panic!();"] {
+    for statement in [
+        "println!(\"a case\");",
+        "assert!(std::env::var_os(\"BROKEN\").is_none());",
+        "assert!(!std::path::Path::new(\"broken\").exists());",
+        "panic!();",
+    ] {
         let lab = Lab::seeded(Device::Cpu, "one-row");
         lab.edit(HOST, "let context", &format!("{statement} let context"));
         lab.check();

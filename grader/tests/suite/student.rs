@@ -9,6 +9,7 @@ pub fn tests(suite: &mut Suite) {
         damaged_progress_is_set_aside_and_blocks_nothing,
         diff_and_reset_know_the_starter_that_was_given,
         pack_zips_the_files_as_they_are,
+        a_file_of_the_student_s_own_is_warned_of,
     );
 }
 
@@ -87,4 +88,21 @@ fn pack_zips_the_files_as_they_are() {
     lab.grader(&format!("pack --out {KERNEL}")).cannot_judge("no zip file", ".zip");
     lab.edit(HOST, "512", "256");
     lab.with("CXX", "none").grader("pack").exits(0).says("not checked, as CXX").says("earlier one is kept");
+}
+
+fn a_file_of_the_student_s_own_is_warned_of() {
+    for (own, text, file, line) in [
+        ("tp0/util.h", "", KERNEL, "#include \"util.h\""),
+        ("util.cuh", "", KERNEL, "#include \"../util.cuh\""),
+        ("tp0/util/mod.rs", "pub fn help() {}", HOST, "mod util;"),
+    ] {
+        let lab = Lab::seeded(Device::Cpu, "half");
+        lab.write(&format!("exercises/{own}"), text);
+        lab.write(file, format!("{}// {line}\n", lab.read(file)));
+        lab.grader("pack").exits(0).says("Hand in").never_says("Warning");
+        lab.write(file, format!("{}{line}\n", lab.read(file)));
+        let warning = format!("your code uses {}", own.trim_start_matches("tp0/"));
+        lab.grader("check tp0").exits(1).says(&warning);
+        lab.grader("pack").exits(0).says(&warning).says("pack again").never_says("Hand in");
+    }
 }
