@@ -6,6 +6,7 @@ use crate::{
         Finding, Kind, Source, clues,
         output::{Output, is_tiny},
         patterns::{self, Evidence},
+        stage::{self, Choice},
     },
     lab::Exercise,
     report::{CaseReport, Comparison, Verdict},
@@ -143,6 +144,18 @@ impl Cases {
         batch
     }
 
+    /// Those that can still change what is reported; with `thorough`, all that have not run.
+    pub fn next_batch(&self, exercise: &Exercise, thorough: bool) -> Vec<usize> {
+        match stage::choose(exercise, &self.findings(exercise), &self.passed()) {
+            _ if thorough => self.not_run(),
+            Choice::Stage(..) => Vec::new(),
+            Choice::Needs(needed) => needed,
+            // Where some pass, the rest may show what sets the failing ones apart.
+            Choice::NoneFits if self.any_large_one_passed() || !self.passed().contains(&Some(false)) => self.not_run(),
+            Choice::NoneFits => Vec::new(),
+        }
+    }
+
     /// Forgets every run.
     pub fn reset(&mut self) {
         for case in &mut self.all {
@@ -150,7 +163,7 @@ impl Cases {
         }
     }
 
-    pub fn not_run(&self) -> Vec<usize> {
+    fn not_run(&self) -> Vec<usize> {
         self.indices(|_, case| !case.has_run)
     }
 
@@ -158,7 +171,7 @@ impl Cases {
         self.all.iter().map(Case::passed).collect()
     }
 
-    pub fn any_large_one_passed(&self) -> bool {
+    fn any_large_one_passed(&self) -> bool {
         self.all.iter().any(|case| case.passed() == Some(true) && !case.is_tiny())
     }
 

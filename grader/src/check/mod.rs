@@ -146,21 +146,12 @@ fn lead_with_the_stage(report: &mut Report, exercise: &Exercise, cases: &Cases) 
 
 /// The cheap and telling cases first, and the others only while they can change what is reported.
 fn run_until_decided(runner: &mut Runner, cases: &mut Cases, exercise: &Exercise, thorough: bool) -> Result<()> {
-    if runner.is_on_gpu() && runner.on_gpu(cases)? {
+    if runner.is_on_gpu() && runner.on_gpu(cases, thorough)? {
         return Ok(());
     }
     let mut batch = cases.first_batch(exercise);
     while !batch.is_empty() && runner.run(cases, &batch)? {
-        batch = match stage::choose(exercise, &cases.findings(exercise), &cases.passed()) {
-            _ if thorough => cases.not_run(),
-            Choice::Stage(..) => Vec::new(),
-            Choice::Needs(needed) => needed,
-            // Where some pass, the rest may show what sets the failing ones apart.
-            Choice::NoneFits if cases.any_large_one_passed() || !cases.passed().contains(&Some(false)) => {
-                cases.not_run()
-            }
-            Choice::NoneFits => Vec::new(),
-        };
+        batch = cases.next_batch(exercise, thorough);
     }
     Ok(())
 }

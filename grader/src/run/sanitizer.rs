@@ -30,6 +30,13 @@ pub struct Record {
     pub stack: Stack,
 }
 
+impl Record {
+    /// Whether it tells of a CUDA call's error, and not of a kernel.
+    pub fn is_of_a_call(&self) -> bool {
+        self.kind == "Api"
+    }
+}
+
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Who {

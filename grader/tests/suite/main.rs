@@ -13,6 +13,7 @@ mod course;
 mod debugger;
 mod doctor;
 mod exec;
+mod gpu_logic;
 mod handouts;
 mod kernels;
 mod manifests;
@@ -88,6 +89,7 @@ fn main() -> std::process::ExitCode {
         kernels::tests,
         arrays::tests,
         exec::tests,
+        gpu_logic::tests,
         debugger::tests,
         doctor::tests,
         student::tests,

@@ -1,6 +1,6 @@
 //! Runs the cases on a GPU: the CPU device's checkers first, then the GPU itself and the sanitizer's four tools.
 
-use super::{Runner, Turn, requests};
+use super::{Runner, Turn, leaves_time, requests};
 use crate::{
     check::cases::Cases,
     diagnose::{Finding, Kind, Source, sanitized, stage},
@@ -17,9 +17,17 @@ fn is_the_kernel_s(finding: &Finding) -> bool {
         || matches!(finding.kind, Kind::MissingKernel | Kind::Signature | Kind::Assert)
 }
 
+fn fail_alike(one: &Finding, other: &Finding) -> bool {
+    one.line.is_some() && (one.kind, &one.error, one.line) == (other.kind, &other.error, other.line)
+}
+
+fn both_turns(cases: impl Iterator<Item = usize>) -> Vec<Turn> {
+    cases.flat_map(|case| [false, true].map(|second| Turn { case, second, checked: false })).collect()
+}
+
 impl Runner<'_> {
     /// Whether that settles the check; if not, the kernel is left to the CPU device.
-    pub fn on_gpu(&mut self, cases: &mut Cases) -> Result<bool> {
+    pub fn on_gpu(&mut self, cases: &mut Cases, thorough: bool) -> Result<bool> {
         let all = 0..cases.all.len();
         let small: Vec<_> = all
             .clone()
@@ -38,32 +46,39 @@ impl Runner<'_> {
         }
         // From here on the GPU's outputs count, and of the CPU device's findings those that a GPU cannot give.
         let may_pass = !cases.passed().contains(&Some(false));
-        let mut on_cpu: Vec<_> = cases.all.iter_mut().map(|case| std::mem::take(&mut case.findings)).collect();
-        let judged = self.checkers[0].complete
-            && small
-                .iter()
-                .all(|turn| cases.all[turn.case].output.is_some() || on_cpu[turn.case].iter().any(is_the_kernel_s));
-        cases.all.iter_mut().for_each(|case| (case.has_run, case.output) = (false, None));
+        let unfinished: Vec<_> =
+            small.iter().map(|turn| turn.case).filter(|&case| cases.all[case].output.is_none()).collect();
+        let (mut on_cpu, mut stops) = (Vec::new(), Vec::new());
+        for case in &mut cases.all {
+            let (kept, others): (Vec<_>, Vec<_>) =
+                std::mem::take(&mut case.findings).into_iter().partition(is_the_kernel_s);
+            case.findings.clone_from(&kept);
+            (case.has_run, case.output) = (!kept.is_empty(), None);
+            on_cpu.push(kept);
+            stops.push(others);
+        }
 
-        let turns: Vec<_> =
-            all.flat_map(|case| [false, true].map(|second| Turn { case, second, checked: false })).collect();
+        let turns = both_turns(all);
         let (outcomes, verdicts) = self.natively(cases, &turns, may_pass.then_some(&small))?;
-        for (&turn, outcome) in turns.iter().zip(outcomes) {
-            let (mut findings, _) = self.read(&outcome);
-            // A real driver keeps its reasons to itself; the CPU device gives them.
-            for finding in findings.iter_mut().filter(|finding| finding.kind == Kind::DriverError) {
-                let same = on_cpu.iter().flatten().find(|known| {
-                    known.kind == finding.kind && known.error == finding.error && known.line == finding.line
-                });
-                finding.message = same.map_or(&finding.message, |known| &known.message).clone();
+        let mut goes_on = self.take_in(cases, &turns, outcomes, &stops);
+        // A failed run ends its process. The cases that the CPU device would go on to get another.
+        let mut batch = cases.first_batch(self.exercise);
+        while goes_on {
+            batch.retain(|&case| !cases.all[case].has_run);
+            if batch.is_empty() {
+                batch = cases.next_batch(self.exercise, thorough);
             }
-            self.record(&mut cases.all[turn.case], turn, outcome, findings);
+            let turns = both_turns(batch.iter().copied());
+            goes_on = !turns.is_empty() && {
+                let (outcomes, _) = self.natively(cases, &turns, None)?;
+                self.take_in(cases, &turns, outcomes, &stops)
+            };
         }
-        for (case, findings) in cases.all.iter_mut().zip(&mut on_cpu) {
-            findings.retain(is_the_kernel_s);
-            case.has_run |= !findings.is_empty();
-            case.findings.splice(0..0, findings.clone());
-        }
+        let was_bound_to_stop = |&case: &usize| {
+            let on_gpu = &cases.all[case].findings;
+            !on_cpu[case].is_empty() || stops[case].iter().any(|stop| on_gpu.iter().any(|seen| fail_alike(stop, seen)))
+        };
+        let judged = self.checkers[0].complete && unfinished.iter().all(was_bound_to_stop);
         // The tools cost four more contexts, and are not needed once a stage's own symptom shows.
         let decided = || {
             matches!(
@@ -78,6 +93,31 @@ impl Runner<'_> {
         };
         self.merge(cases, &on_cpu, &verdicts, judged);
         Ok(true)
+    }
+
+    /// Records one process's runs. `stops` has, for each case, what stopped it on the CPU device. Whether more may run.
+    fn take_in(&mut self, cases: &mut Cases, turns: &[Turn], outcomes: Vec<Outcome>, stops: &[Vec<Finding>]) -> bool {
+        let (mut goes_on, mut failures) = (true, Vec::new());
+        for (&turn, outcome) in turns.iter().zip(outcomes) {
+            (failures, _) = self.read(&outcome);
+            // A real driver keeps its reasons to itself; the CPU device gives them.
+            for failure in failures.iter_mut().filter(|failure| failure.kind == Kind::DriverError) {
+                let known = stops[turn.case]
+                    .iter()
+                    .chain(stops.iter().flatten())
+                    .find(|stop| (stop.kind, &stop.error, stop.line) == (failure.kind, &failure.error, failure.line));
+                failure.message = known.map_or(&failure.message, |known| &known.message).clone();
+            }
+            goes_on = leaves_time(&outcome, &failures);
+            self.record(&mut cases.all[turn.case], turn, outcome, failures.clone());
+        }
+        // A context is slow to open, so none is spent on a case that the CPU device saw fail in this very way.
+        for (case, stops) in cases.all.iter_mut().zip(stops).filter(|(case, _)| !case.has_run) {
+            case.findings
+                .extend(stops.iter().filter(|stop| failures.iter().any(|seen| fail_alike(stop, seen))).cloned());
+            case.has_run = !case.findings.is_empty();
+        }
+        goes_on
     }
 
     /// Runs the turns, and beside them the sanitizer's tools on `small` if that is given.
@@ -108,9 +148,12 @@ impl Runner<'_> {
             outcomes.iter().filter(|outcome| outcome.output.is_some() && outcome.summary.is_some()).count()
                 == requests.len()
         };
-        sanitizer::run(nvcc, |wrapper| {
+        let mut verdicts = sanitizer::run(nvcc, |wrapper| {
             self.session(true, self.artifacts.cubin.as_deref(), wrapper, requests).map(ended)
-        })
+        })?;
+        // A host's own run tells which refused call it failed on, and where. One that it goes on from is no failure.
+        verdicts.iter_mut().for_each(|verdict| verdict.records.retain(|record| !record.is_of_a_call()));
+        Ok(verdicts)
     }
 
     /// Each case's findings start with those of the CPU device, which the tools may confirm.

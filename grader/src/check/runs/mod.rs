@@ -60,6 +60,11 @@ pub fn may_hang(outcome: &Outcome) -> bool {
             .any(|fault| matches!(fault.problem, Problem::Interrupted | Problem::Divergence { in_warp: true, .. }))
 }
 
+/// Whether more cases may run: after one that met a limit, each would cost as much again.
+fn leaves_time(outcome: &Outcome, findings: &[Finding]) -> bool {
+    !may_hang(outcome) && !findings.iter().any(|finding| finding.measurements.contains_key("limit"))
+}
+
 impl<'a> Runner<'a> {
     pub fn new(
         machine: &'a Machine,
@@ -86,7 +91,7 @@ impl<'a> Runner<'a> {
         self.machine.gpu.is_some()
     }
 
-    /// Runs on the CPU device. Whether more cases may run: after a timeout, each would cost as long again.
+    /// Runs on the CPU device. Whether more cases may run.
     pub fn run(&mut self, cases: &mut Cases, batch: &[usize]) -> Result<bool> {
         let turns = |case: usize| {
             let checked = cases.all[case].checked;
@@ -198,8 +203,7 @@ impl<'a> Runner<'a> {
                 if outcome.too_slow {
                     return self.give_up(cases, turn.case).map(ControlFlow::Break);
                 }
-                goes_on =
-                    !may_hang(&outcome) && !findings.iter().any(|finding| finding.measurements.contains_key("limit"));
+                goes_on = leaves_time(&outcome, &findings);
                 let case = &mut cases.all[turn.case];
                 if !turn.second {
                     case.wrong_on_cpu =
