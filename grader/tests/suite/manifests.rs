@@ -61,7 +61,9 @@ fn the_published_schemas_are_current() {
         for key in
             parts.iter().chain([&schema]).filter_map(|part| part["properties"].as_object()).flat_map(|keys| keys.keys())
         {
-            let listed = [format!("`{key}`"), format!("`[[{key}]]`")].iter().any(|form| reference.contains(form));
+            let listed = [format!("`{key}`"), format!("`[{key}]`"), format!("`[[{key}]]`")]
+                .iter()
+                .any(|form| reference.contains(form));
             assert!(listed, "docs/exercises.md lacks `{key}`");
         }
     }

@@ -11,6 +11,15 @@ pub struct Fit {
     pub uncertainty: f64,
 }
 
+/// Nearly all of a fit's time is spent here, and in the tests' build an iterator would cost a call for each value.
+fn add_scaled(sums: &mut [f64], factor: f64, values: &[f64]) {
+    let (values, mut index) = (&values[..sums.len()], 0);
+    while index < sums.len() {
+        sums[index] += factor * values[index];
+        index += 1;
+    }
+}
+
 /// The best `target ≈ weights · row + offset`. Nothing when there are too few rows to judge it by.
 pub fn fit(mut rows: Vec<(Vec<f64>, f64)>) -> Option<Fit> {
     let len = rows.first()?.0.len();
@@ -25,7 +34,7 @@ pub fn fit(mut rows: Vec<(Vec<f64>, f64)>) -> Option<Fit> {
         row.iter_mut().zip(&centres).for_each(|(value, centre)| *value -= centre);
         row.push(*target - centre);
         for (index, equation) in system.iter_mut().enumerate() {
-            equation[index..].iter_mut().zip(&row[index..]).for_each(|(sum, value)| *sum += row[index] * value);
+            add_scaled(&mut equation[index..], row[index], &row[index..]);
         }
     }
     for pivot in 0..len {
@@ -34,8 +43,7 @@ pub fn fit(mut rows: Vec<(Vec<f64>, f64)>) -> Option<Fit> {
         // A trace of ridge keeps equal columns, as in a grey picture, solvable.
         equation[pivot] += 1e-9 * equation[pivot].abs() + 1e-12;
         for (index, later) in (pivot + 1..).zip(rest) {
-            let factor = equation[index] / equation[pivot];
-            later[index..].iter_mut().zip(&equation[index..]).for_each(|(value, known)| *value -= factor * known);
+            add_scaled(&mut later[index..], -equation[index] / equation[pivot], &equation[index..]);
         }
     }
     let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
