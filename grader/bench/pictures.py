@@ -37,7 +37,7 @@ def compare(bench: Bench) -> Iterator[Row]:
                 "odiff": partial(seconds, bench, 22 * differs, other, "--threshold=0", *pair),
                 "ImageMagick": partial(seconds, bench, differs, magick, "-metric", "AE", *pair, "null:"),
             }
-            times = in_turns(3, works)
+            times = in_turns(7, works)
             for peer in ("odiff", "ImageMagick"):
                 yield faster(f"Compare {size}, {name}", times["ours"], peer, times[peer], 1)
         memory.append(bench.run(bench.grader, "compare", "a.png", "different.png", status=1).megabytes)
