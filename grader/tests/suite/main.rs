@@ -22,6 +22,7 @@ mod mistakes;
 mod page;
 mod probes;
 mod pty;
+mod released;
 mod shortcuts;
 mod stages;
 mod student;
@@ -98,6 +99,7 @@ fn main() -> std::process::ExitCode {
         page::tests,
         probes::tests,
         toolkit::tests,
+        released::tests,
     ] {
         add(&mut suite);
     }
