@@ -50,7 +50,7 @@ fn table(name: &str, root: &Path, parts: &[&str]) -> Result<String> {
 /// Tells one build of the grader's code from another, so that grades are not kept across a change to it.
 fn fingerprint(package: &Path) -> Result<u64> {
     let mut hasher = DefaultHasher::new();
-    for part in ["src", "templates", "cuda", "device/src", "host/src", "protocol/src"] {
+    for part in ["src", "templates", "cuda", "device/src", "host/src", "protocol/src", "sys/src"] {
         println!("cargo::rerun-if-changed={part}");
         for entry in WalkDir::new(package.join(part)).sort_by_file_name() {
             hasher.write(&fs::read(entry?.path()).unwrap_or_default());

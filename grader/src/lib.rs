@@ -12,12 +12,12 @@ pub mod data;
 pub mod debug;
 pub mod diagnose;
 pub mod doctor;
-pub mod files;
 pub mod lab;
 pub mod measure;
-pub mod process;
 pub mod report;
 pub mod run;
 pub mod setup;
 pub mod sheet;
 pub mod words;
+
+pub use grader_sys::{files, process};

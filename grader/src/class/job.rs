@@ -110,7 +110,7 @@ pub fn run(store: &Store, job: &Job, step: Step) -> Result<()> {
 
     let jail = jail(&machine, &plan, store, &scratch)?;
     if plan.confined {
-        jail.close();
+        jail.enforce();
     }
     let hosts = store.path("hosts");
     if !host::import(&machine.cache, &sources, &hosts)? && step == Step::Build {

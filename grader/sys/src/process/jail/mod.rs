@@ -1,5 +1,5 @@
-//! Confines every process that this one starts. Each goes through a hidden command, which shuts the doors and then
-//! becomes the program. None of it needs root.
+//! The sandbox. Each confined process starts as a hidden command of the grader's, which applies Landlock, seccomp and
+//! resource limits to itself and then executes the program. None of this needs root.
 
 mod calls;
 mod paths;
@@ -56,7 +56,7 @@ pub fn current() -> Option<&'static Jail> {
     JAIL.get()
 }
 
-/// Why this machine cannot confine, if so.
+/// Why this machine cannot confine a process, if it cannot.
 pub fn objection() -> Option<&'static str> {
     if paths::landlock_version() < 1 {
         return Some("this kernel has no Landlock (it needs Linux 5.13, or RHEL 9.6, with Landlock turned on)");
@@ -65,8 +65,8 @@ pub fn objection() -> Option<&'static str> {
 }
 
 impl Jail {
-    /// For good, from now on.
-    pub fn close(self) {
+    /// Confines every process that this one starts from now on. It cannot be undone.
+    pub fn enforce(self) {
         JAIL.get_or_init(|| self);
     }
 
@@ -116,7 +116,7 @@ pub fn enter(mut words: impl Iterator<Item = OsString>) -> Result<Infallible> {
     objection().map_or(Ok(()), |objection| Err(anyhow::anyhow!(objection)))?;
     limit(libc::RLIMIT_FSIZE, MOST_BYTES);
     limit(libc::RLIMIT_NOFILE, 1024);
-    // The grader calls time long before this, unless it has been killed.
+    // The grader stops the process long before this, unless it has been killed.
     limit(libc::RLIMIT_CPU, seconds.saturating_mul(8 * std::thread::available_parallelism()?.get() as u64));
     // Of `capset`: its version 3, this process, and no capability in any set.
     let (header, none) = ([0x2008_0522u32, 0], [0u32; 6]);

@@ -1,6 +1,7 @@
 //! Reading text as people save it, writing whole files, and scratch folders.
 
 use anyhow::{Context, Result};
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use std::{
     fs,
     io::Write,
@@ -9,24 +10,18 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-/// Decodes UTF-8 or UTF-16 with or without a byte-order mark, else Windows-1252, and gives Unix line ends.
+/// Decodes text as editors and spreadsheets save it, and gives it Unix line ends.
+///
+/// It may be UTF-16 or UTF-8, with or without a byte-order mark. Bytes that are not UTF-8 are read as Windows-1252,
+/// so that a file which was edited in both keeps all of its accents.
 pub fn decode(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=255, 0, 1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=255, 0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => {
-            let mut text = String::new();
-            for chunk in bytes.utf8_chunks() {
-                text.push_str(chunk.valid());
-                text.push_str(&encoding_rs::WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
-            }
-            text
-        }
+    let text: String = match bytes {
+        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => UTF_16LE.decode(bytes).0.into(),
+        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => UTF_16BE.decode(bytes).0.into(),
+        _ => bytes
+            .utf8_chunks()
+            .flat_map(|part| [part.valid().into(), WINDOWS_1252.decode_without_bom_handling(part.invalid()).0])
+            .collect(),
     };
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
@@ -125,5 +120,6 @@ mod tests {
         for saved in [format!("\u{feff}{windows}").into_bytes(), utf16("\u{feff}"), utf16(""), latin1] {
             assert_eq!(decode(&saved), text);
         }
+        assert_eq!(decode(b"caf\xc3\xa9 d\xe9j\xe0\r"), "café déjà\n");
     }
 }

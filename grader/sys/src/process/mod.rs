@@ -88,7 +88,7 @@ pub enum End {
     OutOfTime,
     OutOfMemory,
     Flooded,
-    /// These two only where it is confined.
+    /// This limit and the next apply only to a confined process.
     TooManyTasks,
     OutOfSpace,
 }
@@ -146,8 +146,8 @@ pub fn without_limits(command: &mut Command) {
 }
 
 pub fn run(command: &mut Command, limits: &Limits) -> Result<Finished> {
-    let Some(jail) = jail::current() else { return run_as_it_is(command, limits) };
-    let finished = run_as_it_is(&mut jail.wrap(command, limits.role, limits.time.as_secs() + 1)?, limits)?;
+    let Some(jail) = jail::current() else { return run_unconfined(command, limits) };
+    let finished = run_unconfined(&mut jail.wrap(command, limits.role, limits.time.as_secs() + 1)?, limits)?;
     let (sign, status) = jail::FAILURE;
     let failed = finished.end == End::Exited(status) && finished.stderr.starts_with(sign);
     anyhow::ensure!(
@@ -158,7 +158,7 @@ pub fn run(command: &mut Command, limits: &Limits) -> Result<Finished> {
     Ok(finished)
 }
 
-fn run_as_it_is(command: &mut Command, limits: &Limits) -> Result<Finished> {
+fn run_unconfined(command: &mut Command, limits: &Limits) -> Result<Finished> {
     command.stdin(match limits.input {
         Input::Nothing => Stdio::null(),
         Input::Own => Stdio::inherit(),
