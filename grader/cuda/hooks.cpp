@@ -54,8 +54,6 @@ double real(const Type& type, uintptr_t value) {
     return type.info == 32 ? single : wide;
 }
 
-void unsupported(const char* feature, void* frame) { trap(Trap::Unsupported, 0, feature, 0, frame); }
-
 // The sizes of recent host allocations, so that a copy which overruns one can be named.
 struct Block { const void* start; size_t size; } blocks[1021];
 Block& block_at(const void* start) { return blocks[uintptr_t(start) / 16 % 1021]; }
@@ -64,13 +62,13 @@ Block& block_at(const void* start) { return blocks[uintptr_t(start) / 16 % 1021]
 
 long long clock64();
 
-void __grader_unsupported(const char* feature) { graderTrap(__grader_running.worker, Trap::Unsupported, 0, feature, 0, FRAME); }
+void __grader::unsupported(Feature feature) { graderUnsupported(__grader_running.worker, feature, FRAME); }
 
-bool overruns_host_memory(const void* start, size_t size, const char* role, void* frame) {
+bool overruns_host_memory(const void* start, size_t size, Mode mode, void* frame) {
     Block block = block_at(start);
     // The entry may be of memory that was freed since, so the allocator has the last word.
     bool overruns = start && block.start == start && size > block.size && size > malloc_usable_size((void*)start);
-    if (overruns) graderTrap(nullptr, Trap::HostOverrun, block.size, role, size, frame);
+    if (overruns) graderHostOverrun(mode, size, block.size, frame);
     return overruns;
 }
 
@@ -176,13 +174,13 @@ FILL(__wrap_memset) FILL(__tsan_memset)
 RESULTS_BY_POINTER(float, f)
 RESULTS_BY_POINTER(double, )
 
-#define ALLOCATOR(name)                                      \
-    void* __real_##name(size_t);                             \
-    void* __wrap_##name(size_t size) {                       \
-        unsupported("`malloc` or `new` in a kernel", FRAME); \
-        void* start = __real_##name(size);                   \
-        block_at(start) = {start, size};                     \
-        return start;                                        \
+#define ALLOCATOR(name)                                               \
+    void* __real_##name(size_t);                                      \
+    void* __wrap_##name(size_t size) {                                \
+        forbid_in_kernel(__grader::Feature::DeviceAllocation, FRAME); \
+        void* start = __real_##name(size);                            \
+        block_at(start) = {start, size};                              \
+        return start;                                                 \
     }
 ALLOCATOR(malloc) ALLOCATOR(_Znwm) ALLOCATOR(_Znam)
 

@@ -4,12 +4,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "grader/unsupported.h"
+
 // The frame of the function that the student's code called, from which its line follows.
 #define FRAME __builtin_frame_address(0)
 
 // `Mode` in the device's executor, and `Trap` in its hooks.rs.
 enum class Mode : uint32_t { Read, Write, VolatileRead, VolatileWrite, Atomic, ConditionalAtomic };
-enum class Trap : uint32_t { Index, Division, Cast, Assert, Unsupported, HostOverrun };
+enum class Trap : uint32_t { Index, Division, Cast, Assert, Explicit };
 
 // `Windows` in the device's executor.
 struct Window {
@@ -38,11 +40,13 @@ uint32_t graderConverged(void* worker, void* frame);
 void graderFence(void* worker);
 void graderEnters(void* worker, void* frame);
 void graderTrap(void* worker, Trap, int64_t index, const char* text, double value, void* frame);
+void graderUnsupported(void* worker, __grader::Feature, void* frame);
+void graderHostOverrun(Mode, size_t size, size_t buffer_size, void* frame);
 void graderPrint(void* worker, const char* text, size_t size);
 }
 #pragma GCC visibility pop
 
-bool overruns_host_memory(const void* start, size_t size, const char* role, void* frame);
+bool overruns_host_memory(const void* start, size_t size, Mode, void* frame);
 
 // Tells the device of an access that is about to happen. A thread's own stack concerns nobody else.
 inline __attribute__((always_inline)) void observe(const volatile void* address, size_t size, size_t alignment, Mode mode, void* frame) {
@@ -75,4 +79,9 @@ template <class T> inline __attribute__((always_inline)) void store(T* address, 
 // The compilers' checks also fire in host code, which is none of the device's business.
 inline __attribute__((always_inline)) void trap(Trap kind, int64_t index, const char* text, double value, void* frame) {
     if (void* worker = __grader_running.worker) graderTrap(worker, kind, index, text, value, frame);
+}
+
+// Ends the launch if a kernel is calling. Host code may use the feature.
+inline __attribute__((always_inline)) void forbid_in_kernel(__grader::Feature feature, void* frame) {
+    if (void* worker = __grader_running.worker) graderUnsupported(worker, feature, frame);
 }

@@ -45,7 +45,7 @@ bool is_sticky(int status) { return status >= cudaErrorIllegalAddress && status 
 
 void enter(void* frame) {
     // The device is locked while a kernel runs, so this must not get as far as calling it.
-    trap(Trap::Unsupported, 0, "a launch or a runtime call inside a kernel", 0, frame);
+    forbid_in_kernel(__grader::Feature::DynamicParallelism, frame);
     graderCalledFrom(caller = frame);
 }
 
@@ -57,7 +57,7 @@ cudaError_t leave(int status) {
 
 int copy(void* to, const void* from, size_t size, cudaMemcpyKind kind, bool waits) {
     if (unsigned(kind) > cudaMemcpyDefault) return cudaErrorInvalidMemcpyDirection;
-    if (overruns_host_memory(to, size, "writes", caller) || overruns_host_memory(from, size, "reads", caller)) return cudaErrorInvalidValue;
+    if (overruns_host_memory(to, size, Mode::Write, caller) || overruns_host_memory(from, size, Mode::Read, caller)) return cudaErrorInvalidValue;
     bool both = kind == cudaMemcpyDeviceToDevice;
     return graderCopy(to, from, size, both || kind == cudaMemcpyHostToDevice, both || kind == cudaMemcpyDeviceToHost, waits);
 }

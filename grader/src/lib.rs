@@ -14,6 +14,7 @@ pub mod diagnose;
 pub mod doctor;
 pub mod lab;
 pub mod measure;
+pub mod reasons;
 pub mod report;
 pub mod run;
 pub mod setup;

@@ -3,8 +3,7 @@
 #pragma GCC system_header
 
 #include "cuda_runtime.h"
-
-void __grader_unsupported(const char* feature);
+#include "grader/unsupported.h"
 
 namespace cooperative_groups {
 
@@ -65,7 +64,7 @@ class coalesced_group : public thread_group {
 GRADER_INLINE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 
 GRADER_INLINE coalesced_group tiled_partition(const thread_group& parent, unsigned size) {
-    if (size > 32) __grader_unsupported("a tile of more than 32 threads");
+    if (size > 32) __grader::unsupported(__grader::Feature::LargeTile);
     unsigned mask = 0, index = parent.thread_rank() / size;
     unsigned rank = parent.__mask ? 0 : __rank() / 32 * 32;
     for (unsigned rest = parent.__mask ? parent.__mask : ~0u; rest; rest &= rest - 1, rank++)
@@ -95,7 +94,7 @@ struct grid_group {
     GRADER_INLINE static unsigned long long size() { return num_blocks() * __threads(); }
     GRADER_INLINE static unsigned long long num_threads() { return size(); }
     GRADER_INLINE static unsigned long long thread_rank() { return block_rank() * __threads() + __rank(); }
-    GRADER_INLINE static void sync() { __grader_unsupported("a barrier over the whole grid"); }
+    GRADER_INLINE static void sync() { __grader::unsupported(__grader::Feature::GridBarrier); }
 };
 GRADER_INLINE grid_group this_grid() { return grid_group(); }
 

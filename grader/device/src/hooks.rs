@@ -6,7 +6,7 @@ use crate::{
     executor::{Access, Flow, Mode, Step, WARP, Wait, Waiter, Worker},
     state::{self, device},
 };
-use grader_protocol::Problem;
+use grader_protocol::{Problem, RuntimeFeature};
 use std::ffi::{CStr, c_char};
 
 /// A thread gives way after this many atomic or volatile accesses, so that spin-waits end.
@@ -126,11 +126,10 @@ enum Trap {
     Division,
     Cast,
     Assert,
-    Unsupported,
-    HostOverrun,
+    Explicit,
 }
 
-/// `worker` is null when host code calls something that the device lacks.
+/// `worker` is null when host code fails an assertion.
 #[unsafe(export_name = "graderTrap")]
 unsafe extern "C" fn trapped(
     worker: *mut Worker,
@@ -147,15 +146,41 @@ unsafe extern "C" fn trapped(
         Trap::Division => Problem::DivisionByZero,
         Trap::Cast => Problem::CastOutOfRange { value: (value as f32).to_string(), target: text() },
         Trap::Assert => Problem::Assert { condition: text() },
-        Trap::Unsupported => Problem::Unsupported(text()),
-        Trap::HostOverrun => Problem::HostOverrun { verb: text(), size: value as usize, buffer_size: index as usize },
+        Trap::Explicit => Problem::Trap,
     };
+    // SAFETY: this is a hook.
+    unsafe { report(worker, frame, problem) };
+}
+
+/// # Safety
+/// As for every hook, except that `worker` is null in host code.
+unsafe fn report(worker: *mut Worker, frame: usize, problem: Problem) {
     if worker.is_null() {
         device().report(problem, frame);
     } else {
-        // SAFETY: this is a hook.
+        // SAFETY: the caller is a hook.
         unsafe { trap(worker, frame, problem) };
     }
+}
+
+/// The order is that of `Feature` in `cuda/include/grader/unsupported.h`.
+const FEATURES: [RuntimeFeature; 5] = [
+    RuntimeFeature::DynamicParallelism,
+    RuntimeFeature::DeviceAllocation,
+    RuntimeFeature::LargeTile,
+    RuntimeFeature::GridBarrier,
+    RuntimeFeature::UntypedLaunch,
+];
+
+#[unsafe(export_name = "graderUnsupported")]
+unsafe extern "C" fn unsupported(worker: *mut Worker, feature: u32, frame: usize) {
+    // SAFETY: this is a hook.
+    unsafe { report(worker, frame, Problem::Unsupported(FEATURES[feature as usize])) };
+}
+
+#[unsafe(export_name = "graderHostOverrun")]
+extern "C" fn host_overrun(mode: Mode, size: usize, buffer_size: usize, frame: usize) {
+    device().report(Problem::HostOverrun { action: mode.action(), size, buffer_size }, frame);
 }
 
 #[unsafe(export_name = "graderPrint")]

@@ -9,7 +9,7 @@ use crate::{
     state::Device,
     watchdog::Watchdog,
 };
-use grader_protocol::Event;
+use grader_protocol::{Event, Reason};
 use std::{
     ops::Range,
     sync::atomic::{AtomicU64, Ordering::Relaxed},
@@ -33,25 +33,22 @@ pub struct Launch {
 
 impl Launch {
     /// Why a real driver would refuse this launch.
-    fn objection(&self) -> Option<String> {
-        let Grid { grid_dim, block_dim, .. } = self.grid;
-        let show = |[x, y, z]: [u32; 3]| format!("{x}×{y}×{z}");
+    fn objection(&self) -> Option<Reason> {
+        let Grid { grid_dim: grid, block_dim: block, .. } = self.grid;
         let exceeds = |dim: [u32; 3], max: [u32; 3]| dim.iter().zip(max).any(|(&n, max)| n > max);
-        let threads: u128 = block_dim.iter().map(|&n| u128::from(n)).product();
-        let (grid, block) = (show(grid_dim), show(block_dim));
-        Some(if grid_dim.contains(&0) {
-            format!("the grid is {grid} blocks, and no dimension may be 0")
+        let threads: u128 = block.iter().map(|&n| u128::from(n)).product();
+        Some(if grid.contains(&0) {
+            Reason::EmptyGrid { grid }
         } else if threads == 0 {
-            format!("a block is {block} threads, and no dimension may be 0")
+            Reason::EmptyBlock { block }
         } else if threads > self.max_threads as u128 {
-            format!("a block of {block} has {threads} threads, and the limit is {}", self.max_threads)
-        } else if exceeds(block_dim, limits::BLOCK) {
-            format!("a block is {block} threads, and the limits are {}", show(limits::BLOCK))
-        } else if exceeds(grid_dim, limits::GRID) {
-            format!("the grid is {grid} blocks, and the limits are {}", show(limits::GRID))
+            Reason::TooManyThreads { block, limit: self.max_threads }
+        } else if exceeds(block, limits::BLOCK) {
+            Reason::BlockTooLarge { block, limits: limits::BLOCK }
+        } else if exceeds(grid, limits::GRID) {
+            Reason::GridTooLarge { grid, limits: limits::GRID }
         } else if self.dynamic_shared > self.max_dynamic_shared {
-            let (asked, max) = (self.dynamic_shared, self.max_dynamic_shared);
-            format!("it asks for {asked} bytes of dynamic shared memory, and the limit is {max}")
+            Reason::TooMuchDynamicSharedMemory { asked: self.dynamic_shared, limit: self.max_dynamic_shared }
         } else {
             return None;
         })

@@ -1,6 +1,7 @@
 //! Allocations, set far apart so that a wild index lands in no neighbour.
 
 use crate::state::broken;
+use grader_protocol::Breakage;
 use std::{
     collections::{BTreeMap, VecDeque},
     ops::Range,
@@ -53,7 +54,7 @@ impl Arena {
             }
             size /= 2;
         }
-        broken("the CPU device cannot reserve address space; raise `ulimit -v`".into())
+        broken(Breakage::NoAddressSpace)
     }
 
     /// Fresh addresses while they last, so that a use after free is recognised; then any hole.

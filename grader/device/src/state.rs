@@ -1,7 +1,7 @@
 //! Everything that the device remembers between calls, behind one lock.
 
 use crate::{driver::Error, memory::Memory, module::Module};
-use grader_protocol::{Actor, Event, Fault, Problem, Summary};
+use grader_protocol::{Actor, Breakage, Event, Fault, Problem, Reason, Summary};
 use std::{
     cell::Cell,
     sync::{Mutex, MutexGuard, PoisonError},
@@ -65,8 +65,8 @@ impl Device {
     }
 
     /// Refuses a call as a real driver does, and adds the reason, which a real driver keeps to itself.
-    pub fn refuse(&self, error: Error, reason: impl Into<String>) -> Error {
-        self.report(Problem::Refused { error: error.name().into(), reason: reason.into() }, CALLER.get());
+    pub fn refuse(&self, error: Error, reason: Reason) -> Error {
+        self.report(Problem::Refused { error: error.name().into(), reason }, CALLER.get());
         error
     }
 }
@@ -86,7 +86,7 @@ pub fn print(text: &[u8]) {
 }
 
 /// Ends the process for a fault of the machine, which the grader reports as such.
-pub fn broken(cause: String) -> ! {
+pub fn broken(cause: Breakage) -> ! {
     Event::Broken(cause).emit();
     // SAFETY: `_exit` has no preconditions. Exit handlers are skipped as they may take the lock.
     unsafe { libc::_exit(2) }

@@ -2,7 +2,7 @@
 
 use crate::{Error, Image, Matrix, Result, Value};
 use cudarc::nvrtc::Ptx;
-use grader_protocol::{Element, Run, Shape};
+use grader_protocol::{Breakage, Element, Run, Shape};
 use std::{path::Path, sync::Mutex};
 
 pub struct Case<'job> {
@@ -77,6 +77,11 @@ impl<'job> Case<'job> {
         }
         let bytes =
             self.read.lock().ok().and_then(|mut read| read[index].take()).map_or_else(|| std::fs::read(path), Ok);
-        Ok((bytes.unwrap_or_else(|cause| crate::broken(format!("cannot read {}: {cause}", path.display()))), *shape))
+        match bytes {
+            Ok(bytes) => Ok((bytes, *shape)),
+            Err(cause) => {
+                crate::broken(Breakage::CannotRead { path: path.display().to_string(), cause: cause.to_string() })
+            }
+        }
     }
 }

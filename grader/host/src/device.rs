@@ -1,7 +1,7 @@
 //! Tells the `libcuda.so` in use, the CPU device or the library before a real driver, where runs begin and end.
 
 use cudarc::driver::{CudaContext, sys};
-use grader_protocol::{Run, Summary};
+use grader_protocol::{Breakage, Run, Summary};
 use std::sync::Arc;
 
 pub(crate) struct Device {
@@ -12,17 +12,18 @@ pub(crate) struct Device {
 }
 
 impl Device {
-    pub(crate) fn open() -> Result<Self, String> {
+    pub(crate) fn open() -> Result<Self, Breakage> {
         // SAFETY: the grader puts its own libcuda.so first on the library path, and both of its
         // libraries define these two functions with these types.
         let (begin, end) = unsafe {
             if !sys::is_culib_present() {
-                return Err("libcuda.so could not be loaded".into());
+                return Err(Breakage::NoDriverLibrary);
             }
-            let wrong = |_| "a libcuda.so other than the grader's was loaded".to_owned();
+            let wrong = |_| Breakage::ForeignDriverLibrary;
             (*sys::culib().get(b"graderBeginRun").map_err(wrong)?, *sys::culib().get(b"graderEndRun").map_err(wrong)?)
         };
-        let context = CudaContext::new(0).map_err(|error| format!("the device cannot be opened ({:?})", error.0))?;
+        let context =
+            CudaContext::new(0).map_err(|error| Breakage::DeviceUnavailable { error: format!("{:?}", error.0) })?;
         Ok(Self { context, begin, end })
     }
 

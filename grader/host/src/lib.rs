@@ -22,7 +22,7 @@ pub use data::{Image, Matrix, Output, Value};
 pub use error::{Error, Result};
 
 use device::Device;
-use grader_protocol::{Event, HostError, Job};
+use grader_protocol::{Breakage, Event, HostError, Job};
 use std::{fs, process, time::Instant};
 
 /// Calls `work` on each case that the grader asks for, and hands the outputs back.
@@ -44,7 +44,7 @@ pub fn run<O: Output>(work: impl Fn(&Case) -> Result<O>) {
         match &result {
             Ok(output) => {
                 if let Err(cause) = fs::write(&run.output, output.bytes()) {
-                    broken(format!("cannot write {}: {cause}", run.output.display()));
+                    broken(Breakage::CannotWrite { path: run.output.display().to_string(), cause: cause.to_string() });
                 }
                 Event::Returned { shape: output.shape(), seconds }.emit();
             }
@@ -62,7 +62,7 @@ fn read_job() -> Option<Job> {
     serde_json::from_slice(&fs::read(std::env::args_os().nth(1)?).ok()?).ok()
 }
 
-fn broken(cause: String) -> ! {
+fn broken(cause: Breakage) -> ! {
     Event::Broken(cause).emit();
     process::exit(2)
 }

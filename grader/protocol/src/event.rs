@@ -1,6 +1,6 @@
 //! What a running program reports.
 
-use crate::{Actor, Call, Count, EVENTS_VARIABLE, Fault, Shape};
+use crate::{Actor, Breakage, Call, Count, EVENTS_VARIABLE, Fault, Gap, Shape};
 use serde::{Deserialize, Serialize};
 use std::{fs::File, io::Write, sync::OnceLock};
 
@@ -27,9 +27,9 @@ pub enum Event {
     /// In a measured run, a call with the code addresses in the host that led to it, innermost first.
     Called { call: Call, trace: Vec<u64> },
     /// A checker could not cover everything.
-    Limited(String),
+    Limited(Gap),
     /// The machine failed, not the program.
-    Broken(String),
+    Broken(Breakage),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

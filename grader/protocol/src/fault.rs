@@ -1,6 +1,6 @@
 //! What the CPU device caught, in addresses and symbols. The grader puts it in the student's terms.
 
-use crate::Class;
+use crate::{Class, Reason, RuntimeFeature};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ pub enum Problem {
     HostTouchedDevice(Action),
     /// A copy is longer than the host allocation that it reads or writes.
     HostOverrun {
-        verb: String,
+        action: Action,
         size: usize,
         buffer_size: usize,
     },
@@ -79,14 +79,16 @@ pub enum Problem {
         signal: i32,
         stack_overflow: bool,
     },
+    /// The kernel called `__trap()`.
+    Trap,
     /// Where the kernel was when the grader called time.
     Interrupted,
     /// A call that a real driver refuses too, and why.
     Refused {
         error: String,
-        reason: String,
+        reason: Reason,
     },
-    Unsupported(String),
+    Unsupported(RuntimeFeature),
 }
 
 /// Who did it, and where.

@@ -7,11 +7,13 @@ mod event;
 mod fault;
 mod job;
 mod measure;
+mod reason;
 
 pub use event::*;
 pub use fault::*;
 pub use job::*;
 pub use measure::*;
+pub use reason::*;
 
 /// Names the file that events are appended to, one JSON object a line.
 pub const EVENTS_VARIABLE: &str = "GRADER_EVENTS";

@@ -43,6 +43,7 @@ pub fn unsupported(outcome: &Outcome, wording: &Wording) -> Option<String> {
         .iter()
         .find_map(|fault| {
             let Problem::Unsupported(feature) = &fault.problem else { return None };
+            let feature = crate::reasons::feature(*feature);
             Some(format!(
                 "{feature}{}",
                 wording.place(&fault.by).map(|(file, line)| format!(" ({file}:{line})")).unwrap_or_default()

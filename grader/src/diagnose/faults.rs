@@ -108,7 +108,7 @@ impl Wording<'_> {
                 .advise("A launch or an asynchronous copy returns at once. Call `cudaDeviceSynchronize()`, or wait for the stream, first."),
             Problem::HostTouchedDevice(action) => Finding::new(Kind::Crash, format!("the host {} device memory directly", verb(*action)))
                 .advise("Only kernels can follow a pointer from `cudaMalloc`. Use `cudaMemcpy`, or `cudaMallocManaged`."),
-            Problem::HostOverrun { verb, size, buffer_size } => Finding::new(Kind::OutOfBounds, format!("this copy {verb} {} of a host buffer that has {}", count(*size, "byte"), words::number(buffer_size)))
+            Problem::HostOverrun { action, size, buffer_size } => Finding::new(Kind::OutOfBounds, format!("this copy {} {} of a host buffer that has {}", verb(*action), count(*size, "byte"), words::number(buffer_size)))
                 .advise("`malloc` and `cudaMemcpy` both count bytes. Look for a missing `* sizeof(…)`."),
             Problem::Divergence { other, in_warp } => {
                 let (what, advice) = match in_warp {
@@ -132,13 +132,13 @@ impl Wording<'_> {
             Problem::Signature { kernel, found } => self.signature(kernel, found),
             Problem::MissingArguments { kernel, needed } => Finding::new(Kind::Signature, format!("`{kernel}` has {}, and the launch passes fewer", count(*needed, "parameter")))
                 .advise("Nothing checks a launch's arguments: give one `.arg(…)` for each parameter, in order."),
-            Problem::Assert { condition } if condition == "__trap()" => Finding::new(Kind::Assert, format!("{subject} calls `__trap()`")),
+            Problem::Trap => Finding::new(Kind::Assert, format!("{subject} calls `__trap()`")),
             Problem::Assert { condition } => Finding::new(Kind::Assert, format!("{subject} fails the assertion `{}`", words::printable(condition))),
             Problem::Crash { stack_overflow: true, .. } => Finding::new(Kind::Crash, format!("{subject} overflows its stack")).advise("Look for a recursion without an end, or a very large local array."),
             Problem::Crash { signal, .. } => Finding::new(Kind::Crash, format!("{subject} crashes with {}", failures::signal_name(*signal))),
             Problem::Interrupted => Finding::new(Kind::Timeout, format!("{subject} was still running when the time ran out")).advise(failures::LOOP_ADVICE),
             Problem::Refused { error, reason } => {
-                Finding { error: Some(error.clone()), ..Finding::new(Kind::DriverError, format!("a CUDA call fails with {error}: {reason}")) }
+                Finding { error: Some(error.clone()), ..Finding::new(Kind::DriverError, format!("a CUDA call fails with {error}: {}", crate::reasons::refusal(reason))) }
             }
             Problem::Unsupported(_) => return None,
         };

@@ -228,11 +228,12 @@ pub fn outcomes(scratch: &Path, finished: &Finished) -> Result<Vec<Outcome>> {
             Event::Counted(counts) => outcome.counts.extend(counts),
             Event::Called { call, trace } => outcome.calls.push((call, trace)),
             Event::Opening | Event::Progress { .. } => {}
-            Event::Limited(what) => outcome.limited.push(what),
-            Event::Broken(cause) => bail!(
-                "the program could not be run: {cause}{}",
-                setup::explain(&cause).map(|remedy| format!("; {remedy}")).unwrap_or_default()
-            ),
+            Event::Limited(what) => outcome.limited.push(crate::reasons::gap(what).into()),
+            Event::Broken(cause) => {
+                let cause = crate::reasons::breakage(&cause);
+                let remedy = setup::explain(&cause).map(|remedy| format!("; {remedy}")).unwrap_or_default();
+                bail!("the program could not be run: {cause}{remedy}")
+            }
         }
     }
     if let Some(line) = finished

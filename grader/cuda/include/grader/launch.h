@@ -4,10 +4,10 @@
 #include <type_traits>
 #include <utility>
 
+#include "unsupported.h"
+
 // Exactly one frame lies between the executor and a kernel, and it is not checked.
 #define GRADER_LAUNCHER __attribute__((no_sanitize("thread"), noinline))
-
-void __grader_unsupported(const char* feature);
 
 namespace __grader {
 
@@ -107,5 +107,5 @@ template <class... P> GRADER_INLINE cudaError_t cudaLaunchKernel(void (*kernel)(
     return cudaPeekAtLastError();
 }
 GRADER_INLINE cudaError_t cudaLaunchKernel(const void*, dim3, dim3, void**, size_t = 0, cudaStream_t = 0) {
-    return __grader_unsupported("`cudaLaunchKernel` on a kernel that is cast to `void*`"), cudaErrorNotSupported;
+    return __grader::unsupported(__grader::Feature::UntypedLaunch), cudaErrorNotSupported;
 }

@@ -16,7 +16,7 @@ GRADER_FUNCTION(void __threadfence(), { fence(); })
 GRADER_FUNCTION(void __threadfence_block(), { fence(); })
 GRADER_FUNCTION(void __threadfence_system(), { fence(); })
 GRADER_FUNCTION(void __nanosleep(unsigned), {})
-GRADER_FUNCTION(void __trap(), { trap(Trap::Assert, 0, "__trap()", 0, FRAME); })
+GRADER_FUNCTION(void __trap(), { trap(Trap::Explicit, 0, "", 0, FRAME); })
 GRADER_FUNCTION(long long clock64(), { return nanoseconds(); })
 
 GRADER_FUNCTION(void __grader_syncwarp(unsigned mask), { Meeting(mask, 0, FRAME); })

@@ -170,7 +170,7 @@ impl Observer for Checkers<'_> {
                 return arithmetic::check(at, problem, &mut self.log);
             }
             Problem::BadIndex { .. } => Error::IllegalAddress,
-            Problem::Assert { .. } => Error::Assert,
+            Problem::Assert { .. } | Problem::Trap => Error::Assert,
             _ => Error::LaunchFailed,
         };
         self.log.fatal(at, problem, error);

@@ -6,7 +6,7 @@ use super::{
     shadow::{self, Cell, Record, Shadow},
 };
 use crate::executor::{Grid, Mode, Step};
-use grader_protocol::{Action, Actor, Event, Problem};
+use grader_protocol::{Action, Actor, Event, Gap, Problem};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The most that one launch may spend on shadow cells.
@@ -61,7 +61,7 @@ impl Races {
 
     pub fn finish(self, log: &mut Log) {
         if self.over_budget {
-            Event::Limited("a buffer was too large to be checked for races".into()).emit();
+            Event::Limited(Gap::BufferTooLarge).emit();
         }
         let is_atomic = |site: u32| shadow::mode(&[0, 0, site]).action() == Action::Atomic;
         let excused = |read, other| self.peeks.contains(&read) && is_atomic(other);

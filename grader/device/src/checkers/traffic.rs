@@ -6,7 +6,7 @@
 
 use super::{Checker, Hit, Log, Space};
 use crate::executor::{Grid, Step, WARP};
-use grader_protocol::{Action, Buffer, Count, Event, Operation, Traffic};
+use grader_protocol::{Action, Buffer, Count, Event, Gap, Operation, Traffic};
 use std::collections::BTreeMap;
 
 const SECTOR: usize = 32;
@@ -120,7 +120,7 @@ impl Counter {
     pub fn finish(mut self) {
         self.replay();
         if self.overflowed {
-            Event::Limited("a warp ran too long between barriers for its requests to be counted exactly".into()).emit();
+            Event::Limited(Gap::WarpTooLong).emit();
         }
         let count = |((place, operation), traffic): ((Place, Operation), Traffic)| {
             let trace = place.into_iter().rev().filter(|&site| site != 0).map(u64::from).collect();

@@ -10,7 +10,7 @@ use crate::{
     signals::EXPLANATION,
     state::Device,
 };
-use grader_protocol::{Actor, Call, Class, Event, Fault, LaunchShape, Problem};
+use grader_protocol::{Actor, Call, Class, Event, Fault, LaunchShape, Problem, Reason};
 use std::{
     ffi::{CStr, OsStr, c_char},
     os::unix::ffi::OsStrExt,
@@ -86,7 +86,7 @@ api! {
         call(|device| {
             let name = text(name)?.to_string_lossy();
             let Some(variable) = module(device, handle)?.globals.iter().find(|variable| variable.symbol == name) else {
-                return Err(device.refuse(Error::NotFound, format!("there is no variable named `{name}`")));
+                return Err(device.refuse(Error::NotFound, Reason::NoSuchVariable { name: name.into() }));
             };
             // Either result may be declined with a null pointer.
             pointer.put(variable.at).or(len.put(variable.len))
@@ -111,7 +111,7 @@ api! {
             let (_, kernel) = kernel(device, function)?;
             if attribute == MAX_DYNAMIC_SHARED {
                 if value as u32 as usize + kernel.static_shared > limits::SHARED_OPT_IN {
-                    let reason = format!("a block can have {} bytes of shared memory at most", limits::SHARED_OPT_IN);
+                    let reason = Reason::SharedMemoryOptInTooLarge { limit: limits::SHARED_OPT_IN };
                     return Err(device.refuse(Error::InvalidValue, reason));
                 }
                 kernel.max_dynamic_shared.store(value as usize, Relaxed);

@@ -6,13 +6,13 @@ use crate::{
     memory::CAPACITY,
     state::{Device, device},
 };
-use grader_protocol::{Call, Direction};
+use grader_protocol::{Call, Direction, Operand, Reason};
 use std::time::Instant;
 
 fn allocate(pointer: Out<usize>, len: usize, host_visible: bool) -> Status {
     call(|device| {
         if len == 0 {
-            return Err(device.refuse(Error::InvalidValue, "it allocates 0 bytes"));
+            return Err(device.refuse(Error::InvalidValue, Reason::EmptyAllocation));
         }
         let poison = if host_visible { 0 } else { device.poison };
         pointer.put(device.memory.allocate(len, host_visible, poison).ok_or(Error::OutOfMemory)?)
@@ -26,24 +26,21 @@ fn free(pointer: usize) -> Status {
             return Ok(());
         }
         let twice = device.memory.freed.iter().any(|range| range.start == pointer);
-        let reason =
-            if twice { "this memory was already freed" } else { "the pointer is not the start of a CUDA allocation" };
+        let reason = if twice { Reason::DoubleFree } else { Reason::NotAnAllocation };
         Err(device.refuse(Error::InvalidValue, reason))
     })
 }
 
 /// Refuses a range that runs out of its buffer, or that is said to be on the device and is not.
-fn check(device: &mut Device, role: &str, address: usize, len: usize, on_device: bool) -> Result<(), Error> {
+fn check(device: &mut Device, operand: Operand, address: usize, len: usize, on_device: bool) -> Result<(), Error> {
     let variables = device.modules.iter().flat_map(|module| &module.globals);
     let variable = variables.filter(|v| (v.at..v.at + v.len).contains(&address)).map(|v| v.at + v.len - address).next();
     let reason = match device.memory.find(address).map(|(allocation, offset)| allocation.len - offset).or(variable) {
         Some(room) if len <= room => return Ok(()),
-        Some(room) => format!("it covers {len} bytes, and the {role} has only {room}"),
-        None if address == 0 => format!("the {role} is a null pointer"),
-        None if device.memory.is_device_address(address) => format!("the {role} was freed, or lies outside its buffer"),
-        None if on_device => {
-            format!("the {role} is not device memory; check the direction and the order of the arguments")
-        }
+        Some(room) => Reason::PastTheEnd { operand, bytes: len, room },
+        None if address == 0 => Reason::NullPointer { operand },
+        None if device.memory.is_device_address(address) => Reason::OutsideAllocation { operand },
+        None if on_device => Reason::NotDeviceMemory { operand },
         None => return Ok(()),
     };
     Err(device.refuse(Error::InvalidValue, reason))
@@ -86,8 +83,8 @@ fn copy(to: usize, from: usize, len: usize, sides: [bool; 2], waits: bool) -> St
         if len == 0 {
             return Ok(());
         }
-        check(device, "destination", to, len, sides[0])?;
-        check(device, "source", from, len, sides[1])?;
+        check(device, Operand::Destination, to, len, sides[0])?;
+        check(device, Operand::Source, from, len, sides[1])?;
         let started = Instant::now();
         // SAFETY: device ranges were just checked, and the caller answers for host ranges.
         let bytes = unsafe {
@@ -122,7 +119,7 @@ fn copy(to: usize, from: usize, len: usize, sides: [bool; 2], waits: bool) -> St
 fn fill(to: usize, byte: u8, len: usize) -> Status {
     call(|device| {
         if len > 0 {
-            check(device, "destination", to, len, true)?;
+            check(device, Operand::Destination, to, len, true)?;
             // SAFETY: the range was just checked.
             unsafe { std::ptr::write_bytes(to as *mut u8, byte, len) };
             mark(device, to, len, None);

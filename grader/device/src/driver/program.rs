@@ -8,7 +8,7 @@ use crate::{
     signals,
     state::{CALLER, broken, device},
 };
-use grader_protocol::{CPU_DEVICE_NAME, Event};
+use grader_protocol::{Breakage, CPU_DEVICE_NAME, Event, Reason};
 
 /// `__grader::Call` in `cuda/include/grader/launch.h`.
 #[repr(C)]
@@ -26,7 +26,7 @@ struct Call {
 api! {
     fn graderStartProgram(locals: FindLocals) {
         let module = std::fs::read("/proc/self/exe").ok().and_then(|file| Module::read(&file, locals));
-        let module: &Module = Box::leak(Box::new(module.unwrap_or_else(|| broken("the program's symbols cannot be read".into()))));
+        let module: &Module = Box::leak(Box::new(module.unwrap_or_else(|| broken(Breakage::UnreadableSymbols))));
         device().modules.push(module);
         signals::PROGRAM.get_or_init(|| module);
         signals::install();
@@ -58,7 +58,7 @@ api! {
     fn graderSymbolSize(size: Out<usize>, symbol: usize) {
         call(|device| match device.modules[0].globals.iter().find(|variable| variable.at == symbol) {
             Some(variable) => size.put(variable.len),
-            None => Err(device.refuse(super::Error::NotFound, "this is no `__device__` or `__constant__` variable")),
+            None => Err(device.refuse(super::Error::NotFound, Reason::NotAVariable)),
         })
     }
     fn graderLaunch(request: &Call, opted_in: usize) {

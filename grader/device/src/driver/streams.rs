@@ -5,7 +5,7 @@ use crate::{
     calls,
     state::{Device, device},
 };
-use grader_protocol::Call;
+use grader_protocol::{Call, Reason};
 use std::{
     collections::BTreeMap,
     ffi::c_void,
@@ -34,9 +34,9 @@ fn with_events<T>(body: impl FnOnce(&mut BTreeMap<usize, Event>) -> T) -> T {
 fn recorded(device: &Device, handle: usize) -> Result<Instant, Error> {
     let reason = match with_events(|events| events.get(&handle).map(|event| (event.times, event.recorded))) {
         Some((true, Some(instant))) => return Ok(instant),
-        Some((false, _)) => "the event was created with timing disabled",
-        Some(_) => "the event was never recorded",
-        None => "the event was never created, or has been destroyed",
+        Some((false, _)) => Reason::EventWithoutTiming,
+        Some(_) => Reason::EventNotRecorded,
+        None => Reason::NoSuchEvent,
     };
     Err(device.refuse(Error::InvalidHandle, reason))
 }
@@ -71,7 +71,7 @@ api! {
         calls::record(|| Call::Record(event));
         call(|device| {
             let known = with_events(|events| events.get_mut(&event).map(|event| event.recorded = Some(Instant::now())));
-            known.ok_or_else(|| device.refuse(Error::InvalidHandle, "the event was never created, or has been destroyed"))
+            known.ok_or_else(|| device.refuse(Error::InvalidHandle, Reason::NoSuchEvent))
         })
     }
     fn cuEventSynchronize(event: usize) {

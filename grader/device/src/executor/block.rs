@@ -10,7 +10,7 @@ use crate::{
     module::Locals,
 };
 use corosensei::Yielder;
-use grader_protocol::Problem;
+use grader_protocol::{Problem, RuntimeFeature};
 use std::ops::Range;
 
 /// After this many rounds in which threads only poll unchanged memory, they wait for another block.
@@ -123,7 +123,7 @@ impl<'a> Worker<'a> {
                 idle_rounds = if polling == polled { idle_rounds + 1 } else { 0 };
                 polled = polling;
                 if idle_rounds == IDLE_ROUNDS && block + 1 < self.grid.blocks() {
-                    let problem = Problem::Unsupported("a block that waits for a later block".into());
+                    let problem = Problem::Unsupported(RuntimeFeature::WaitForLaterBlock);
                     self.tell(Step::Trap(Waiter { who: self.who, frame: 0 }, problem));
                 }
             } else if !self.release_barrier() {

@@ -6,6 +6,7 @@ use corosensei::{
     Coroutine, Yielder,
     stack::{DefaultStack, Stack, StackPointer},
 };
+use grader_protocol::Breakage;
 use std::{
     cell::Cell,
     ops::Range,
@@ -77,9 +78,9 @@ impl Fiber {
     /// A fiber that runs one CUDA thread after another, each time it is resumed after a return.
     pub(super) fn new(worker: *mut Worker<'static>, number: usize) -> Self {
         let spare = SPARE_STACKS.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let stack = spare.map_or_else(|| DefaultStack::new(STACK_BYTES), Ok).unwrap_or_else(|cause| {
-            broken(format!("the CPU device cannot map a thread's stack ({cause}); raise `ulimit -v`"))
-        });
+        let stack = spare
+            .map_or_else(|| DefaultStack::new(STACK_BYTES), Ok)
+            .unwrap_or_else(|cause| broken(Breakage::NoThreadStack { cause: cause.to_string() }));
         let range = stack.limit().get()..stack.base().get();
         let body = move |yielder: &Yielder<(), ()>, ()| {
             loop {

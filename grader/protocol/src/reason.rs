@@ -1,0 +1,87 @@
+//! Why a call was refused, or a run could not be checked. The grader's message catalogue has the words for each.
+
+use serde::{Deserialize, Serialize};
+
+/// Why the CPU device refuses a call that a real driver refuses too. A real driver gives only the error's name.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    EmptyGrid { grid: [u32; 3] },
+    EmptyBlock { block: [u32; 3] },
+    TooManyThreads { block: [u32; 3], limit: usize },
+    BlockTooLarge { block: [u32; 3], limits: [u32; 3] },
+    GridTooLarge { grid: [u32; 3], limits: [u32; 3] },
+    TooMuchDynamicSharedMemory { asked: usize, limit: usize },
+    SharedMemoryOptInTooLarge { limit: usize },
+    EmptyAllocation,
+    DoubleFree,
+    NotAnAllocation,
+    PastTheEnd { operand: Operand, bytes: usize, room: usize },
+    NullPointer { operand: Operand },
+    OutsideAllocation { operand: Operand },
+    NotDeviceMemory { operand: Operand },
+    NoSuchVariable { name: String },
+    NotAVariable,
+    EventWithoutTiming,
+    EventNotRecorded,
+    NoSuchEvent,
+}
+
+/// One side of a copy or of a fill.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Operand {
+    Source,
+    Destination,
+}
+
+/// A CUDA feature that the CPU device finds, while it runs, that it lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RuntimeFeature {
+    /// A launch or a runtime call inside a kernel.
+    DynamicParallelism,
+    /// `malloc` or `new` in a kernel.
+    DeviceAllocation,
+    /// A tile of more than 32 threads.
+    LargeTile,
+    GridBarrier,
+    /// `cudaLaunchKernel` on a kernel that is cast to `void*`.
+    UntypedLaunch,
+    WaitForLaterBlock,
+}
+
+/// Something that a checker could not cover.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Gap {
+    /// A buffer was too large to be checked for races.
+    BufferTooLarge,
+    /// A warp ran too long between barriers for its requests to be counted exactly.
+    WarpTooLong,
+}
+
+/// A fault of the machine that a host or the CPU device has met.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Breakage {
+    NoDriverLibrary,
+    ForeignDriverLibrary,
+    /// `error` is the driver's name for it.
+    DeviceUnavailable {
+        error: String,
+    },
+    CannotRead {
+        path: String,
+        cause: String,
+    },
+    CannotWrite {
+        path: String,
+        cause: String,
+    },
+    NoAddressSpace,
+    NoThreadStack {
+        cause: String,
+    },
+    UnreadableSymbols,
+}
