@@ -26,6 +26,10 @@ pub enum Event {
     Counted(Vec<Count>),
     /// In a measured run, a call with the code addresses in the host that led to it, innermost first.
     Called { call: Call, trace: Vec<u64> },
+    /// The host read a clock. The host crate itself does so twice in each run.
+    ReadClock,
+    /// The host read a file, the environment or something else that is not part of its case.
+    ReadSurroundings,
     /// A checker could not cover everything.
     Limited(Gap),
     /// The machine failed, not the program.

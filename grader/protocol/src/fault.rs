@@ -3,7 +3,7 @@
 use crate::{Class, Reason, RuntimeFeature};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fault {
     /// How many launches of this run came before.
     pub launch: u32,
@@ -11,7 +11,7 @@ pub struct Fault {
     pub by: Actor,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Problem {
     OutOfBounds(Touch),
     /// An array indexed directly, outside its declared extent.
@@ -92,7 +92,7 @@ pub enum Problem {
 }
 
 /// Who did it, and where.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Actor {
     /// Nothing for the host.
     pub thread: Option<Thread>,
@@ -116,7 +116,7 @@ pub enum Action {
 }
 
 /// One access, relative to the buffer that it hit or came nearest to.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Touch {
     pub action: Action,
     pub buffer: Buffer,

@@ -227,7 +227,7 @@ pub fn outcomes(scratch: &Path, finished: &Finished) -> Result<Vec<Outcome>> {
             Event::Downloaded(writer) => outcome.writer = writer,
             Event::Counted(counts) => outcome.counts.extend(counts),
             Event::Called { call, trace } => outcome.calls.push((call, trace)),
-            Event::Opening | Event::Progress { .. } => {}
+            Event::Opening | Event::Progress { .. } | Event::ReadClock | Event::ReadSurroundings => {}
             Event::Limited(what) => outcome.limited.push(crate::reasons::gap(what).into()),
             Event::Broken(cause) => {
                 let cause = crate::reasons::breakage(&cause);
