@@ -1,0 +1,54 @@
+//! The ways in which a host can break a case's rules, or get right outputs without earning them.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Misuse {
+    NoLaunch,
+
+    PartialWarp { kernel: String, threads: usize, idle: usize },
+    LowOccupancy { kernel: String, threads: usize, resident: usize, capacity: usize, occupancy: f64, least: f64 },
+    FewWaves { kernel: String, blocks: u64, multiprocessors: usize, at_once: usize, waves: f64 },
+
+    ReversedEvents,
+    EmptyTimer,
+    CopyInTimer,
+    Untimed,
+    Unclocked,
+    ColdTimer,
+    ClockDuringKernel,
+    ClockDuringCopy,
+    TimerBeforeStop,
+
+    AllPinned,
+    AllPageable,
+    EarlyRead,
+
+    UploadedAnswer,
+    RightWithoutKernel { share: f64 },
+    StoredAnswers,
+}
+
+impl Misuse {
+    /// What a stage's rule calls it, under the measurement `fault`.
+    pub fn name(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::NoLaunch => return None,
+            Self::PartialWarp { .. } => "partial-warp",
+            Self::LowOccupancy { .. } => "occupancy",
+            Self::FewWaves { .. } => "waves",
+            Self::ReversedEvents => "reversed",
+            Self::EmptyTimer | Self::Untimed => "untimed",
+            Self::CopyInTimer => "with-copy",
+            Self::Unclocked => "unclocked",
+            Self::ColdTimer => "cold",
+            Self::ClockDuringKernel | Self::ClockDuringCopy | Self::TimerBeforeStop => "unfinished",
+            Self::AllPinned => "all-pinned",
+            Self::AllPageable => "pageable",
+            Self::EarlyRead => "early-read",
+            Self::UploadedAnswer | Self::RightWithoutKernel { .. } => "no-kernel",
+            Self::StoredAnswers => "stored-answer",
+        })
+    }
+}

@@ -1,0 +1,297 @@
+//! One thing that is wrong with the student's work. It becomes words in the `report` crate alone.
+
+mod kind;
+mod located;
+mod measurements;
+mod misuse;
+pub mod pattern;
+
+pub use kind::{Kind, Source};
+pub use located::{Clue, Located, Place, Proportions, Quantity};
+pub use measurements::Measurement;
+pub use misuse::Misuse;
+pub use pattern::Pattern;
+
+use crate::{
+    Declared, Limit, Refusal, Shape,
+    protocol::{Action, Buffer, Class, Operation, Parameter, Reason, Thread, Touch},
+};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Finding {
+    CompileError(Refusal),
+    NoDebugInfo,
+
+    /// C++ has mangled the name that the host asks for.
+    MangledKernel {
+        wanted: String,
+        symbol: String,
+    },
+    MissingKernel {
+        wanted: String,
+        present: Vec<String>,
+    },
+    /// A real driver says only that some name was not found.
+    NameNotFound,
+    WrongSignature {
+        kernel: String,
+        found: Vec<(Class, usize)>,
+        wanted: Vec<Parameter>,
+    },
+    MissingArguments {
+        kernel: String,
+        needed: usize,
+    },
+
+    OutOfBounds(Access),
+    /// An array is indexed directly, outside its declared extent.
+    BadIndex {
+        index: i64,
+        array_type: String,
+        array: Option<Declared>,
+    },
+    /// A copy is longer than the host allocation that it reads or writes.
+    HostOverrun {
+        action: Action,
+        size: usize,
+        buffer_size: usize,
+    },
+    Misaligned {
+        access: Access,
+        alignment: usize,
+    },
+    Divergence {
+        other: Option<Thread>,
+        in_warp: bool,
+    },
+    /// A lane calls a warp function with a mask that leaves it out.
+    NotInMask {
+        mask: u32,
+    },
+    Race {
+        access: Access,
+        earlier: Option<Thread>,
+        earlier_action: Action,
+    },
+    /// The host touches memory that unfinished work on the device writes.
+    HostRace(Action),
+    /// With `inherited`, an earlier launch was given this memory and left it unwritten.
+    UninitializedRead {
+        access: Access,
+        inherited: bool,
+    },
+    UnsetLocal {
+        name: String,
+    },
+    DivisionByZero,
+    CastOutOfRange {
+        value: String,
+        target: String,
+    },
+    InputModified(Access),
+    Sanitizer(SanitizerError),
+    /// `ratio` is for each request of a warp, or for each value of the output.
+    OverBudget {
+        cost: Cost,
+        operation: Operation,
+        ratio: f64,
+        limit: f64,
+        total: u64,
+    },
+
+    Assert {
+        condition: String,
+    },
+    Trap,
+    DriverError(DriverError),
+    HostError {
+        panicked: bool,
+        message: String,
+    },
+    HostTouchedDevice(Action),
+    StackOverflow,
+    Signal {
+        signal: i32,
+        process: Option<Process>,
+    },
+    /// The host exits before it returns an output.
+    EarlyExit {
+        status: i32,
+    },
+    ExitStatus {
+        status: i32,
+    },
+    /// The finding's thread was running when the time ran out.
+    Interrupted,
+    /// With `interrupted`, the finding's place is where the code was when it was stopped.
+    LimitReached {
+        limit: Limit,
+        interrupted: bool,
+    },
+    HostMisuse(Misuse),
+
+    /// The host returns a number of bytes that does not fit the shape that it gives them.
+    Misshapen {
+        shape: Shape,
+        bytes: usize,
+    },
+    WrongShape {
+        shape: Shape,
+        expected: Shape,
+    },
+    /// `first` is the column and row of the first wrong value. `unwritten` is a share that the pattern does not mention.
+    WrongOutput {
+        pattern: Pattern,
+        shape: Shape,
+        first: [usize; 2],
+        unwritten: Option<f64>,
+    },
+    WrongWhenOptimised {
+        bench: String,
+    },
+}
+
+/// One access to memory, with the variable that it went through.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Access {
+    pub touch: Touch,
+    pub variable: Option<Declared>,
+}
+
+impl Access {
+    pub fn is_shared(&self) -> bool {
+        matches!(self.touch.buffer, Buffer::DynamicShared | Buffer::Variable { shared: true, .. })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Process {
+    Host,
+    Program,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Cost {
+    Sectors,
+    BankConflicts,
+    Accesses,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DriverError {
+    /// The driver API's name for it.
+    pub name: String,
+    /// The driver's own description.
+    pub description: Option<String>,
+    pub reason: Option<Reason>,
+    /// A whole program knows the error by the runtime API's name.
+    pub process: Process,
+    pub refused_launch: bool,
+}
+
+impl DriverError {
+    pub const NOT_FOUND: &str = "CUDA_ERROR_NOT_FOUND";
+
+    /// Whether a kernel caused it, so that it surfaces in whichever call comes next.
+    pub fn is_asynchronous(&self) -> bool {
+        let parts = ["ILLEGAL", "MISALIGNED", "ASSERT", "LAUNCH_FAILED", "INVALID_PC", "HARDWARE"];
+        parts.iter().any(|part| self.name.contains(part))
+    }
+}
+
+/// An error that compute-sanitizer reported. It knows less of each than the grader's own checkers do.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SanitizerError {
+    OutOfBounds { action: Action, size: usize, space: String },
+    Misaligned { action: Action, size: usize, space: String },
+    Race { first: Action, second: Action },
+    UninitializedRead,
+    Divergence { text: String },
+    Assert,
+    Exception { text: String },
+    FailedCall { call: String, text: String },
+}
+
+impl Finding {
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::CompileError(_) => Kind::CompileError,
+            Self::NoDebugInfo => Kind::NoDebugInfo,
+            Self::MangledKernel { .. } | Self::MissingKernel { .. } | Self::NameNotFound => Kind::MissingKernel,
+            Self::WrongSignature { .. } | Self::MissingArguments { .. } => Kind::Signature,
+            Self::OutOfBounds(_) | Self::BadIndex { .. } | Self::HostOverrun { .. } => Kind::OutOfBounds,
+            Self::Misaligned { .. } => Kind::Misaligned,
+            Self::Divergence { .. } | Self::NotInMask { .. } => Kind::BarrierDivergence,
+            Self::Race { .. } | Self::HostRace(_) => Kind::Race,
+            Self::UninitializedRead { .. } | Self::UnsetLocal { .. } => Kind::UninitializedRead,
+            Self::DivisionByZero | Self::CastOutOfRange { .. } => Kind::Arithmetic,
+            Self::InputModified(_) => Kind::InputModified,
+            Self::Sanitizer(error) => match error {
+                SanitizerError::OutOfBounds { .. } => Kind::OutOfBounds,
+                SanitizerError::Misaligned { .. } => Kind::Misaligned,
+                SanitizerError::Race { .. } => Kind::Race,
+                SanitizerError::UninitializedRead => Kind::UninitializedRead,
+                SanitizerError::Divergence { .. } => Kind::BarrierDivergence,
+                SanitizerError::Assert => Kind::Assert,
+                SanitizerError::Exception { .. } => Kind::Crash,
+                SanitizerError::FailedCall { .. } => Kind::DriverError,
+            },
+            Self::OverBudget { cost: Cost::Sectors, .. } => Kind::Uncoalesced,
+            Self::OverBudget { cost: Cost::BankConflicts, .. } => Kind::BankConflict,
+            Self::OverBudget { cost: Cost::Accesses, .. } => Kind::TooSlow,
+            Self::Assert { .. } | Self::Trap => Kind::Assert,
+            Self::DriverError(_) => Kind::DriverError,
+            Self::HostError { .. }
+            | Self::HostTouchedDevice(_)
+            | Self::StackOverflow
+            | Self::Signal { .. }
+            | Self::EarlyExit { .. } => Kind::Crash,
+            Self::ExitStatus { .. } => Kind::ExitStatus,
+            Self::Interrupted => Kind::Timeout,
+            Self::LimitReached { limit, .. } => match limit {
+                Limit::CaseTime { .. } | Limit::ProgramTime { .. } | Limit::BlockTime { .. } | Limit::Output => {
+                    Kind::Timeout
+                }
+                Limit::Memory { .. } | Limit::Tasks { .. } | Limit::Files => Kind::Crash,
+            },
+            Self::HostMisuse(_) => Kind::HostMisuse,
+            Self::Misshapen { .. } | Self::WrongShape { .. } | Self::WrongWhenOptimised { .. } => Kind::Mismatch,
+            Self::WrongOutput { pattern, .. } => pattern.kind(),
+        }
+    }
+
+    /// The driver's name for the error, if this is one.
+    pub fn error(&self) -> Option<&str> {
+        match self {
+            Self::DriverError(error) => Some(&error.name),
+            Self::MangledKernel { .. } | Self::MissingKernel { .. } | Self::NameNotFound => {
+                Some(DriverError::NOT_FOUND)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it comes from a run that is made only for work whose output is right.
+    pub fn is_measured(&self) -> bool {
+        match self {
+            Self::OverBudget { .. } => true,
+            Self::HostMisuse(misuse) => misuse.name().is_some(),
+            _ => false,
+        }
+    }
+
+    /// Whether it only follows from an earlier launch that left memory unwritten.
+    pub fn is_inherited(&self) -> bool {
+        matches!(self, Self::UninitializedRead { inherited: true, .. })
+    }
+
+    /// Whether it shows that the right outputs are not the kernel's work.
+    pub fn is_unearned(&self) -> bool {
+        matches!(
+            self,
+            Self::HostMisuse(Misuse::UploadedAnswer | Misuse::RightWithoutKernel { .. } | Misuse::StoredAnswers)
+        )
+    }
+}
