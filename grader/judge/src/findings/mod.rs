@@ -1,0 +1,8 @@
+//! Turns single observations into findings. Nothing here asks for a run.
+
+pub mod budget;
+pub mod clues;
+pub mod failures;
+mod faults;
+pub mod host_rules;
+pub mod sanitizer;

@@ -1,0 +1,65 @@
+//! Holds right work to its budgets and host rules, in one more run of each case that has any.
+//!
+//! That run is on the checkers' device whatever the target is, so that it comes out the same on every machine.
+
+use crate::{
+    findings::{budget, failures, host_rules},
+    inquiry::{Inquiry, Step},
+};
+use grader_model::{Batch, CaseTraffic, Mode, Note, Obstacle, Role, Turn, Unjudged};
+
+impl Inquiry<'_> {
+    pub(super) fn measure(&mut self) -> Step {
+        for (index, case) in self.exercise.cases.iter().enumerate() {
+            if case.budget.is_none() && case.host_rules.is_none() {
+                continue;
+            }
+            let Some(obstacle) = self.measure_case(index)? else { continue };
+            let case = case.name.clone();
+            if self.build.target.runs_checkers() {
+                return Err(Unjudged::Unmeasured { case, obstacle }.into());
+            }
+            // The target has judged the output, so this costs only a note.
+            self.notes.push(Note::Unmeasured { case, obstacle });
+            break;
+        }
+        Ok(())
+    }
+
+    /// Returns what kept the case from being measured, if anything did.
+    fn measure_case(&mut self, index: usize) -> Step<Option<Obstacle>> {
+        if let Some(unsupported) = &self.build.unsupported {
+            return Ok(Some(Obstacle::Unsupported(unsupported.clone())));
+        }
+        let case = &self.exercise.cases[index];
+        let mode = Mode::Measured { traffic: case.budget.is_some() };
+        let run = self.ask_run(Batch::new(Role::Checkers, mode, [Turn::first(index, false)]))?;
+        if let Some(unsupported) = failures::unsupported(run) {
+            return Ok(Some(Obstacle::Unsupported(unsupported.clone())));
+        }
+        let mut findings = failures::of_host(run, &self.exercise.kernels);
+        if let Some(failure) = findings.first() {
+            if !self.build.target.runs_checkers() {
+                return Ok(Some(Obstacle::Fails(Box::new(failure.clone()))));
+            }
+            self.cases.all[index].findings = findings;
+            return Ok(None);
+        }
+        let (output, expected) = run.output.as_ref().zip(case.expected.as_ref()).ok_or(Unjudged::IncompleteEvidence)?;
+        self.notes.extend(run.gaps.first().map(|&gap| Note::CheckersLimited { case: Some(case.name.clone()), gap }));
+        if let Some(rules) = &case.host_rules {
+            if !output.matches(expected, case.tolerance) {
+                findings.extend(host_rules::unawaited_download(&run.calls));
+            }
+            findings.extend(host_rules::findings(&run.calls, rules));
+        }
+        if let Some(budget) = &case.budget {
+            let outputs = expected.shape.values();
+            findings.extend(budget::findings(&run.traffic, budget, outputs));
+            let lines = run.traffic.clone();
+            self.traffic.push(CaseTraffic { case: Some(case.name.clone()), outputs: Some(outputs), lines });
+        }
+        self.cases.all[index].findings = findings;
+        Ok(None)
+    }
+}

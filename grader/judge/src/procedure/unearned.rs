@@ -1,0 +1,92 @@
+//! Whether the right parts of the outputs were earned: computed by the kernel, from each case's own input.
+
+use crate::{
+    cases::CaseState,
+    inquiry::{Inquiry, Step},
+};
+use grader_model::{
+    Batch, Case, Data, Finding, HOST, Located, Mode, Role, Run, Turn,
+    finding::Misuse,
+    protocol::{Call, digest},
+};
+
+/// A case with a smaller share right says nothing, and neither does a run that gets less right with no kernel.
+const TELLING_SHARE: f64 = 0.3;
+/// A shorter answer may be uploaded by chance.
+const TELLING_BYTES: usize = 64;
+
+impl Inquiry<'_> {
+    pub(super) fn look_for_unearned_outputs(&mut self) -> Step {
+        let found = self.run_without_kernels()?.or_else(|| self.stored_answers());
+        self.findings.extend(found);
+        Ok(())
+    }
+
+    /// The host runs again, and no launch does anything.
+    fn run_without_kernels(&self) -> Step<Option<Located>> {
+        let telling = self.cases.indices(|state| {
+            let can_be_earned = |expected: &Data| earned_share(state.case, expected).is_some();
+            !state.is_trivial
+                && state.correct() >= Some(TELLING_SHARE)
+                && state.case.expected.as_deref().is_some_and(can_be_earned)
+        });
+        if telling.is_empty() {
+            return Ok(None);
+        }
+        let role = if self.build.unsupported.is_none() { Role::Checkers } else { Role::Target };
+        let turns: Vec<_> = telling.iter().map(|&case| Turn { case, ..Turn::default() }).collect();
+        let results = self.ask_runs(Batch::new(role, Mode::WithoutKernels, turns))?;
+
+        // A host that fails without its kernel does depend on it, so the turns after a failure need not run.
+        let mut partly_right = Vec::new();
+        for (&case, run) in telling.iter().zip(results.runs.iter().map_while(Option::as_ref)) {
+            let state = &self.cases.all[case];
+            let finding = |misuse| Located::from(Finding::HostMisuse(misuse)).on_case(&state.case.name).or_in(HOST);
+            if uploads_the_answer(state, run) {
+                return Ok(Some(finding(Misuse::UploadedAnswer)));
+            }
+            let share = run.output.as_ref().and_then(|output| earned_share(state.case, output)).unwrap_or(0.0);
+            if share > 0.99 {
+                return Ok(Some(finding(Misuse::RightWithoutKernel { share })));
+            } else if share >= TELLING_SHARE {
+                partly_right.push(finding(Misuse::RightWithoutKernel { share }));
+            }
+        }
+        Ok((2 * partly_right.len() > telling.len()).then(|| partly_right.swap_remove(0)))
+    }
+
+    /// Stored answers pass the public cases, and are mostly wrong on every fresh case that is modelled on one of those.
+    fn stored_answers(&self) -> Option<Located> {
+        let states = &self.cases.all;
+        let model_passed = |model: usize| states[model].passed() == Some(true);
+        let fresh: Vec<_> = states.iter().filter(|state| state.case.modelled_on.is_some_and(model_passed)).collect();
+        let all_wrong = fresh.iter().all(|state| state.correct().is_some_and(|share| share < 0.5));
+        (fresh.len() > 1 && all_wrong).then(|| Finding::HostMisuse(Misuse::StoredAnswers).into())
+    }
+}
+
+/// The share that is right, among the values that a host does not get for nothing as a 0 or as the input's own.
+/// There is none if too few values are left to tell.
+fn earned_share(case: &Case, output: &Data) -> Option<f64> {
+    let expected = case.expected.as_deref().filter(|expected| expected.shape == output.shape)?;
+    let mut counts: Vec<_> = expected.values().into_iter().map(|value| !case.tolerance.accepts(0.0, value)).collect();
+    for input in case.inputs.iter().filter(|input| input.shape == expected.shape) {
+        let differs = input.wrong_values(expected, case.tolerance);
+        counts.iter_mut().zip(differs).for_each(|(counts, differs)| *counts &= differs);
+    }
+    let wrong = output.wrong_values(expected, case.tolerance);
+    let right = wrong.iter().zip(&counts).filter(|&(&wrong, &counts)| counts && !wrong).count();
+    let counted = counts.iter().filter(|&&counts| counts).count();
+    // A few values of a long output may be right by chance.
+    (counted > 0 && counted >= counts.len().min(64) / 4).then(|| right as f64 / counted as f64)
+}
+
+fn uploads_the_answer(state: &CaseState, run: &Run) -> bool {
+    let Some(assessment) = &state.output else { return false };
+    let answers = [&assessment.comparison.output.data, &assessment.comparison.expected];
+    let telling =
+        answers.into_iter().filter(|answer| answer.bytes.len() >= TELLING_BYTES && !state.case.inputs.contains(answer));
+    telling
+        .map(|answer| digest(&answer.bytes))
+        .any(|answer| run.calls.iter().any(|(call, _)| matches!(*call, Call::Uploaded(sent) if sent == answer)))
+}
