@@ -1,0 +1,110 @@
+//! `exercises/course.toml`: the course's own settings.
+
+use crate::toml_file::TomlFile;
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Course {
+    pub format: u32,
+    /// Exercises in teaching order. Those left out follow, by name.
+    pub order: Vec<String>,
+    /// How many of each stage's hints students get. All, unless given.
+    pub hint_limit: Option<usize>,
+    /// What `--slurm` asks for, unless flags say otherwise.
+    #[serde(skip_serializing_if = "SlurmSettings::is_empty")]
+    pub slurm: SlurmSettings,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, clap::Args)]
+#[serde(default, deny_unknown_fields)]
+#[command(next_help_heading = "With --slurm, in place of [slurm] in course.toml", about = None, long_about = None)]
+pub struct SlurmSettings {
+    /// The partition whose nodes have the GPUs
+    #[arg(long, global = true, value_name = "NAME")]
+    pub partition: Option<String>,
+    /// A feature that the node must have
+    #[arg(long, global = true, value_name = "FEATURE")]
+    pub constraint: Option<String>,
+    /// The reservation that holds nodes for the class
+    #[arg(long, global = true, value_name = "NAME")]
+    pub reservation: Option<String>,
+    /// The account that the jobs are charged to
+    #[arg(long, global = true, value_name = "NAME")]
+    pub account: Option<String>,
+    /// The GPU request, such as gpu:1
+    #[arg(long, global = true, value_name = "LIST")]
+    pub gres: Option<String>,
+    /// The GPU request where the site takes this form, such as 1 or a100:1
+    #[arg(long, global = true, value_name = "[TYPE:]N")]
+    pub gpus: Option<String>,
+    /// Whether to take the whole node
+    #[arg(long, global = true, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    pub exclusive: Option<bool>,
+    /// Slurm's --time for each job
+    #[arg(long, global = true, value_name = "TIME")]
+    pub wall_time: Option<String>,
+    /// The most tasks in one of `grade`'s arrays
+    #[arg(long, global = true, value_name = "N")]
+    pub max_array: Option<usize>,
+}
+
+impl Course {
+    pub fn read(root: &Path) -> Result<Self> {
+        let path = root.join("exercises/course.toml");
+        Ok(if path.exists() { TomlFile::read(&path)?.0 } else { Self::default() })
+    }
+}
+
+impl SlurmSettings {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn or(self, usual: Self) -> Self {
+        Self {
+            partition: self.partition.or(usual.partition),
+            constraint: self.constraint.or(usual.constraint),
+            reservation: self.reservation.or(usual.reservation),
+            account: self.account.or(usual.account),
+            gres: self.gres.or(usual.gres),
+            gpus: self.gpus.or(usual.gpus),
+            exclusive: self.exclusive.or(usual.exclusive),
+            wall_time: self.wall_time.or(usual.wall_time),
+            max_array: self.max_array.or(usual.max_array),
+        }
+    }
+
+    fn named(&self, time: &'static str) -> impl Iterator<Item = (&'static str, &String)> {
+        let Self { partition, constraint, reservation, account, gres, gpus, wall_time, .. } = self;
+        let named = [
+            ("partition", partition),
+            ("constraint", constraint),
+            ("reservation", reservation),
+            ("account", account),
+            ("gres", gres),
+            ("gpus", gpus),
+            (time, wall_time),
+        ];
+        named.into_iter().filter_map(|(name, value)| Some((name, value.as_ref()?)))
+    }
+
+    /// The flags that pass these settings on to another grader.
+    pub fn flags(&self) -> impl Iterator<Item = String> {
+        self.named("wall-time")
+            .map(|(name, value)| format!("--{name}={value}"))
+            .chain(self.exclusive.map(|whole| format!("--exclusive={whole}")))
+    }
+
+    /// The arguments for srun and sbatch. An empty value takes back what the course says.
+    pub fn words(&self) -> Vec<String> {
+        let given =
+            self.named("time").filter(|(_, value)| !value.is_empty()).map(|(name, value)| format!("--{name}={value}"));
+        let always =
+            ["--nodes=1", "--ntasks=1"].into_iter().chain((self.exclusive == Some(true)).then_some("--exclusive"));
+        always.map(String::from).chain(given).collect()
+    }
+}
