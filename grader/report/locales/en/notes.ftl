@@ -1,0 +1,76 @@
+### Notes on the run itself, features that the CPU device lacks, and why there may be no verdict.
+
+note-no-nvcc = nvcc did not run, as none was found; it refuses some code that passes here
+note-nvcc-unusable = nvcc did not run: { $fault }
+note-no-gpu = no GPU was used, as { $absence }
+note-gpu-without-nvcc = the { $gpu } was not used, as no nvcc was found; put the CUDA toolkit's bin folder on PATH
+note-gpu-unusable = the { $gpu } was not used, as { $fault }
+note-arch-macro-in-host-code = the CPU device defines `__CUDA_ARCH__` in host code too, so the host takes the device's side of any `#if` on it
+
+note-checkers-skipped = the CPU device's checkers were skipped, as it does not support { $unsupported }
+note-checkers-limited = { $has_case ->
+    [true] on the case { $case }, { $gap }
+   *[false] { $gap }
+}
+note-checkers-too-slow = the kernel is too slow for the CPU device on the case { $case }, so it ran no more
+note-checkers-fail-alone = the CPU device's checkers were skipped on the cases that fail there alone
+note-checkers-stopped = the CPU device's checkers did not see all of the program, as there { $by }
+note-checkers-refuse-alone = the CPU device's checkers were skipped, as it refuses a call that this GPU accepts
+note-no-exit-record = the program left without running its exit handlers, so the checkers left no end-of-run record
+note-endless-kernel-kept-off-gpu = the GPU was not used, as the kernel did not end on the CPU device
+note-divergent-kernel-kept-off-gpu = the GPU was not used, as threads that wait at different barriers can hang it
+note-false-alarm = { $tool } flags { $place }, which the CPU device's checkers found harmless
+note-tool-skipped = { $tool } was skipped: { $skip }
+note-unmeasured = the case { $case } was not held to its budget or its rules, as { $obstacle }
+
+note-files-not-handed-in = your code uses { $used }, but nothing is handed in or graded besides { $editable }; move in whatever did not come with the lab
+note-progress-not-saved = your progress was not saved ({ $cause })
+note-output-not-saved = your output was not saved ({ $cause })
+note-emulated-figures = these figures are the CPU device's, and say nothing of any GPU
+note-benches-left-out = only a GPU runs { $names }
+note-no-reference-to-time = there is no reference.rs, and so no speed-up
+note-not-passing-yet = the output is right, but `grader check { $exercise }` does not pass yet
+
+gap-buffer-too-large = a buffer was too large to be checked for races
+gap-warp-too-long = a warp ran too long between barriers for its requests to be counted exactly
+
+obstacle-unsupported = the CPU device does not support { $unsupported }
+obstacle-fails = on the CPU device { $finding }
+
+## Why one of compute-sanitizer's tools proves nothing.
+
+skip-not-installed = compute-sanitizer is not installed
+skip-complaint = { $setup ->
+    [none] { $text }
+   *[known] { $text }; { $setup }
+}
+skip-could-not-run = { $fault }
+skip-unfinished = the program did not run to its end under it
+skip-no-record = it left no readable record
+skip-no-summary = it left no summary
+
+## Each of these completes "the CPU device does not support …".
+
+unsupported-at = { $feature } ({ $place })
+feature-runtime = { $runtime }
+feature-header = the header <{ $name }>
+feature-library = the library { $name }
+feature-identifier = `{ $name }`
+feature-driver-call = the driver call `{ $name }`
+feature-inline-ptx = inline PTX
+feature-syntax = this code, which nvcc accepts and { $tool } does not: { $message }
+feature-workload = this much work in { VALUE($seconds) } s (raise --time-limit)
+runtime-dynamic-parallelism = a launch or a runtime call inside a kernel
+runtime-device-allocation = `malloc` or `new` in a kernel
+runtime-large-tile = a tile of more than 32 threads
+runtime-grid-barrier = a barrier over the whole grid
+runtime-untyped-launch = `cudaLaunchKernel` on a kernel that is cast to `void*`
+runtime-wait-for-later-block = a block that waits for a later block
+
+## Why there is no verdict.
+
+unjudged-unsupported = the CPU device does not support { $unsupported }; that is no mistake of yours, so run this on a GPU or do without that feature
+unjudged-too-slow = the kernel is too slow for the CPU device on the case { $case }, though it was getting on and nothing was wrong so far; give each thread less work, or check it on a GPU
+unjudged-unmeasured = { note-unmeasured }; run this on a GPU
+unjudged-no-exit-record = the program ended without its exit handlers, so the checkers left no record; return from `main` or call `exit`
+unjudged-incomplete-evidence = the saved evidence lacks a run that the verdict needs; record it again

@@ -1,0 +1,191 @@
+### Findings from the build, from a run that fails, and from the host's calls.
+
+## The build. $cause is the tool's first error, or one of the three causes here.
+
+refusal-cause-diagnostic = { $message }
+refusal-cause-over-limits = it did not finish within its limits of time, memory, processes and output
+refusal-cause-silent = it failed and printed nothing
+refusal-cause-never-runs-nvcc = its first target never runs nvcc on kernel.cu
+make-fails = `make` fails: { $cause }
+command-line-refused = `make` fails, as { $tool } refuses its command line: { $cause }
+file-refused = { $tool } refuses { $file }: { $cause }
+code-refused = { $tool } refuses the code: { $cause }
+no-debug-info = the kernel is built without `-G`, so on a GPU no debugger can stop in it
+    .advice = `-g` covers host code only; give nvcc `-G` as well.
+
+## Loading and launching a kernel.
+
+mangled-kernel = the host looks for `{ $wanted }`, but C++ has renamed this kernel to `{ $symbol }`
+    .advice = Declare it `extern "C"`, so that it keeps its name.
+missing-kernel = { $count ->
+    [0] the host looks for a kernel named `{ $wanted }`, and the file has none that a host can load
+   *[other] the host looks for a kernel named `{ $wanted }`, and the file has only { $present }
+}
+    .advice = A host loads a kernel by its exact name. It must be `extern "C" __global__`, and no template.
+name-not-found = the host asks for a name that kernel.cu does not have
+    .advice = { missing-kernel.advice }
+wrong-parameter = parameter { $position } of `{ $kernel }` is { $found }, but the host passes `{ $name }` as { $wanted }
+    .advice = A launch copies raw bytes and converts nothing. The parameters must be { $parameters }.
+wrong-parameter-count = `{ $kernel }` has { COUNT($found, "parameter") }, but the host passes { $wanted }
+    .advice = { wrong-parameter.advice }
+parameter-type = { $class ->
+    [pointer] a pointer
+    [float] { parameter-size } float
+    [struct] { parameter-size } struct
+   *[integer] { parameter-size } integer
+}
+parameter-size = { $size ->
+    [8] an 8-byte
+   *[other] a { PLAIN($size) }-byte
+}
+missing-arguments = `{ $kernel }` has { COUNT($needed, "parameter") }, and the launch passes fewer
+    .advice = Nothing checks a launch's arguments: give one `.arg(…)` for each parameter, in order.
+
+## A call that the driver refuses, and the reasons that the CPU device gives for it.
+
+call-fails = a CUDA call fails with { $error }
+    .advice = A kernel's fault is reported by whichever call comes next, so the cause is in the launch before this line.
+call-fails-with-reason = { call-fails }: { $reason }
+    .advice = { call-fails.advice }
+call-fails-with-description = { call-fails } ({ $description })
+    .advice = { call-fails.advice }
+
+copy-operand = { $operand ->
+    [source] the source
+   *[destination] the destination
+}
+reason-empty-grid = the grid is { $grid } blocks, and no dimension may be 0
+reason-empty-block = a block is { $block } threads, and no dimension may be 0
+reason-too-many-threads = a block of { $block } has { $threads } threads, and the limit is { PLAIN($limit) }
+reason-block-too-large = a block is { $block } threads, and the limits are { $limits }
+reason-grid-too-large = the grid is { $grid } blocks, and the limits are { $limits }
+reason-too-much-dynamic-shared-memory = it asks for { $asked } bytes of dynamic shared memory, and the limit is { PLAIN($limit) }
+reason-shared-memory-opt-in-too-large = a block can have { PLAIN($limit) } bytes of shared memory at most
+reason-empty-allocation = it allocates 0 bytes
+reason-double-free = this memory was already freed
+reason-not-an-allocation = the pointer is not the start of a CUDA allocation
+reason-past-the-end = it covers { $bytes } bytes, and { copy-operand } has only { PLAIN($room) }
+reason-null-pointer = { copy-operand } is a null pointer
+reason-outside-allocation = { copy-operand } was freed, or lies outside its buffer
+reason-not-device-memory = { copy-operand } is not device memory; check the direction and the order of the arguments
+reason-no-such-variable = there is no variable named `{ $name }`
+reason-not-a-variable = this is no `__device__` or `__constant__` variable
+reason-event-without-timing = the event was created with timing disabled
+reason-event-not-recorded = the event was never recorded
+reason-no-such-event = the event was never created, or has been destroyed
+
+## Crashes and limits.
+
+subject-program = the program
+assertion-fails = { $subject } fails the assertion `{ $condition }`
+trap = { $subject } calls `__trap()`
+host-error = { $panicked ->
+    [true] the host panics: { $message }
+   *[false] the host returns an error: { $message }
+}
+host-touches-device = the host { action } device memory directly
+    .advice = Only kernels can follow a pointer from `cudaMalloc`. Use `cudaMemcpy`, or `cudaMallocManaged`.
+stack-overflow = { $subject } overflows its stack
+    .advice = Look for a recursion without an end, or a very large local array.
+crash = { $subject } crashes with { $cause ->
+    [segmentation] a segmentation fault
+    [abort] an abort
+    [arithmetic] an arithmetic fault, such as a division by zero
+    [instruction] an illegal instruction (does a function end without returning its value?)
+   *[other] signal { $signal }
+}
+early-exit = the host exits with status { PLAIN($status) } before it returns an output
+exit-status = the program exits with status { PLAIN($status) }
+interrupted = { $subject } was still running when the time ran out
+    .advice = Look for a loop whose counter is changed inside it, steps by 0, or is unsigned and counts down past 0; or for a wait that nothing ends.
+stopped-at-line = { $limit }; { $subject } was at this line
+
+limit-case-time = it did not finish within { VALUE($seconds) } s
+    .advice = { interrupted.advice }
+limit-program-time = the program did not finish within { VALUE($seconds) } s
+    .advice = { interrupted.advice } If it is only slow, raise --time-limit.
+limit-block-time = one block did not finish within { VALUE($seconds) } s
+    .advice = { limit-program-time.advice }
+limit-output = it was stopped for printing a flood of text
+    .advice = Every thread runs a `printf` in a kernel. Print from one thread only, as in `if (blockIdx.x == 0 && threadIdx.x == 0)`, and check that the loop around it ends.
+limit-memory = it was stopped for using more than { PLAIN($gibibytes) } GiB of memory
+limit-tasks = it was stopped for starting more than { PLAIN($most) } threads
+limit-files = it was stopped for writing too many files, or too large ones
+
+## An output of the wrong size.
+
+misshapen = the host returns { COUNT($bytes, "byte") } as { $shape }, which take { $needed }
+    .advice = Check the length of the output buffer: it counts values, and a colour pixel is three.
+wrong-shape = the output is { $shape }, and should be { $expected }
+    .advice = Check the size that the host allocates, copies back and returns.
+wrong-when-optimised = the optimised build's output for { $bench } is wrong
+    .advice = The check's cases are smaller, and are not optimised. Look for an index or a sum that overflows at this size, a grid past its limits, or a race.
+
+## A host that breaks a case's rules.
+
+misuse-no-launch = the host returns without launching any kernel
+    .advice = The output must come from the device. Look for a loop that runs no times, or a launch that is built and never made.
+misuse-partial-warp = `{ $kernel }` runs in blocks of { COUNT($threads, "thread") }, which leaves { COUNT($idle, "lane") } of each block's last warp idle
+    .advice = A multiprocessor runs whole warps of 32 threads. Round the block's size up to a multiple of that.
+misuse-low-occupancy = `{ $kernel }` runs in blocks of { COUNT($threads, "thread") }, and a multiprocessor has room for { $resident } of those, which is { PERCENT($occupancy) } of its { $capacity } threads where { PERCENT($least) } is asked for
+    .advice = A multiprocessor limits its blocks and their shared memory, as well as its threads. `occupancy_max_potential_block_size` finds a size that fills it.
+misuse-few-waves = `{ $kernel }` gets { COUNT($blocks, "block") } on a device whose { $multiprocessors } multiprocessors have room for { $at_once } at once, which is { FIGURE($waves) } of a wave
+    .advice = Multiprocessors without a block stand idle. Size the grid from the device: its multiprocessors times the blocks that fit on each.
+misuse-reversed-events = the kernel's time is taken from the later event to the earlier, and so is negative
+    .advice = { misuse-untimed.advice }
+misuse-empty-timer = no launch lies between the two events of this timer, so it times nothing
+    .advice = { misuse-untimed.advice }
+misuse-copy-in-timer = a copy lies between the events that time the kernel, so its time counts as the kernel's
+    .advice = { misuse-untimed.advice }
+misuse-untimed = no launch lies between two events whose time is read
+    .advice = An event takes its time when the stream reaches it. Record one right before the launch and one right after, and ask the first for the time to the second.
+misuse-unclocked = no launch lies between two readings of the host's clock
+    .advice = Read the clock before the launch, and again once the stream has been waited for.
+misuse-cold-timer = the timer that starts here holds the first launch, which also pays for loading the kernel
+    .advice = Launch once and wait for it before any timer starts.
+misuse-clock-during-kernel = the host reads its clock while the kernel may still be running
+    .advice = A launch only joins a queue, and returns at once. Wait for the stream before you stop a timer.
+misuse-clock-during-copy = the host reads its clock while a copy may still be running
+    .advice = { misuse-clock-during-kernel.advice }
+misuse-timer-before-stop = the host reads a timer before its stop event has been reached
+    .advice = { misuse-clock-during-kernel.advice }
+misuse-all-pinned = no upload uses pageable memory
+    .advice = To compare the two kinds of memory, upload once from a `Vec` and once from the pinned buffer.
+misuse-all-pageable = every copy uses pageable memory, and none pinned
+    .advice = The driver takes a `Vec` through a pinned buffer of its own, piece by piece. Copy straight from memory that `alloc_pinned` gave.
+misuse-early-read = the host reads pinned memory before the download into it has ended
+    .advice = A copy into pinned memory returns at once. Call `stream.synchronize()` before reading it.
+misuse-uploaded-answer = the host uploads the finished answer, so the kernel does not compute it
+    .advice = The answer must be computed by the kernel, from the case's input.
+misuse-right-without-kernel = { PERCENT($share) } of the output is right even when no kernel runs, so the host computes it or has it stored
+    .advice = { misuse-uploaded-answer.advice }
+misuse-stored-answers = it is right on the exercise's own cases and wrong on every fresh one like them, as stored answers are
+
+## What sets the failing cases apart from the passing ones.
+
+clue-proportions = { $fails_when ->
+    [wide] it is wrong only when the { input-kind } is wider than it is tall
+    [tall] it is wrong only when the { input-kind } is taller than it is wide
+    [square] it is wrong on square { input-kind.plural } only
+   *[not-square] it is right on square { input-kind.plural } only
+}
+input-kind = { $is_picture ->
+    [true] image
+   *[false] input
+}
+    .plural = { $is_picture ->
+        [true] images
+       *[false] inputs
+    }
+clue-above = it is wrong only when { $quantity } is above { $bound }
+clue-below = it is wrong only when { $quantity } is below { $bound }
+clue-right-only-at = it is right only when { $quantity } is { VALUE($value) }
+clue-wrong-only-at = it is wrong only when { $quantity } is { VALUE($value) }
+clue-even = it is wrong only when { $quantity } is even
+clue-multiple = it is wrong only when { $quantity } is a multiple of { PLAIN($step) }
+clue-not-multiple = it is wrong only when { $quantity } is not a multiple of { PLAIN($step) }
+quantity-parameter = { $name }
+quantity-size = the size
+quantity-pixels = the size in pixels
+quantity-width = the width
+quantity-height = the height

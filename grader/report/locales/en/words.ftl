@@ -1,0 +1,65 @@
+### Numbers, nouns and lists.
+###
+### A number is grouped by thousands, unless it goes through one of these functions:
+###   PLAIN($n)    1024, with no grouping         VALUE($x)    a value of an array
+###   FIGURE($x)   three significant digits       PERCENT($x)  a share from 0 to 1
+###   ORDINAL($n)  second, 16th
+### NOUN($noun), NOUNS($noun) and COUNT($n, $noun) take the key of one of the nouns below.
+### A flag is `true` or `false`, and a value that is missing is `none`.
+
+count = { $count ->
+    [one] { $count } { $singular }
+   *[other] { $count } { $plural }
+}
+span = { $count ->
+    [one] { NOUN($noun) } { $first }
+   *[other] { NOUNS($noun) } { $first }–{ $last }
+}
+ordinal = { $position ->
+    [2] second
+    [3] third
+   *[other] { PLAIN($position) }{ NUMBER($position, type: "ordinal") ->
+        [one] st
+        [two] nd
+        [few] rd
+       *[other] th
+    }
+}
+list = { $others } and { $last }
+percent = { $percent }%
+percent-nearly-none = under 0.1%
+percent-nearly-all = over 99.9%
+
+shape-colour = { PLAIN($width) }×{ PLAIN($height) } RGB pixels
+shape-grey = { PLAIN($width) }×{ PLAIN($height) } grey pixels
+shape-array = { $width ->
+    [one] { $width } { $element } value
+   *[other] { $width } { $element } values
+}
+shape-matrix = { PLAIN($width) }×{ PLAIN($height) } { $element } values
+shape-volume = { PLAIN($width) }×{ PLAIN($height) }×{ PLAIN($channels) } { $element } values
+
+noun-block = block
+    .plural = blocks
+noun-byte = byte
+    .plural = bytes
+noun-case = case
+    .plural = cases
+noun-column = column
+    .plural = columns
+noun-element = element
+    .plural = elements
+noun-finding = finding
+    .plural = findings
+noun-lane = lane
+    .plural = lanes
+noun-parameter = parameter
+    .plural = parameters
+noun-pixel = pixel
+    .plural = pixels
+noun-row = row
+    .plural = rows
+noun-thread = thread
+    .plural = threads
+noun-byte-of-row = byte of a row
+    .plural = byte of a rows

@@ -1,0 +1,91 @@
+//! A finding in words, as the JSON report gives it.
+
+use crate::wording::{Wording, say, wording_of};
+use grader_model::{Kind, Located, Place, finding::Measurement, printable};
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+const QUOTED_CHARACTERS: usize = 240;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct FindingReport {
+    pub kind: Kind,
+    /// What was seen, as a sentence without its capital and its full stop.
+    pub message: String,
+    pub case: Option<String>,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    /// The text of that line.
+    pub source: Option<String>,
+    /// The other side of a race or of a divergence.
+    pub other: Option<QuotedPlace>,
+    /// The usual causes.
+    pub advice: Option<String>,
+    /// What the cases that fail have in common.
+    pub clues: Vec<String>,
+    /// Preformatted text: a compiler's messages, or the values around a wrong one.
+    pub detail: Option<String>,
+    /// The driver's name for the error.
+    pub error: Option<String>,
+    pub block: Option<[u32; 3]>,
+    pub thread: Option<[u32; 3]>,
+    pub measurements: BTreeMap<&'static str, Measurement>,
+    /// The typed finding, which is what code should match on.
+    #[serde(skip)]
+    pub located: Located,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct QuotedPlace {
+    pub file: String,
+    pub line: u32,
+    /// The text of that line.
+    pub source: Option<String>,
+}
+
+impl FindingReport {
+    /// `text_of` gives the text of a source file, for quoting its lines.
+    pub fn new(found: &Located, text_of: &dyn Fn(&str) -> Option<String>) -> Self {
+        let line_at = |place: &Place| {
+            let text = text_of(&place.file)?;
+            let line = text.lines().nth(place.line.checked_sub(1)? as usize)?;
+            Some(printable(line.trim()).chars().take(QUOTED_CHARACTERS).collect())
+        };
+        let quote = |place: Place| QuotedPlace { source: line_at(&place), file: place.file, line: place.line };
+        let Wording { message, advice, detail } = wording_of(found);
+        Self {
+            kind: found.kind(),
+            message,
+            case: found.case.clone(),
+            file: found.file.clone(),
+            line: found.line,
+            source: found.place().as_ref().and_then(line_at),
+            other: found.other.clone().map(quote),
+            advice,
+            clues: found.clues.iter().map(say).collect(),
+            detail,
+            error: found.finding.error().map(String::from),
+            block: found.thread.map(|at| at.block),
+            thread: found.thread.map(|at| at.thread),
+            measurements: found.measurements(),
+            located: found.clone(),
+        }
+    }
+
+    /// The message after its place, on one line.
+    pub fn summary(&self) -> String {
+        crate::summary(&self.located)
+    }
+
+    /// Its own line, and then the other side's.
+    pub fn places(&self) -> Vec<QuotedPlace> {
+        let own =
+            self.located.place().map(|Place { file, line }| QuotedPlace { file, line, source: self.source.clone() });
+        own.into_iter().chain(self.other.clone()).collect()
+    }
+
+    /// The usual causes are left out where a hint is to teach them.
+    pub fn shown_advice(&self) -> Option<&str> {
+        self.advice.as_deref().filter(|_| !self.located.shows_stage)
+    }
+}
