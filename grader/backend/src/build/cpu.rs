@@ -1,0 +1,250 @@
+//! Builds CUDA C++ for the CPU device: preprocess, translate, compile with hooks, link.
+
+use super::{
+    Built, Options, accepted,
+    copy::{Copied, read_outside},
+    messages, prelude,
+    support::{RUNNING_LIBRARY, Support},
+    translate, unsupported,
+};
+use crate::cache::{Cache, Entry, Key};
+use anyhow::Result;
+use grader_model::{Feature, KERNEL, Place, Refusal, Sources, UnsetLocal};
+use grader_sys::{
+    files::{self, Scratch},
+    pattern, process,
+};
+use object::{Object, ObjectSymbol, SymbolKind};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+pub(super) const CUDA_MACROS: [&str; 6] = [
+    "-D__CUDACC__",
+    "-D__NVCC__",
+    "-D__CUDA_ARCH__=800",
+    "-D__CUDACC_VER_MAJOR__=12",
+    "-D__CUDACC_VER_MINOR__=0",
+    "-D__CUDACC_VER_BUILD__=0",
+];
+pub(super) const STANDARD: &str = "-std=gnu++17";
+/// The C functions that `cuda/hooks.cpp` stands in for.
+const WRAPPED: &str = "memcpy memmove memset sincos sincosf modf modff frexp frexpf malloc _Znwm _Znam \
+    free realloc _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm printf clock __assert_fail";
+const BUILT_IN_VARIABLES: [&str; 4] = ["threadIdx", "blockIdx", "blockDim", "gridDim"];
+
+/// What a build is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Flavour {
+    Checked,
+    /// Checked, with zeros in unset local variables.
+    ZeroedLocals,
+    /// Checked, and reporting its basic blocks, so that its memory traffic is counted.
+    Counted,
+    /// With no checks, for timing.
+    Optimised,
+}
+
+/// One build. The compiler runs in `folder`, and leaves its intermediate files in `scratch`.
+struct Compilation<'a> {
+    support: &'a Support,
+    options: &'a Options,
+    folder: &'a Path,
+    scratch: Scratch,
+    /// Flags for every step.
+    common: Vec<String>,
+    whole_program: bool,
+}
+
+/// The kernel as a library for the CPU device.
+pub fn kernel(
+    cache: &Cache,
+    support: &Support,
+    sources: &Sources,
+    options: &Options,
+    flavour: Flavour,
+) -> Built<Entry> {
+    let support_key = support.folder.file_name().unwrap_or_default().as_encoded_bytes();
+    let key = Key::new("kernel")
+        .with(support_key)
+        .with(options.for_nvcc().join("\0"))
+        .with([flavour as u8])
+        .with_files(crate::bundle::BUILD_RULES.iter().copied());
+    let folder = cache.entry_with_includes(&key.with_files(sources.cuda()), &sources.origin, |folder| {
+        let copy = Copied::of(sources)?;
+        let build = Compilation::new(support, options, &copy, false)?;
+        let object = accepted!(build.cuda(0, KERNEL, flavour)?);
+        accepted!(build.link(&[object], &folder.join("kernel.so"))?);
+        Ok(Ok(read_outside(sources, &files::read_text(&build.scratch.join("includes.d"))?)))
+    })?;
+    Ok(folder.map(|folder| folder.file("kernel.so")))
+}
+
+/// The compiler's first warning that a local variable is read before it is set.
+pub fn unset_local(support: &Support, sources: &Sources, options: &Options) -> Result<Option<UnsetLocal>> {
+    let copy = Copied::of(sources)?;
+    let build = Compilation::new(support, options, &copy, false)?;
+    let Ok(translated) = build.translate(0, KERNEL, None)? else { return Ok(None) };
+    let mut command = support.cxx.compile(&copy);
+    command.args(&build.common).args(support.cxx.unset_local_warnings()).arg(translated).args(["-o", "/dev/null"]);
+    let printed = process::tool(&mut command)?.stderr;
+    let warning = pattern(r"(?m)^([^:\n]+):(\d+):\d+: warning: (?:variable )?'(\w+)[^\n]*uninitialized");
+    let mut warnings = warning.captures_iter(&printed).filter(|parts| !messages::is_foreign(&parts[1]));
+    Ok(warnings.find_map(|parts| {
+        let place = Place { file: messages::plain_path(&parts[1]), line: parts[2].parse().ok()? };
+        Some(UnsetLocal { name: parts[3].into(), place, can_be_zeroed: !support.cxx.fill_locals(true).is_empty() })
+    }))
+}
+
+/// A whole program, built from the files where they are.
+pub fn program(support: &Support, options: &Options, openmp: bool, flavour: Flavour, output: &Path) -> Built<()> {
+    if let Some(library) = options.list("--library").find(|name| unsupported::is_toolkit_library(name)) {
+        return Ok(Err(Refusal { unsupported: Some(Feature::Library { name: library.into() }), ..Refusal::default() }));
+    }
+    let here = std::env::current_dir()?;
+    let mut build = Compilation::new(support, options, &here, true)?;
+    build.common.extend(openmp.then(|| "-fopenmp".into()));
+    let mut objects = Vec::new();
+    for (index, input) in options.inputs.iter().enumerate() {
+        objects.push(match super::options::is_source(input) {
+            true if input.ends_with(".cu") || options.values("--x").any(|language| language == "cu") => {
+                accepted!(build.cuda(index, input, flavour)?)
+            }
+            true => accepted!(build.plain(index, input)?),
+            false => input.into(),
+        });
+    }
+    build.link(&objects, output)
+}
+
+impl<'a> Compilation<'a> {
+    fn new(support: &'a Support, options: &'a Options, folder: &'a Path, whole_program: bool) -> Result<Self> {
+        let standard = if options.values("--std").any(|name| name == "c++20") { "-std=gnu++20" } else { STANDARD };
+        Ok(Self { support, options, folder, scratch: Scratch::new()?, common: vec![standard.into()], whole_program })
+    }
+
+    fn run(&self, command: &mut Command) -> Built<()> {
+        let finished = process::tool(command.current_dir(self.folder))?;
+        if finished.succeeded() {
+            return Ok(Ok(()));
+        }
+        let refusal = messages::refusal(self.support.cxx.tool(), &finished)?;
+        Ok(Err(Refusal { unsupported: unsupported::feature(&refusal), ..refusal }))
+    }
+
+    fn search_paths(&self, command: &mut Command) {
+        let options = if self.whole_program { self.options } else { &self.options.in_a_copy() };
+        command.args(options.for_preprocessor()).arg("-isystem").arg(self.support.folder.join("include"));
+    }
+
+    fn translate(&self, index: usize, input: &str, prelude: Option<&Path>) -> Built<PathBuf> {
+        let file = self.scratch.join(format!("{index}.ii"));
+        let mut command = self.support.cxx.preprocess();
+        command.args(&self.common).args(CUDA_MACROS);
+        match prelude {
+            Some(folder) => prelude::include(&self.support.cxx, folder, &mut command),
+            None => command.arg("-include").arg(self.support.folder.join("include/cuda_runtime.h")),
+        };
+        self.search_paths(&mut command);
+        if !self.whole_program {
+            command.args(["-I../origin", "-MMD", "-MF"]).arg(self.scratch.join("includes.d"));
+        }
+        accepted!(self.run(command.args(["-x", "c++", input, "-o"]).arg(&file))?);
+        let translated =
+            accepted!(translate::translate(&files::read(&file)?, !self.whole_program).map_err(|refusal| *refusal));
+        std::fs::write(&file, translated)?;
+        Ok(Ok(file))
+    }
+
+    fn cuda(&self, index: usize, input: &str, flavour: Flavour) -> Built<PathBuf> {
+        let is_usual =
+            flavour == Flavour::Checked && self.common == [STANDARD] && self.options.for_preprocessor().is_empty();
+        // The precompiled headers only save time, so no failure counts until it repeats without them.
+        if is_usual
+            && !self.support.cxx.clang
+            && let Ok(Ok(object)) =
+                prelude::with(self.support, |folder| self.compile(index, input, flavour, Some(folder)))
+        {
+            return Ok(Ok(object));
+        }
+        self.compile(index, input, flavour, None)
+    }
+
+    fn compile(&self, index: usize, input: &str, flavour: Flavour, prelude: Option<&Path>) -> Built<PathBuf> {
+        let translated = accepted!(self.translate(index, input, prelude)?);
+        let (cxx, object) = (&self.support.cxx, translated.with_extension("o"));
+        let compile = |input: &Path, flags: &[&str], output: &Path| {
+            let mut command = cxx.compile(self.folder);
+            command.args(&self.common).arg("-w").args(cxx.flags(flavour));
+            self.run(command.args(flags).arg(input).arg("-o").arg(output))
+        };
+        let mut input = translated;
+        if cxx.clang && flavour != Flavour::Optimised {
+            let code = input.with_extension("ll");
+            accepted!(compile(&input, &["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"], &code)?);
+            std::fs::write(&code, translate::copies::check_alignment(&files::read_text(&code)?))?;
+            input = code;
+        }
+        Ok(compile(&input, &[], &object)?.map(|()| object))
+    }
+
+    /// A C or C++ file holds host code only, so it runs unchecked.
+    fn plain(&self, index: usize, input: &str) -> Built<PathBuf> {
+        let object = self.scratch.join(format!("{index}.o"));
+        let mut command = self.support.cxx.compile(self.folder);
+        command.args(["-w", "-O1", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls"]);
+        if input.ends_with(".c") {
+            command.args(["-x", "c"]).args(&self.common[1..]);
+        } else {
+            command.args(&self.common);
+        }
+        self.search_paths(&mut command);
+        Ok(self.run(command.arg(input).arg("-o").arg(&object))?.map(|()| object))
+    }
+
+    fn link(&self, objects: &[PathBuf], output: &Path) -> Built<()> {
+        // Most of a link is spent reading C++'s library, which few kernels need.
+        let mut lean = self.linker(objects, output);
+        lean.args((!self.support.cxx.clang).then_some("-fno-use-linker-plugin"));
+        if !self.whole_program && matches!(self.run(lean.args(["-nodefaultlibs", "-lm", "-lc"])), Ok(Ok(()))) {
+            return Ok(Ok(()));
+        }
+        self.run(&mut self.linker(objects, output))
+    }
+
+    fn linker(&self, objects: &[PathBuf], output: &Path) -> Command {
+        let mut command = self.support.cxx.command();
+        command.args(&self.common).args(objects).arg("-o").arg(output);
+        let parts = ["builtins.o", "hooks.o", "intrinsics.o", "runtime.o", "cpu/libcuda.so", RUNNING_LIBRARY];
+        command.args(
+            parts.iter().chain(self.whole_program.then_some(&"program.o")).map(|part| self.support.folder.join(part)),
+        );
+        command.args(if self.whole_program { &["-pie"][..] } else { &["-shared", "-Wl,-Bsymbolic,-z,defs"] });
+        // The alignment of shared memory leaves holes, which the loader cannot make read-only.
+        command
+            .args(["-pthread", "-Wl,--gc-sections,--as-needed,-z,norelro"])
+            .args(WRAPPED.split(' ').map(|name| format!("-Wl,--wrap={name}")));
+        command.args(
+            dynamic_shared_arrays(objects).iter().map(|name| format!("-Wl,--defsym={name}=__grader_dynamic_shared")),
+        );
+        command.args(self.options.list("--library-path").map(|folder| format!("-L{folder}")));
+        let built_in = |name: &&str| ["cuda", "cudart", "cudart_static", "cudadevrt"].contains(name);
+        command.args(self.options.list("--library").filter(|name| !built_in(name)).map(|name| format!("-l{name}")));
+        command
+    }
+}
+
+/// The `extern __shared__` arrays: thread-local symbols that no file defines and no library has.
+fn dynamic_shared_arrays(objects: &[PathBuf]) -> BTreeSet<String> {
+    let (mut wanted, mut defined) = (BTreeSet::new(), BTreeSet::from(BUILT_IN_VARIABLES.map(String::from)));
+    for bytes in objects.iter().filter_map(|path| std::fs::read(path).ok()) {
+        let Ok(file) = object::File::parse(&*bytes) else { continue };
+        for symbol in file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Tls) {
+            let name = symbol.name().ok().filter(|name| !name.starts_with("_ZSt")).map(String::from);
+            if symbol.is_undefined() { &mut wanted } else { &mut defined }.extend(name);
+        }
+    }
+    &wanted - &defined
+}

@@ -1,0 +1,116 @@
+//! What every kernel and host needs around it, built once for each compiler: headers, hooks, and the two `libcuda.so`.
+
+use super::{Cxx, messages};
+use crate::{
+    bundle,
+    cache::{Cache, Entry, Key},
+};
+use anyhow::{Result, bail};
+use grader_model::MachineFault;
+use grader_sys::{files, process};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+    thread,
+};
+
+/// The toolkit's headers whose contents are all in `cuda_runtime.h`.
+const ALIASES: [&str; 14] = [
+    "builtin_types.h",
+    "cuda.h",
+    "cuda_device_runtime_api.h",
+    "cuda_profiler_api.h",
+    "cuda_runtime_api.h",
+    "device_atomic_functions.h",
+    "device_functions.h",
+    "device_launch_parameters.h",
+    "device_types.h",
+    "driver_types.h",
+    "host_defines.h",
+    "math_functions.h",
+    "vector_functions.h",
+    "vector_types.h",
+];
+const OBJECTS: [&str; 5] = ["intrinsics", "builtins", "hooks", "runtime", "program"];
+/// No debug information, so that a debugger steps over these.
+const FLAGS: &str = "-std=gnu++17 -O2 -fPIC -fno-exceptions -fwrapv -fno-omit-frame-pointer -fno-optimize-sibling-calls -ffp-contract=off -w";
+
+/// These two lie beside the CPU device. A measured run preloads the first, and a judged run the second.
+pub const CLOCK_LIBRARY: &str = "libgrader-clock.so";
+pub const SURROUNDINGS_LIBRARY: &str = "libgrader-surroundings.so";
+/// Every kernel links this.
+pub const RUNNING_LIBRARY: &str = "cpu/libgrader-running.so";
+
+pub struct Support {
+    pub cxx: Cxx,
+    pub folder: Entry,
+    /// It holds the precompiled headers, which are built when they are first needed.
+    pub(super) cache: Cache,
+}
+
+impl Support {
+    pub fn build(cache: &Cache, cxx: Cxx) -> Result<Self> {
+        let key = Key::new("support")
+            .with(&cxx.name)
+            .with(FLAGS)
+            .with(bundle::CPU_DEVICE)
+            .with_files(bundle::CUDA.iter().copied());
+        let folder = cache.fixture(&key.with(ALIASES.concat()), |folder| fill(&cxx, folder))?;
+        Ok(Self { cxx, folder, cache: cache.clone() })
+    }
+
+    /// The folder whose `libcuda.so` is the CPU device.
+    pub fn cpu_device(&self) -> PathBuf {
+        self.folder.join("cpu")
+    }
+
+    /// The folder whose `libcuda.so` poisons memory and passes every call on to the real driver.
+    pub fn before_driver(&self) -> PathBuf {
+        self.folder.join("gpu")
+    }
+}
+
+/// A folder with the CPU device and nothing that needs a compiler.
+pub fn cpu_device_alone(cache: &Cache) -> Result<Entry> {
+    cache.fixture(&Key::new("device").with(bundle::CPU_DEVICE), |folder| {
+        files::write(&folder.join("libcuda.so"), bundle::CPU_DEVICE)
+    })
+}
+
+fn fill(cxx: &Cxx, folder: &Path) -> Result<()> {
+    bundle::unpack(bundle::CUDA, folder)?;
+    files::write(&folder.join("cpu/libcuda.so"), bundle::CPU_DEVICE)?;
+    ALIASES
+        .iter()
+        .try_for_each(|alias| files::write(&folder.join("include").join(alias), "#include <cuda_runtime.h>\n"))?;
+    let run = |command: &mut Command| -> Result<()> {
+        let finished = process::tool(command.args(FLAGS.split(' ')).current_dir(folder))?;
+        if !finished.succeeded() {
+            let message = messages::complaint(messages::refusal(cxx.tool(), &finished)?);
+            bail!(MachineFault::CannotBuildDevice { compiler: cxx.name.clone(), message });
+        }
+        Ok(())
+    };
+    let object = |name: &&str| {
+        run(cxx
+            .command()
+            .args(["-c", "-Iinclude", "-fvisibility=hidden", "-ffunction-sections"])
+            .args((*name == "builtins").then_some("-gdwarf-4"))
+            .arg(format!("{name}.cpp")))
+    };
+    let library =
+        |inputs: &str, output: &str| run(cxx.command().arg("-shared").args(inputs.split(' ')).args(["-o", output]));
+    thread::scope(|scope| {
+        let slowest = scope.spawn(|| object(&OBJECTS[0]));
+        OBJECTS[1..].iter().try_for_each(object)?;
+        // An empty library with the driver's name makes the link, with or without a driver here.
+        fs::create_dir(folder.join("gpu"))?;
+        library("-x c++ /dev/null -Wl,-soname,libcuda.so.1", "stub.so")?;
+        library("poison.cpp -Wl,--no-as-needed,-z,nodelete stub.so -ldl", "gpu/libcuda.so")?;
+        library("clock.cpp cpu/libcuda.so", &format!("cpu/{CLOCK_LIBRARY}"))?;
+        library("surroundings.cpp -Wl,--as-needed -ldl", &format!("cpu/{SURROUNDINGS_LIBRARY}"))?;
+        library("running.cpp -Wl,-soname,libgrader-running.so", RUNNING_LIBRARY)?;
+        process::joined(slowest)
+    })
+}

@@ -1,0 +1,81 @@
+//! Finds the first error, and its place in the student's files, in rustc's JSON.
+
+use crate::build::messages;
+use anyhow::{Result, ensure};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use grader_model::{MachineFault, Refusal, RefusalCause};
+use grader_sys::process::{End, Finished};
+use std::path::Path;
+
+/// The refusal of a rustc that failed on `file`, or an error if the machine is at fault.
+pub fn refusal(finished: &Finished, file: &str) -> Result<Refusal> {
+    let (mut text, mut errors) = (String::new(), Vec::new());
+    for line in finished.stderr.lines() {
+        match serde_json::from_str::<Diagnostic>(line) {
+            Ok(diagnostic) => {
+                text += diagnostic.rendered.as_deref().unwrap_or_default();
+                errors.extend((diagnostic.level == DiagnosticLevel::Error).then_some(diagnostic));
+            }
+            // A rustc that crashes says so in plain text.
+            Err(_) => text.extend([line, "\n"]),
+        }
+    }
+    let as_text = Finished { end: finished.end, stdout: finished.stdout.clone(), stderr: text };
+    let mut refusal = messages::refusal("rustc", &as_text)?;
+    if let Some(first) = errors.first().filter(|_| refusal.cause == RefusalCause::Diagnostic) {
+        refusal.message =
+            messages::shortened(messages::cleaned(&first.message).lines().next().unwrap_or_default().trim());
+    }
+    let span = errors.iter().find_map(own_span);
+    let has_no_main = errors.iter().filter_map(|error| error.code.as_ref()).any(|code| code.code == "E0601");
+    // A diagnostic that quotes a very long line is cut off with the rest of the output.
+    let is_cut_off = errors.is_empty() && finished.stderr.starts_with('{');
+    let was_stopped = !matches!(finished.end, End::Exited(_));
+    let is_in_the_code =
+        span.is_some() || has_no_main || is_cut_off || was_stopped || refusal.log.contains("undefined");
+    ensure!(is_in_the_code, MachineFault::RustcFails { message: messages::complaint(refusal) });
+    refusal.file = Some(span.map_or(file.into(), |span| messages::plain_path(&messages::cleaned(&span.file_name))));
+    refusal.line = span.map(|span| span.line_start as u32);
+    Ok(refusal)
+}
+
+/// Where the error is. One inside another crate's macro is placed on the student's call of that macro.
+fn own_span(error: &Diagnostic) -> Option<&DiagnosticSpan> {
+    let primary = error.spans.iter().filter(|span| span.is_primary).min_by_key(|span| span.byte_start);
+    let mut calls = std::iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span));
+    let in_a_library = |span: &DiagnosticSpan| span.expansion.is_some() && Path::new(&span.file_name).is_absolute();
+    calls.find(|span| !messages::is_foreign(&span.file_name) && !in_a_library(span))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use grader_sys::{files::Scratch, process};
+
+    fn refused(code: &str, flags: &[&str]) -> Result<Refusal> {
+        let folder = Scratch::new().unwrap();
+        std::fs::write(folder.join("host.rs"), code).unwrap();
+        let mut rustc = std::process::Command::new(crate::host::rust_tool("rustc").unwrap());
+        rustc.args(["host.rs", "--edition=2024", "--error-format=json"]).args(flags).current_dir(&*folder);
+        refusal(&process::tool(&mut rustc).unwrap(), "host.rs")
+    }
+
+    #[test]
+    fn the_first_error_is_found_with_its_line_and_its_log() {
+        let refusal = refused("fn main() {\n    x;\n    y;\n}", &[]).unwrap();
+        assert_eq!((refusal.message.as_str(), refusal.line), ("cannot find value `x` in this scope", Some(2)));
+        assert!(refusal.log.starts_with("error[E0425]: cannot find value `x` in this scope\n --> host.rs:2:5\n"));
+    }
+
+    #[test]
+    fn an_error_inside_a_library_macro_is_placed_on_its_call() {
+        let refusal = refused("struct A;\nfn main() {\n    assert_eq!(A, A);\n}", &[]).unwrap();
+        assert_eq!((refusal.file.as_deref(), refusal.line), (Some("host.rs"), Some(3)));
+    }
+
+    #[test]
+    fn a_linker_that_fails_on_right_code_is_a_fault_of_the_machine() {
+        let error = refused("fn main() {}", &["-Clinker=false"]).unwrap_err();
+        assert!(matches!(error.downcast_ref(), Some(MachineFault::RustcFails { .. })), "{error}");
+    }
+}

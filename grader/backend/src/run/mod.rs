@@ -1,0 +1,14 @@
+//! Runs one process under limits, and turns its events into evidence.
+
+mod events;
+mod pace;
+mod record;
+mod resolve;
+mod session;
+mod stop;
+mod symbols;
+
+pub use resolve::Resolver;
+pub use session::{Ran, Session};
+pub use stop::of_program as stop_of_program;
+pub use symbols::imports_environment;

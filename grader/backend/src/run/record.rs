@@ -1,0 +1,122 @@
+//! What the events of one process say about each of its runs, kept in bounded memory.
+
+use grader_model::{
+    Shape,
+    protocol::{Actor, Breakage, Call, Event, Fault, Gap, HostError, Operation, Problem, Summary, Traffic},
+};
+use std::collections::BTreeMap;
+
+/// No list of a run grows past this. Repeats are merged in a report, so the first ones say all that matters.
+const MOST_KEPT: usize = 100_000;
+/// The host crate reads a clock before a run and after it.
+const OWN_CLOCK_READS: usize = 2;
+
+/// One run, still in addresses.
+#[derive(Default)]
+pub struct Record {
+    /// The shape that the host gave its output.
+    pub returned: Option<Shape>,
+    pub seconds: f64,
+    pub error: Option<HostError>,
+    pub summary: Option<Summary>,
+    pub broken: Option<Breakage>,
+    pub faults: Vec<Fault>,
+    pub gaps: Vec<Gap>,
+    /// The launch and the thread that wrote the byte that was followed.
+    pub writer: Option<(u32, Actor)>,
+    /// The sum over all launches, for each trace in the kernel.
+    pub traffic: BTreeMap<(Vec<u64>, Operation), Traffic>,
+    /// Each call with its trace in the host.
+    pub calls: Vec<(Call, Vec<u64>)>,
+    clock_reads: usize,
+    looked_around: bool,
+}
+
+/// There is one record for each run that began, and always at least one.
+pub struct Records {
+    pub runs: Vec<Record>,
+    /// How many runs have begun.
+    pub begun: usize,
+    asked: usize,
+}
+
+impl Records {
+    pub fn new(asked: usize) -> Self {
+        Self { runs: vec![Record::default()], begun: 0, asked }
+    }
+
+    pub fn add(&mut self, event: Event) {
+        self.begun += usize::from(matches!(event, Event::Began { .. }));
+        if self.begun <= self.asked {
+            let index = self.begun.saturating_sub(1);
+            self.runs.resize_with(index + 1, Record::default);
+            self.runs[index].add(event);
+        }
+    }
+}
+
+impl Record {
+    fn add(&mut self, event: Event) {
+        match event {
+            Event::Opening | Event::Began { .. } | Event::Progress { .. } => {}
+            Event::Returned { shape, seconds } => (self.returned, self.seconds) = (Some(shape), seconds),
+            Event::Failed(error) => _ = self.error.get_or_insert(error),
+            Event::Ended(summary) => self.summary = Some(summary),
+            Event::Broken(breakage) => _ = self.broken.get_or_insert(breakage),
+            Event::Fault(fault) => {
+                // A host may go on from any number of refused calls, and those must not crowd out a later fault.
+                let is_refusal = matches!(fault.problem, Problem::Refused { .. });
+                if self.faults.len() < if is_refusal { MOST_KEPT / 2 } else { MOST_KEPT } {
+                    self.faults.push(fault);
+                }
+            }
+            Event::Limited(gap) if self.gaps.len() < MOST_KEPT => self.gaps.push(gap),
+            Event::Called { call, trace } if self.calls.len() < MOST_KEPT => self.calls.push((call, trace)),
+            Event::Limited(_) | Event::Called { .. } => {}
+            Event::Downloaded(writer) => self.writer = writer,
+            Event::Counted(counts) => {
+                for count in counts {
+                    let place = (count.trace, count.operation);
+                    if self.traffic.len() < MOST_KEPT || self.traffic.contains_key(&place) {
+                        *self.traffic.entry(place).or_default() += count.traffic;
+                    }
+                }
+            }
+            Event::ReadClock => self.clock_reads += 1,
+            Event::ReadSurroundings => self.looked_around = true,
+        }
+    }
+
+    pub fn read_surroundings(&self) -> bool {
+        self.looked_around || self.clock_reads > OWN_CLOCK_READS
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use grader_model::protocol::Count;
+
+    fn began() -> Event {
+        Event::Began { device: String::new() }
+    }
+
+    #[test]
+    fn the_traffic_of_many_launches_takes_one_entry() {
+        let traffic = Traffic { accesses: 32, ..Traffic::default() };
+        let count = Count { trace: vec![7], operation: Operation::GlobalLoad, traffic };
+        let mut records = Records::new(1);
+        (0..1000).for_each(|_| records.add(Event::Counted(vec![count.clone()])));
+        assert_eq!(records.runs[0].traffic.values().map(|sum| sum.accesses).collect::<Vec<_>>(), [32_000]);
+    }
+
+    #[test]
+    fn only_a_third_read_of_the_clock_in_one_run_counts() {
+        let mut records = Records::new(2);
+        for reads in [2, 3, 0] {
+            records.add(began());
+            (0..reads).for_each(|_| records.add(Event::ReadClock));
+        }
+        assert_eq!(records.runs.iter().map(Record::read_surroundings).collect::<Vec<_>>(), [false, true]);
+    }
+}

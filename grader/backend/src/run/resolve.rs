@@ -1,0 +1,149 @@
+//! Replaces the addresses in a record with lines and names, through the debug information.
+
+use super::{
+    record::Record,
+    symbols::{Symbols, plain_name},
+};
+use anyhow::Result;
+use grader_model::{
+    Declared, Fault, KernelSymbol, Place, Run, Sources, TrafficLine, Writer,
+    protocol::{self, Buffer, Problem, Touch, Traffic},
+};
+use grader_sys::{files, pattern};
+use std::{collections::BTreeMap, path::Path};
+
+#[derive(Clone, Copy, Default)]
+pub struct Resolver<'a> {
+    /// The file whose code the CPU device ran. Without one, nothing gets a place.
+    pub module: Option<&'a Path>,
+    /// The host, if its calls are to get places.
+    pub host: Option<&'a Path>,
+    /// A whole program has no snapshot, and its files are read where they are.
+    pub sources: Option<&'a Sources>,
+}
+
+impl Resolver<'_> {
+    /// A run for each record, with no output and no stop yet.
+    pub(crate) fn runs(&self, records: &[Record]) -> Result<Vec<Run>> {
+        let has_addresses =
+            |record: &Record| !record.faults.is_empty() || !record.traffic.is_empty() || record.writer.is_some();
+        let module = self.module.filter(|_| records.iter().any(has_addresses)).map(files::read).transpose()?;
+        let host = self.host.map(files::read).transpose()?;
+        let in_module = module.as_deref().and_then(Symbols::read);
+        let in_host = host.as_deref().and_then(Symbols::read);
+        Ok(records.iter().map(|record| self.run(record, in_module.as_ref(), in_host.as_ref())).collect())
+    }
+
+    fn run(&self, record: &Record, module: Option<&Symbols>, host: Option<&Symbols>) -> Run {
+        let is_own = |place: &Place| self.sources.is_some_and(|sources| sources.get(&place.file).is_some());
+        let place_call = |trace: &[u64]| host?.places(trace).find(is_own);
+        let writer = record.writer.as_ref().and_then(|(launch, by)| {
+            Some(Writer { launch: *launch, thread: by.thread?, place: module.and_then(|it| it.place(&by.trace)) })
+        });
+        Run {
+            faults: record.faults.iter().map(|fault| self.fault(fault, module)).collect(),
+            summary: record.summary,
+            gaps: record.gaps.clone(),
+            seconds: record.seconds,
+            traffic: traffic_by_line(record, module),
+            calls: record.calls.iter().map(|(call, trace)| (call.clone(), place_call(trace))).collect(),
+            writer,
+            read_surroundings: record.read_surroundings(),
+            ..Run::default()
+        }
+    }
+
+    fn fault(&self, protocol::Fault { launch, problem, by }: &protocol::Fault, symbols: Option<&Symbols>) -> Fault {
+        let place_of = |trace: &[u64]| symbols?.place(trace);
+        let place = place_of(&by.trace);
+        let variable = match problem {
+            Problem::OutOfBounds(touch)
+            | Problem::Misaligned { touch, .. }
+            | Problem::Uninitialized { touch, .. }
+            | Problem::Race { touch, .. }
+            | Problem::InputModified(touch) => variable(touch, &by.trace, symbols),
+            Problem::BadIndex { array_type, .. } => {
+                let line = place.as_ref().and_then(|place| self.line(place)).unwrap_or_default();
+                indexed_array(array_type, &line, |name| symbols?.variable(&by.trace, name))
+            }
+            _ => None,
+        };
+        let other = match problem {
+            Problem::Race { earlier: other, .. } | Problem::Divergence { other, .. } => place_of(&other.trace),
+            _ => None,
+        };
+        let present = if let Problem::MissingKernel { present, .. } = problem { &present[..] } else { &[] };
+        let kernel = |(symbol, address): &(String, u64)| KernelSymbol {
+            symbol: symbol.clone(),
+            name: plain_name(symbol),
+            place: place_of(&[*address]),
+        };
+        let (launch, kernels) =
+            (Some(*launch).filter(|&launch| launch != u32::MAX), present.iter().map(kernel).collect());
+        Fault { problem: problem.clone(), launch, thread: by.thread, place, other, variable, kernels }
+    }
+
+    fn line(&self, Place { file, line }: &Place) -> Option<String> {
+        let text = match self.sources {
+            Some(sources) => crate::text_of(sources, file)?,
+            None => files::read_text(Path::new(file)).ok()?,
+        };
+        Some(text.lines().nth((*line as usize).checked_sub(1)?)?.into())
+    }
+}
+
+/// The pointer or the array that an access went through.
+fn variable(touch: &Touch, trace: &[u64], symbols: Option<&Symbols>) -> Option<Declared> {
+    let declared = match touch.buffer {
+        Buffer::Allocation { parameter } => symbols?.parameter(trace, parameter?.0),
+        Buffer::Foreign { parameter } => symbols?.parameter(trace, parameter?),
+        Buffer::DynamicShared => symbols?.dynamic_shared(trace),
+        Buffer::Variable { ref symbol, .. } => {
+            let name = plain_name(symbol);
+            let found = symbols.and_then(|symbols| symbols.variable(trace, &name));
+            found.or(Some(Declared { name, element: touch.size, extents: vec![0] }))
+        }
+        Buffer::Freed | Buffer::Null => None,
+    };
+    declared.filter(|declared| !declared.name.is_empty())
+}
+
+/// The array of a type such as `'int [4][8]'`, if the line indexes just one such array.
+fn indexed_array(array_type: &str, line: &str, find: impl Fn(&str) -> Option<Declared>) -> Option<Declared> {
+    let array_type = array_type.split('\'').rfind(|part| part.contains('['))?;
+    let extents: Vec<usize> =
+        pattern(r"\[(\d+)\]").captures_iter(array_type).filter_map(|parts| parts[1].parse().ok()).collect();
+    let mut arrays: Vec<_> = pattern(r"(\w+)\s*\[").captures_iter(line).filter_map(|parts| find(&parts[1])).collect();
+    arrays.retain(|array| !extents.is_empty() && array.extents.ends_with(&extents));
+    arrays.dedup_by(|a, b| a.name == b.name);
+    arrays.pop().filter(|_| arrays.is_empty())
+}
+
+fn traffic_by_line(record: &Record, symbols: Option<&Symbols>) -> Vec<TrafficLine> {
+    let mut sums: BTreeMap<_, Traffic> = BTreeMap::new();
+    for ((trace, operation), traffic) in &record.traffic {
+        let place = symbols.and_then(|symbols| symbols.place(trace));
+        *sums.entry((place, *operation)).or_default() += *traffic;
+    }
+    let lines = sums.into_iter().map(|((place, operation), traffic)| {
+        let (file, line) = place.map(|place| (place.file, place.line)).unzip();
+        TrafficLine { file, line, operation, traffic }
+    });
+    lines.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_array_is_named_only_if_no_other_on_the_line_has_its_type() {
+        let find = |name: &str| {
+            let extents = if name == "row" { vec![16] } else { vec![4, 8] };
+            Some(Declared { name: name.into(), element: 4, extents })
+        };
+        let named = |line| indexed_array("'int [8]'", line, find).map(|array| array.name);
+        assert_eq!(named("tile[y][x] = row[x] + tile[0][0];").as_deref(), Some("tile"));
+        assert_eq!(named("tile[y][x] = halo[y][x];"), None);
+    }
+}

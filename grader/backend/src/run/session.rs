@@ -1,0 +1,170 @@
+//! One process on one device: a host that runs several cases, or a whole program.
+
+use super::{
+    Resolver,
+    events::Events,
+    pace::Pace,
+    record::Records,
+    stop::{self, Ending},
+};
+use crate::build::support::{CLOCK_LIBRARY, SURROUNDINGS_LIBRARY};
+use anyhow::Result;
+use grader_model::{
+    BatchResults, Data, Exercise, MachineFault, Mode, Stop, Turn,
+    protocol::{
+        self, BLOCK_LIMIT_VARIABLE, EVENTS_VARIABLE, FOLLOW_VARIABLE, IDLE_VARIABLE, Job, MEASURE_VARIABLE,
+        SIGNATURES_VARIABLE, TIME_VARIABLE,
+    },
+};
+use grader_sys::{
+    files::{self, Scratch},
+    process::{self, End, Finished, Limits, Role},
+};
+use std::{
+    cell::RefCell,
+    collections::BTreeSet,
+    ffi::OsString,
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+    sync::Arc,
+};
+
+#[derive(Clone, Copy)]
+pub struct Session<'a> {
+    pub program: &'a Path,
+    /// The folder whose `libcuda.so` the program is to find.
+    pub library: Option<&'a Path>,
+    /// The built kernel that a host is to load.
+    pub kernel: Option<&'a Path>,
+    /// A tool and its arguments, which the program runs under.
+    pub wrapper: &'a [OsString],
+    /// On a GPU the time until the first case is the machine's, as a busy one is slow to give a context.
+    pub on_gpu: bool,
+}
+
+/// A process that has ended, and what it reported.
+pub struct Ran {
+    pub finished: Finished,
+    pub records: Records,
+    pub(super) pace: Pace,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(program: &'a Path, library: Option<&'a Path>) -> Self {
+        Self { program, library, kernel: None, wrapper: &[], on_gpu: false }
+    }
+
+    pub fn command(&self, scratch: &Path) -> Result<Command> {
+        let mut words = self.wrapper.iter().map(AsRef::as_ref).chain([self.program.as_os_str()]);
+        let mut command = Command::new(words.next().unwrap_or_default());
+        command.args(words).env(EVENTS_VARIABLE, scratch.join("events"));
+        if let Some(library) = self.library {
+            // The library is reached through a link, as the lab's own path may hold a colon.
+            std::os::unix::fs::symlink(library, scratch.join("lib"))?;
+            command.env("LD_LIBRARY_PATH", process::prepend(&scratch.join("lib"), "LD_LIBRARY_PATH"));
+        }
+        Ok(command)
+    }
+
+    /// Writes the turns' inputs into a folder, and returns the command that has a host run them.
+    pub fn job(&self, scratch: &Path, exercise: &Exercise, turns: &[Turn], mode: Mode) -> Result<Command> {
+        let mut job = Job { kernel: self.kernel.map(Path::to_owned), runs: Vec::new() };
+        let mut written = BTreeSet::new();
+        for (index, &Turn { case, poison, checked }) in turns.iter().enumerate() {
+            let mut inputs = Vec::new();
+            for (position, input) in exercise.cases[case].inputs.iter().enumerate() {
+                let path = scratch.join(format!("input-{case}-{position}"));
+                if written.insert(path.clone()) {
+                    files::write(&path, &input.bytes)?;
+                }
+                inputs.push((path, input.shape));
+            }
+            let output = output_file(scratch, mode, index).unwrap_or("/dev/null".into());
+            let parameters = exercise.cases[case].parameters.clone();
+            job.runs.push(protocol::Run { inputs, parameters, output, poison, checked });
+        }
+        files::write(&scratch.join("job"), serde_json::to_vec(&job).map_err(|_| MachineFault::PathNotUtf8)?)?;
+        let mut command = self.command(scratch)?;
+        command.arg(scratch.join("job")).current_dir(scratch);
+        command.env(SIGNATURES_VARIABLE, serde_json::to_string(&exercise.kernels)?);
+        Ok(command)
+    }
+
+    /// Runs the turns in order, each under `limits`, up to the first that fails.
+    pub fn host(
+        &self,
+        exercise: &Exercise,
+        turns: &[Turn],
+        mode: Mode,
+        limits: Limits,
+        resolver: Resolver,
+    ) -> Result<BatchResults> {
+        let scratch = Scratch::new()?;
+        let mut command = self.job(&scratch, exercise, turns, mode)?;
+        self.set_mode(&mut command, mode);
+        command.env(BLOCK_LIMIT_VARIABLE, limits.time.as_secs().saturating_add(1).saturating_mul(2).to_string());
+        let time_limit = limits.time.as_secs_f64();
+        let pace = Pace::new(limits.time, matches!(mode, Mode::Unhurried | Mode::Timed), self.on_gpu);
+        let role = if self.on_gpu { Role::HostOnGpu } else { Role::Host };
+        let ran = Ran::of(&mut command, &scratch, Limits { role, ..limits }, Some(pace), turns.len())?;
+
+        let records = &ran.records.runs;
+        let mut runs = resolver.runs(records)?;
+        for (index, (run, record)) in runs.iter_mut().zip(records).enumerate() {
+            let end = (index + 1 == records.len()).then_some(ran.finished.end);
+            let is_only_slow = mode == Mode::Judged && end == Some(End::OutOfTime) && ran.pace.is_only_slow();
+            let mut ending = Ending { end, time_limit, is_only_slow, on_gpu: self.on_gpu, misshapen: None };
+            if let Some((shape, path)) = record.returned.zip(output_file(&scratch, mode, index)) {
+                match path.metadata().map_or(0, |file| file.len() as usize) {
+                    len @ 1.. if len == shape.bytes() => {
+                        run.output = Some(Arc::new(Data { shape, bytes: fs::read(path)? }))
+                    }
+                    len => ending.misshapen = Some((shape, len)),
+                }
+            }
+            run.stop = stop::of_process(&ran).map(Stop::Machine).or(stop::of_host(record, &run.faults, &ending));
+        }
+        let mut runs: Vec<_> = runs.into_iter().map(Some).collect();
+        runs.resize_with(turns.len(), || None);
+        Ok(BatchResults { runs, printed: ran.finished.printed() })
+    }
+
+    fn set_mode(&self, command: &mut Command, mode: Mode) {
+        let preloading = |library: &str| process::prepend(Path::new(library), "LD_PRELOAD");
+        match mode {
+            Mode::Judged if !self.on_gpu => command.env("LD_PRELOAD", preloading(SURROUNDINGS_LIBRARY)),
+            Mode::Measured { .. } => command.env(MEASURE_VARIABLE, "1").env("LD_PRELOAD", preloading(CLOCK_LIBRARY)),
+            Mode::WithoutKernels => command.env(MEASURE_VARIABLE, "1").env(IDLE_VARIABLE, "1"),
+            Mode::Timed => command.env(TIME_VARIABLE, "1"),
+            Mode::Followed { byte } => command.env(FOLLOW_VARIABLE, byte.to_string()),
+            Mode::Judged | Mode::ZeroedLocals | Mode::Unhurried | Mode::Program { .. } => command,
+        };
+    }
+}
+
+/// Of timed runs, only the first has its output kept.
+fn output_file(scratch: &Path, mode: Mode, run: usize) -> Option<PathBuf> {
+    (mode != Mode::Timed || run == 0).then(|| scratch.join(format!("output-{run}")))
+}
+
+impl Ran {
+    /// Runs a command of [`Session`]'s, which is to make this many runs. Without a pace, its limits never start afresh.
+    pub fn of(command: &mut Command, scratch: &Path, limits: Limits, pace: Option<Pace>, runs: usize) -> Result<Self> {
+        let is_paced = pace.is_some();
+        let pace = pace.unwrap_or(Pace::new(limits.time, false, false));
+        let state = RefCell::new((Events::create(&scratch.join("events"))?, pace, Records::new(runs)));
+        let progress = || {
+            let (events, pace, records) = &mut *state.borrow_mut();
+            events.drain(|event| {
+                pace.follow(&event);
+                records.add(event);
+            });
+            if is_paced { pace.steps() } else { 0 }
+        };
+        let finished = process::run(command, &Limits { progress: Some(&progress), ..limits })?;
+        let (mut events, pace, mut records) = state.into_inner();
+        events.drain(|event| records.add(event));
+        Ok(Self { finished, records, pace })
+    }
+}

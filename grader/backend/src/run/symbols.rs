@@ -1,0 +1,176 @@
+//! Lines, names and element sizes, from the debug information of what the CPU device ran.
+
+use crate::build::messages;
+use gimli::{AttributeValue, DebuggingInformationEntry, EndianSlice, LittleEndian, UnitRef, constants::*};
+use grader_model::{Declared, Place};
+use object::{Object, ObjectSection, ObjectSymbol};
+use std::{cell::OnceCell, sync::Arc};
+
+type Reader<'a> = EndianSlice<'a, LittleEndian>;
+type Entry<'a> = DebuggingInformationEntry<Reader<'a>>;
+
+pub struct Symbols<'a> {
+    dwarf: Arc<gimli::Dwarf<Reader<'a>>>,
+    lines: addr2line::Context<Reader<'a>>,
+    variables: OnceCell<Vec<Variable>>,
+}
+
+struct Variable {
+    declared: Declared,
+    is_parameter: bool,
+    is_external: bool,
+    /// The code of the function that declares it.
+    scope: Option<std::ops::Range<u64>>,
+}
+
+impl<'a> Symbols<'a> {
+    pub fn read(file: &'a [u8]) -> Option<Self> {
+        let elf = object::File::parse(file).ok()?;
+        let section =
+            |id: gimli::SectionId| elf.section_by_name(id.name()).map_or(Ok(&[][..]), |section| section.data());
+        let dwarf =
+            Arc::new(gimli::Dwarf::load(|id| section(id).map(|data| EndianSlice::new(data, LittleEndian))).ok()?);
+        Some(Self { lines: addr2line::Context::from_arc_dwarf(dwarf.clone()).ok()?, dwarf, variables: OnceCell::new() })
+    }
+
+    /// The innermost line of the student's own among these calls.
+    pub fn place(&self, trace: &[u64]) -> Option<Place> {
+        self.places(trace).next()
+    }
+
+    /// The lines of these calls, innermost first, but for those of compilers and toolkits.
+    pub fn places(&self, trace: &[u64]) -> impl Iterator<Item = Place> {
+        let calls = trace.iter().filter_map(|&address| self.lines.find_frames(address).skip_all_loads().ok());
+        calls.flat_map(|mut frames| std::iter::from_fn(move || frames.next().ok()?)).filter_map(|frame| {
+            let place = frame.location?;
+            let file = place.file.filter(|file| !messages::is_foreign(file))?;
+            Some(Place { file: messages::plain_path(file), line: place.line? })
+        })
+    }
+
+    /// A parameter of the kernel that these calls started in.
+    pub fn parameter(&self, trace: &[u64], index: usize) -> Option<Declared> {
+        let own = |variable: &&Variable| {
+            variable.is_parameter
+                && variable.scope.as_ref().zip(trace.last()).is_some_and(|(scope, at)| scope.contains(at))
+        };
+        self.variables().filter(own).nth(index).map(|variable| variable.declared.clone())
+    }
+
+    /// The variable of this name that is nearest in scope.
+    pub fn variable(&self, trace: &[u64], name: &str) -> Option<Declared> {
+        self.nearest(trace, |variable| variable.declared.name == name)
+    }
+
+    /// The `extern __shared__` array that is nearest in scope.
+    pub fn dynamic_shared(&self, trace: &[u64]) -> Option<Declared> {
+        self.nearest(trace, |variable| variable.is_external && variable.declared.extents.first() == Some(&0))
+    }
+
+    fn nearest(&self, trace: &[u64], wanted: impl Fn(&Variable) -> bool) -> Option<Declared> {
+        let distance = |variable: &Variable| match &variable.scope {
+            Some(scope) => trace.iter().position(|at| scope.contains(at)),
+            None => Some(trace.len()),
+        };
+        let candidates = self.variables().filter(|variable| wanted(variable));
+        let visible = candidates.filter_map(|variable| Some((distance(variable)?, &variable.declared)));
+        visible.min_by_key(|(distance, _)| *distance).map(|(_, declared)| declared.clone())
+    }
+
+    fn variables(&self) -> impl Iterator<Item = &Variable> {
+        self.variables.get_or_init(|| self.read_variables()).iter()
+    }
+
+    fn read_variables(&self) -> Vec<Variable> {
+        let (mut variables, mut headers) = (Vec::new(), self.dwarf.units());
+        while let Some(unit) = headers.next().ok().flatten().and_then(|header| self.dwarf.unit(header).ok()) {
+            let unit = unit.unit_ref(&self.dwarf);
+            let (mut entries, mut functions) = (unit.entries(), Vec::new());
+            while let Ok(Some(entry)) = entries.next_dfs() {
+                functions.retain(|&(depth, _)| depth < entry.depth());
+                if entry.tag() == DW_TAG_subprogram {
+                    let code = unit.die_ranges(entry).and_then(|mut ranges| ranges.next()).ok().flatten();
+                    // The linker moves code that it dropped to address 0.
+                    functions.push((
+                        entry.depth(),
+                        code.filter(|code| code.begin > 1).map_or(0..0, |code| code.begin..code.end),
+                    ));
+                }
+                let is_parameter = entry.tag() == DW_TAG_formal_parameter
+                    && functions.last().is_some_and(|&(depth, _)| depth + 1 == entry.depth());
+                if is_parameter || entry.tag() == DW_TAG_variable {
+                    let (declared, is_array) = declared(unit, entry, is_parameter);
+                    let is_external = is_array && entry.has_attr(DW_AT_declaration);
+                    variables.push(Variable {
+                        declared,
+                        is_parameter,
+                        is_external,
+                        scope: functions.last().map(|(_, code)| code.clone()),
+                    });
+                }
+            }
+        }
+        variables
+    }
+}
+
+fn follow<'a>(unit: UnitRef<Reader<'a>>, entry: &Entry<'a>, attribute: DwAt) -> Option<Entry<'a>> {
+    let AttributeValue::UnitRef(offset) = entry.attr_value(attribute)? else { return None };
+    unit.entry(offset).ok()
+}
+
+/// The entry's type, past any `const`, `volatile` or `typedef`.
+fn type_of<'a>(unit: UnitRef<Reader<'a>>, entry: &Entry<'a>) -> Option<Entry<'a>> {
+    let mut types =
+        std::iter::successors(follow(unit, entry, DW_AT_type), |entry| follow(unit, entry, DW_AT_type)).take(64);
+    types.find(|entry| {
+        ![DW_TAG_const_type, DW_TAG_volatile_type, DW_TAG_restrict_type, DW_TAG_typedef].contains(&entry.tag())
+    })
+}
+
+/// The declaration, and whether it is that of an array.
+fn declared<'a>(unit: UnitRef<Reader<'a>>, entry: &Entry<'a>, through_pointer: bool) -> (Declared, bool) {
+    let origin = follow(unit, entry, DW_AT_abstract_origin).or_else(|| follow(unit, entry, DW_AT_specification));
+    let entry = origin.as_ref().unwrap_or(entry);
+    let name = entry
+        .attr_value(DW_AT_name)
+        .and_then(|name| unit.attr_string(name).ok())
+        .map(|name| name.to_string_lossy().into());
+    let number = |entry: &Entry<'a>, attribute| entry.attr_value(attribute)?.udata_value().map(|value| value as usize);
+    let (mut inner, mut extents) = (type_of(unit, entry), Vec::new());
+    let is_array = inner.as_ref().is_some_and(|inner| inner.tag() == DW_TAG_array_type);
+    if let Some(pointer) = inner.clone().filter(|inner| through_pointer && inner.tag() == DW_TAG_pointer_type) {
+        (inner, extents) = (type_of(unit, &pointer), vec![0]);
+    }
+    while let Some(array) = inner.clone().filter(|inner| inner.tag() == DW_TAG_array_type) {
+        let Ok(mut entries) = unit.entries_at_offset(array.offset()) else { break };
+        let _ = entries.next_dfs();
+        while let Some(range) = entries.next_dfs().ok().flatten().filter(|entry| entry.tag() == DW_TAG_subrange_type) {
+            extents.push(
+                number(range, DW_AT_count).or_else(|| number(range, DW_AT_upper_bound)?.checked_add(1)).unwrap_or(0),
+            );
+        }
+        inner = type_of(unit, &array);
+    }
+    let size = |inner: Entry<'a>| {
+        number(&inner, DW_AT_byte_size).or((inner.tag() == DW_TAG_pointer_type).then_some(size_of::<usize>()))
+    };
+    (Declared { name: name.unwrap_or_default(), element: inner.and_then(size).unwrap_or(1).max(1), extents }, is_array)
+}
+
+/// `_ZZ4blurE4tile` as `tile`, and `_Z4blurPi` as `blur`.
+pub fn plain_name(symbol: &str) -> String {
+    let options = cpp_demangle::DemangleOptions::new().no_params().no_return_type();
+    let demangled = cpp_demangle::Symbol::new(symbol)
+        .ok()
+        .filter(|_| symbol.starts_with("_Z"))
+        .and_then(|name| name.demangle_with_options(&options).ok());
+    demangled.as_deref().unwrap_or(symbol).rsplit("::").next().unwrap_or(symbol).into()
+}
+
+/// Whether a program can list the whole environment, which takes no call that a preloaded library could see.
+pub fn imports_environment(program: &std::path::Path) -> bool {
+    let Ok(file) = std::fs::File::open(program).map(object::ReadCache::new) else { return true };
+    let Ok(elf) = object::File::parse(&file) else { return true };
+    elf.dynamic_symbols().any(|symbol| symbol.name().is_ok_and(|name| name == "environ" || name == "__environ"))
+}

@@ -1,0 +1,93 @@
+//! Slurm's commands, and running one of the grader's own on a node.
+
+use anyhow::{Context, Result, bail};
+use grader_model::printable;
+use grader_sys::process::{self, Attached};
+use std::{
+    ffi::OsStr,
+    io::{BufRead, BufReader, IsTerminal, Write},
+    path::PathBuf,
+    process::{Command, Stdio},
+};
+
+pub const REMEDY: &str = "check [slurm] in exercises/course.toml and the flags against what `sinfo` shows";
+/// Set for the grader on the node, which then ignores `--slurm`.
+const ON_NODE: &str = "GRADER_ON_NODE";
+/// srun's own failures have the statuses that the grader's verdicts have, so the verdict comes as a line.
+const STATUS: &str = "\u{1}grader exits with ";
+
+pub fn is_on_node() -> bool {
+    std::env::var_os(ON_NODE).is_some()
+}
+
+/// What the grader on a node exits with.
+pub fn hand_back(status: u8) -> u8 {
+    if std::env::var(ON_NODE).is_ok_and(|how| how == "piped") {
+        eprintln!("{STATUS}{status}");
+        return 0;
+    }
+    status
+}
+
+pub fn program(name: &str) -> Result<PathBuf> {
+    process::find(name)
+        .with_context(|| format!("{name} is not installed, so this is no Slurm login node; leave out --slurm"))
+}
+
+/// What it printed, or its complaint.
+pub fn call(name: &str, words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<Result<String, String>> {
+    let finished = process::tool(Command::new(program(name)?).args(words))?;
+    let complaint = || {
+        printable(
+            &finished
+                .stderr
+                .lines()
+                .map(|line| line.trim_start_matches(&format!("{name}: error: ")))
+                .collect::<Vec<_>>()
+                .join("; "),
+        )
+    };
+    Ok(if finished.succeeded() { Ok(finished.stdout.clone()) } else { Err(complaint()) })
+}
+
+/// Runs this very command line on a node, with these options for srun, and returns its exit status.
+/// With `interactive` it gets a terminal there.
+pub fn run_there(options: &[String], interactive: bool) -> Result<u8> {
+    let interactive = interactive && std::io::stdin().is_terminal();
+    let mut command = Command::new(program("srun")?);
+    command.args(["--job-name=grader", "--export=ALL"]).args(interactive.then_some("--pty")).args(options);
+    command.arg(std::env::current_exe()?).args(std::env::args_os().skip(1));
+    command.env(ON_NODE, if interactive { "terminal" } else { "piped" });
+    if interactive {
+        return Ok(u8::from(!Attached::start(&mut command)?.wait()?));
+    }
+    if let Some((columns, _)) = terminal_size::terminal_size_of(std::io::stdout())
+        .filter(|_| std::env::var("TERM").is_ok_and(|term| term != "dumb"))
+    {
+        command.env("CLICOLOR_FORCE", "1").env("COLUMNS", columns.0.to_string());
+    }
+    let mut srun = Attached::start(command.stderr(Stdio::piped()))?;
+    let (mut status, mut complaint) = (None, None);
+    for line in BufReader::new(srun.stderr().context("srun has no standard error")?).split(b'\n').map_while(Result::ok)
+    {
+        let text = String::from_utf8_lossy(&line);
+        if let Some((before, number)) = text.split_once(STATUS) {
+            eprint!("{before}");
+            status = number.parse().ok();
+        } else if let Some((_, cause)) =
+            text.split_once("error: ").filter(|_| text.starts_with("srun: ") || text.starts_with("slurmstepd"))
+        {
+            complaint.get_or_insert(printable(cause));
+        } else {
+            let _ = std::io::stderr().write_all(&[&line[..], b"\n"].concat());
+        }
+    }
+    srun.wait()?;
+    match status {
+        Some(status) => Ok(status),
+        None => bail!(
+            "srun did not run this to its end ({}); {REMEDY}",
+            complaint.unwrap_or("the job was cancelled".into())
+        ),
+    }
+}
