@@ -1,84 +1,56 @@
-//! Puts the course, the host crate, the C++ support files and the built CPU device into the binary.
+//! Puts the course into the binary, with a fingerprint of the grader's own code.
 
 use std::{
     env,
     error::Error,
-    fmt::Write,
     fs,
     hash::{DefaultHasher, Hasher},
     path::{Path, PathBuf},
-    process::Command,
 };
 use walkdir::WalkDir;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
+const COURSE: [&str; 4] = ["exercises", "inputs", "output_examples", "solutions"];
+/// Every folder whose files can change a verdict or its words.
+const CODE: &str = "src cuda backend/src checkers/src device/src host/src judge/src lab/src model/src protocol/src \
+    report/locales report/src report/templates sys/src";
+
 fn main() -> Result<()> {
     let package = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
-    let out = PathBuf::from(env::var("OUT_DIR")?);
     let repository = package.parent().ok_or("the package is not inside the repository")?;
-    let host = ["host/Cargo.toml", "host/Cargo.lock", "host/src", "protocol/Cargo.toml", "protocol/src"];
-    let mut code = table("COURSE", repository, &["exercises", "inputs", "output_examples", "solutions"])?;
-    code += &table("HOST_CRATE", &package, &host)?;
-    code += &table("CUDA", &package.join("cuda"), &["."])?;
-    // What a grader with other flags or another translator built must not be taken from the cache.
-    code += &table("BUILD_RULES", &package.join("src/build"), &["cpu.rs", "cxx.rs", "prelude.rs", "translate"])?;
-    let device = build_device(&package, &out)?;
-    writeln!(code, "pub const FINGERPRINT: &str = \"{:016x}\";", fingerprint(&package)?)?;
-    writeln!(code, "pub static CPU_DEVICE: &[u8] = include_bytes!({device:?});")?;
-    Ok(fs::write(out.join("bundle.rs"), code)?)
+    let (course, fingerprint) = (course(repository)?, fingerprint(&package)?);
+    let code =
+        format!("pub static COURSE: Files = &[\n{course}];\npub const FINGERPRINT: &str = \"{fingerprint:016x}\";\n");
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("bundle.rs"), code)?)
 }
 
-/// A static list of the files under `parts`, by their paths from `root`.
-fn table(name: &str, root: &Path, parts: &[&str]) -> Result<String> {
-    let mut files = Vec::new();
-    for part in parts {
+/// The entries of a static list of the course's files, by their paths from `root`.
+fn course(root: &Path) -> Result<String> {
+    let mut entries = Vec::new();
+    for part in COURSE {
         println!("cargo::rerun-if-changed={}", root.join(part).display());
         for entry in WalkDir::new(root.join(part)) {
-            let path = entry?.path().to_owned();
-            let hidden =
-                path.strip_prefix(root)?.iter().any(|name| name.len() > 1 && name.as_encoded_bytes().starts_with(b"."));
-            if path.is_file() && !hidden && path.extension().is_none_or(|extension| extension != "cubin") {
-                files.push(format!("({:?}, include_bytes!({path:?})),\n", path.strip_prefix(root)?));
+            let path = entry?.into_path();
+            let name = path.strip_prefix(root)?;
+            let is_hidden = name.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
+            if path.is_file() && !is_hidden && path.extension().is_none_or(|extension| extension != "cubin") {
+                entries.push(format!("({name:?}, include_bytes!({path:?})),\n"));
             }
         }
     }
-    files.sort();
-    Ok(format!("pub static {name}: Files = &[\n{}];\n", files.concat()))
+    entries.sort();
+    Ok(entries.concat())
 }
 
 /// Tells one build of the grader's code from another, so that grades are not kept across a change to it.
 fn fingerprint(package: &Path) -> Result<u64> {
     let mut hasher = DefaultHasher::new();
-    for part in ["src", "templates", "cuda", "device/src", "host/src", "protocol/src", "sys/src"] {
+    for part in CODE.split_whitespace() {
         println!("cargo::rerun-if-changed={part}");
         for entry in WalkDir::new(package.join(part)).sort_by_file_name() {
             hasher.write(&fs::read(entry?.path()).unwrap_or_default());
         }
     }
     Ok(hasher.finish())
-}
-
-/// Cargo cannot depend on a shared library yet, so a second cargo builds it, always optimised.
-fn build_device(package: &Path, out: &Path) -> Result<PathBuf> {
-    for input in ["device", "protocol/src", "../Cargo.lock"] {
-        println!("cargo::rerun-if-changed={input}");
-    }
-    // Beside the profiles' folders, so that they all share one build.
-    let target = out.ancestors().nth(4).unwrap_or(out).join("cpu-device");
-    let triple = env::var("TARGET")?;
-    let status = Command::new(env::var("CARGO")?)
-        .args(["build", "--locked", "--package", "grader-device", "--profile", "device", "--target", &triple])
-        .arg("--target-dir")
-        .arg(&target)
-        .env("CARGO_BUILD_BUILD_DIR", &target)
-        .env_remove("RUSTC_WORKSPACE_WRAPPER")
-        .current_dir(package)
-        .status()?;
-    if !status.success() {
-        return Err("the CPU device did not build".into());
-    }
-    let library = out.join("libcuda.so");
-    fs::copy(target.join(triple).join("device/libgrader_device.so"), &library)?;
-    Ok(library)
 }

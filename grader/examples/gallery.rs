@@ -1,12 +1,12 @@
 //! Writes `docs/gallery.md` and its pictures from real checks: `cargo run --example gallery`.
 
 use anyhow::{Context, Result};
-use grader::{
-    check::{self, Device, Machine},
-    files,
-    lab::{KERNEL, Lab},
-    words,
-};
+use grader::{cache_of, check};
+use grader_backend::{Device, Machine};
+use grader_lab::Lab;
+use grader_model::KERNEL;
+use grader_report::{FilesToSave, files_to_save, words};
+use grader_sys::files;
 use image::{RgbImage, codecs::jpeg::JpegEncoder, imageops};
 use std::path::Path;
 
@@ -29,7 +29,7 @@ const KERNELS: [&str; 14] = [
 
 fn main() -> Result<()> {
     let lab = Lab::open(Path::new(env!("CARGO_MANIFEST_DIR")).parent())?;
-    let (machine, exercise) = (Machine::find(lab.cache()?, Device::Cpu)?, lab.exercise("tp0")?);
+    let (machine, exercise) = (Machine::find(cache_of(&lab)?, Device::Cpu)?, lab.exercise("tp0")?);
     let mut page = String::from(
         "# Gallery\n\nEach picture is a faulty blur's output beside its difference from the right one: red to yellow is wrong,\n\
         and magenta was never written. `cargo run --example gallery` writes this page from real checks.\n\
@@ -40,10 +40,10 @@ fn main() -> Result<()> {
         let entry = format!("void {}(", exercise.manifest.kernels[0].name);
         sources.set(KERNEL, files::read_text(&lab.root.join(&path))?.replace("void filter(", &entry));
         let report = check::check(&machine, &exercise, &sources)?;
-        let pictures = report.shown_case().and_then(|(_, comparison)| comparison.pictures()).context("no picture")?;
-        let (width, height) = (pictures.yours.shape.width as u32, pictures.yours.shape.height as u32);
+        let FilesToSave { output, difference } = files_to_save(report.shown_case().context("no output")?.1);
+        let (width, height) = (output.shape.width as u32, output.shape.height as u32);
         let mut pair = RgbImage::from_pixel(2 * width + 8, height, [255; 3].into());
-        for (picture, x) in [(pictures.yours, 0), (pictures.difference, width + 8)] {
+        for (picture, x) in [(output, 0), (difference.context("no picture")?, width + 8)] {
             imageops::replace(
                 &mut pair,
                 &RgbImage::from_raw(width, height, picture.bytes).context("not RGB")?,

@@ -1,24 +1,24 @@
-//! Learn CUDA debugging by fixing broken kernels. `docs/architecture.md` is the map.
+//! The command line and its workflows: check, author, class, debug and bench. `docs/architecture.md` is the map.
 //!
 //! This library exists for the `grader` binary and its tests, and promises no stable interface.
 
 pub mod author;
-pub mod build;
+pub mod bench;
 pub mod bundle;
 pub mod check;
 pub mod class;
 pub mod cli;
-pub mod data;
 pub mod debug;
-pub mod diagnose;
 pub mod doctor;
-pub mod lab;
-pub mod measure;
-pub mod reasons;
-pub mod report;
-pub mod run;
-pub mod setup;
 pub mod sheet;
-pub mod words;
 
-pub use grader_sys::{files, process};
+use grader_backend::Cache;
+use grader_lab::Lab;
+
+fn announce_long_build() {
+    eprintln!("Building cudarc for the hosts. This happens once.");
+}
+
+pub fn cache_of(lab: &Lab) -> anyhow::Result<Cache> {
+    Ok(Cache::open(&lab.private())?.announcing(announce_long_build))
+}

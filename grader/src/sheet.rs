@@ -1,7 +1,7 @@
 //! CSV files as spreadsheets and course platforms save them: any separator and encoding, with titles and empty rows.
 
-use crate::files;
 use anyhow::{Result, ensure};
+use grader_sys::files;
 use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
@@ -103,11 +103,6 @@ pub fn number(text: &str) -> Option<f64> {
         _ => digits,
     };
     plain.parse().ok().filter(|number: &f64| number.is_finite())
-}
-
-/// To two decimals, and with none that are 0.
-pub fn figure(value: f64) -> String {
-    ((value * 100.0).round() / 100.0 + 0.0).to_string()
 }
 
 /// Text that a spreadsheet would take for a formula gets an apostrophe.

@@ -5,14 +5,16 @@ use super::{
     prototype::Prototype,
     quoted, rules, scaffold,
 };
-use crate::{
-    build::messages::pattern,
-    check::{self, Machine, references},
-    data, files,
-    lab::{self, Exercise, HOST, KERNEL, Lab, bugs, manifest, rule::Rule},
-    report::{Report, Verdict},
-};
+use crate::check::{self, references};
 use anyhow::{Context, Result, anyhow, ensure};
+use grader_backend::Machine;
+use grader_lab::{ExerciseFolder, Lab, bugs, data, is_plain_name};
+use grader_model::{
+    HOST, KERNEL,
+    manifest::{self, Rule},
+};
+use grader_report::{Report, Status, describe_error};
+use grader_sys::{files, pattern};
 
 const MOST_BUGS: usize = 24;
 
@@ -51,7 +53,7 @@ fn unmangled(source: &str) -> String {
 }
 
 pub fn create(lab: &Lab, machine: &Machine, name: &str, solved: &str, broken: &str) -> Result<Created> {
-    ensure!(lab::is_plain_name(name), "`{name}` cannot name an exercise; use up to 64 letters, digits, - and _");
+    ensure!(is_plain_name(name), "`{name}` cannot name an exercise; use up to 64 letters, digits, - and _");
     let [folder, solution, stored] =
         ["exercises", "solutions", "output_examples"].map(|part| lab.root.join(part).join(name));
     for taken in [&folder, &solution, &stored] {
@@ -80,7 +82,9 @@ pub fn create(lab: &Lab, machine: &Machine, name: &str, solved: &str, broken: &s
     let hosted = find_host(machine, &exercise, &prototype);
     if let Err(error) = hosted.and_then(|()| observe(machine, &exercise, solved, &mut drafts, &mut created.remarks)) {
         created.works = false;
-        created.remarks.push(format!("{error:#}, then run `grader bless {name}`; the stages have no rules yet"));
+        created
+            .remarks
+            .push(format!("{}, then run `grader bless {name}`; the stages have no rules yet", describe_error(&error)));
     }
 
     let (mut stages, mut entries) =
@@ -125,7 +129,7 @@ fn photograph(lab: &Lab) -> Option<String> {
 }
 
 /// Writes the first host under which the solution passes, with its references; else the likeliest.
-fn find_host(machine: &Machine, exercise: &Exercise, prototype: &Prototype) -> Result<()> {
+fn find_host(machine: &Machine, exercise: &ExerciseFolder, prototype: &Prototype) -> Result<()> {
     let write = |length| files::write(&exercise.folder().join(HOST), scaffold::host(prototype, length));
     let attempt = |length| {
         write(length)?;
@@ -150,7 +154,7 @@ fn find_host(machine: &Machine, exercise: &Exercise, prototype: &Prototype) -> R
 /// Finds each bug's symptom, and puts first the bugs that hide others.
 fn observe(
     machine: &Machine,
-    exercise: &Exercise,
+    exercise: &ExerciseFolder,
     solved: &str,
     drafts: &mut Vec<Draft>,
     remarks: &mut Vec<String>,
@@ -164,7 +168,7 @@ fn observe(
     for draft in drafts.iter_mut() {
         draft.alone = Some(check(&[draft])?);
     }
-    let harmless = |draft: &Draft| draft.alone.as_ref().is_some_and(|report| report.verdict == Verdict::Pass);
+    let harmless = |draft: &Draft| draft.alone.as_ref().is_some_and(|report| report.verdict == Status::Pass);
     for draft in drafts.extract_if(.., |draft| harmless(draft)) {
         let line = line_of(solved, &draft.hunk);
         remarks.push(format!("the difference on line {line} fails no case, so it was left out"));

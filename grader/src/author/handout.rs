@@ -1,14 +1,12 @@
 //! The students' lab: starters and references, with no solution, no bug list and no hint past the limit.
 
-use crate::{
-    files,
-    lab::{
-        Exercise, Lab, STARTER,
-        bugs::{self, Bugs},
-        manifest,
-    },
-};
 use anyhow::{Result, bail, ensure};
+use grader_lab::{
+    Course, ExerciseFolder, Lab, SETTINGS, STARTER,
+    bugs::{self, Bugs},
+};
+use grader_model::manifest;
+use grader_sys::files;
 use std::{collections::BTreeMap, path::Path};
 use walkdir::WalkDir;
 
@@ -22,7 +20,7 @@ pub type Files = BTreeMap<String, Vec<u8>>;
 
 pub struct Handout<'a> {
     common: Files,
-    exercises: Vec<(&'a Exercise, Bugs)>,
+    exercises: Vec<(&'a ExerciseFolder, Bugs)>,
     /// Files that were left out, and why.
     pub withheld: Vec<String>,
 }
@@ -45,13 +43,12 @@ fn censored(text: &str, limit: usize) -> Result<(String, Vec<String>)> {
 }
 
 impl<'a> Handout<'a> {
-    pub fn new(lab: &Lab, exercises: &'a [Exercise]) -> Result<Self> {
+    pub fn new(lab: &Lab, exercises: &'a [ExerciseFolder]) -> Result<Self> {
         let mut handout = Self { common: Files::new(), exercises: Vec::new(), withheld: Vec::new() };
         let order = exercises.iter().map(|exercise| exercise.name.clone()).collect();
         handout.common.insert(
             "exercises/course.toml".into(),
-            toml::to_string(&crate::lab::Course { order, format: 1, slurm: lab.course.slurm.clone(), ..lab.course })?
-                .into(),
+            toml::to_string(&Course { order, format: 1, slurm: lab.course.slurm.clone(), ..lab.course })?.into(),
         );
         // Shared makefiles and headers, and the inputs' credits.
         handout.copy(lab, "exercises", 1, |name| name != "course.toml")?;
@@ -146,7 +143,7 @@ impl<'a> Handout<'a> {
     /// Writes the lab with this student's bugs, or with each stage's first.
     pub fn write(&self, folder: &Path, student: Option<&str>) -> Result<()> {
         self.common.iter().try_for_each(|(path, contents)| files::write(&folder.join(path), contents))?;
-        crate::lab::SETTINGS.iter().try_for_each(|(path, contents)| files::write(&folder.join(path), contents))?;
+        SETTINGS.iter().try_for_each(|(path, contents)| files::write(&folder.join(path), contents))?;
         for (exercise, bugs) in &self.exercises {
             let (starter, folder) = (exercise.seeded(bugs, student)?, folder.join("exercises").join(&exercise.name));
             for name in exercise.editable() {

@@ -1,6 +1,6 @@
 //! The differences between a solved and a broken file, as small replacements that each match one place.
 
-use crate::lab::bugs::locate;
+use grader_lab::bugs::locate;
 use similar::{DiffTag, TextDiff};
 use std::ops::Range;
 

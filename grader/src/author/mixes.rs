@@ -1,6 +1,7 @@
 //! Which mixes of an exercise's bugs are tried.
 
-use crate::lab::{bugs::Bugs, input::random};
+use grader_lab::bugs::Bugs;
+use grader_model::data::random;
 use std::collections::BTreeSet;
 
 /// Up to this many stages, every mix is tried. Above, as many are sampled as that many stages have.

@@ -1,7 +1,8 @@
 //! Reads a kernel's name and parameters, and guesses what a host should pass for each.
 
-use crate::{build::messages::pattern, data::Element};
 use anyhow::{Context, Result, ensure};
+use grader_model::Element;
+use grader_sys::pattern;
 
 const TYPES: [(Element, &str); 7] = [
     (Element::U8, "unsigned char,uint8_t,uchar,uchar3,char"),

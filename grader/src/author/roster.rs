@@ -1,10 +1,8 @@
 //! The students' ids, from a class list as a spreadsheet or a course platform saves it.
 
-use crate::{
-    sheet::{Row, Table, folded},
-    words,
-};
+use crate::sheet::{Row, Table, folded};
 use anyhow::{Context, Result, bail, ensure};
+use grader_lab::suggestion;
 use std::{collections::BTreeMap, path::Path};
 
 /// Headers of a column that tells students apart. The earlier is preferred.
@@ -51,10 +49,7 @@ pub fn read(path: &Path, column: Option<&str>) -> Result<Roster> {
             let headers = widest.iter().find(|row| filled(row).len() > 1).or(widest.first());
             let headers = headers.iter().flat_map(|row| filled(row).into_iter().map(|column| row.get(column)));
             let missing = column.map_or("no column of ids".into(), |column| format!("no column `{column}`"));
-            bail!(
-                "{name} has {missing}; name one with --column: {}",
-                words::suggestion(column.unwrap_or_default(), headers)
-            );
+            bail!("{name} has {missing}; name one with --column: {}", suggestion(column.unwrap_or_default(), headers));
         }
     };
 

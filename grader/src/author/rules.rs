@@ -1,11 +1,12 @@
 //! Suggests a `when` rule that fits what a stage's bugs show, and not what other stages' bugs show.
 
 use super::quoted;
-use crate::{
-    diagnose::{Finding, Measurement, Source},
-    lab::rule::{Condition, Rule},
-    report::{Report, Verdict},
+use grader_model::{
+    Source,
+    finding::Measurement,
+    manifest::{Condition, Rule},
 };
+use grader_report::{FindingReport, Report, Status};
 use std::collections::BTreeMap;
 
 /// A measured number may differ by this share on another device.
@@ -17,11 +18,11 @@ const NEVER: [&str; 2] = ["sanitizer", "untouched"];
 
 pub fn holds(rule: &Rule, report: &Report) -> bool {
     let mut needed = report.cases.iter().filter(|case| rule.needs_passing(&case.parameters));
-    report.evidence.iter().any(|finding| rule.describes(finding)) && needed.all(|case| case.verdict != Verdict::Fail)
+    report.unfolded.iter().any(|finding| rule.describes(finding)) && needed.all(|case| case.verdict != Status::Fail)
 }
 
 /// What all of these findings have under this name.
-fn condition(leads: &[&Finding], name: &str) -> Option<Condition> {
+fn condition(leads: &[&FindingReport], name: &str) -> Option<Condition> {
     let values: Vec<_> = leads.iter().map(|lead| lead.measurements.get(name)).collect::<Option<_>>()?;
     let numbers = values.iter().map(|value| if let Measurement::Number(number) = value { Some(*number) } else { None });
     let same = values.iter().all(|value| *value == values[0]);
@@ -42,18 +43,18 @@ fn condition(leads: &[&Finding], name: &str) -> Option<Condition> {
 /// A parameter's value with which every case passes, in all of these reports.
 fn passing(own: &[&Report]) -> Option<BTreeMap<String, f64>> {
     let cases = || own.iter().flat_map(|report| &report.cases);
-    let mut values = cases().filter(|case| case.verdict == Verdict::Pass).flat_map(|case| case.parameters.clone());
+    let mut values = cases().filter(|case| case.verdict == Status::Pass).flat_map(|case| case.parameters.clone());
     let spared = |(name, value): &(String, f64)| {
-        cases().filter(|case| case.parameters.get(name) == Some(value)).all(|case| case.verdict == Verdict::Pass)
+        cases().filter(|case| case.parameters.get(name) == Some(value)).all(|case| case.verdict == Status::Pass)
     };
     values.find(spared).map(|found| [found].into())
 }
 
-/// The rule, as narrow as it must be to keep `others` out, if it can. Nothing if the bugs have no symptom in common.
+/// The rule, as narrow as it must be to keep `others` out, if it can. There is none if the bugs have no symptom in common.
 pub fn suggest(own: &[&Report], others: &[&Report]) -> Option<Rule> {
     let leads: Vec<_> = own.iter().map(|report| report.findings.first()).collect::<Option<_>>()?;
     let first = *leads.first()?;
-    let common = |part: fn(&Finding) -> &Option<String>| {
+    let common = |part: fn(&FindingReport) -> &Option<String>| {
         part(first).clone().filter(|_| leads.iter().all(|lead| part(lead) == part(first)))
     };
     let kind = Some(first.kind).filter(|&kind| leads.iter().all(|lead| lead.kind == kind));
@@ -64,14 +65,14 @@ pub fn suggest(own: &[&Report], others: &[&Report]) -> Option<Rule> {
         file: common(|lead| &lead.file).filter(|_| source != Source::Checkers),
         error: common(|lead| &lead.error),
         passing: passing(own)
-            .filter(|_| source == Source::Output && own.iter().all(|report| report.cases[0].verdict == Verdict::Pass)),
+            .filter(|_| source == Source::Output && own.iter().all(|report| report.cases[0].verdict == Status::Pass)),
         ..Rule::default()
     };
     if kind.is_none() {
         return rule.passing.is_some().then_some(rule);
     }
-    let mut names: Vec<_> = first.measurements.keys().filter(|name| !NEVER.contains(&name.as_str())).collect();
-    names.sort_by_key(|name| (!ALWAYS.contains(&name.as_str()), name.starts_with("first_")));
+    let mut names: Vec<_> = first.measurements.keys().copied().filter(|name| !NEVER.contains(name)).collect();
+    names.sort_by_key(|name| (!ALWAYS.contains(name), name.starts_with("first_")));
     let confused = |rule: &Rule| others.iter().filter(|report| holds(rule, report)).count();
     for (name, condition) in names.into_iter().filter_map(|name| Some((name, condition(&leads, name)?))) {
         let (mut narrower, is_word) = (rule.clone(), matches!(condition, Condition::Word(_)));
@@ -79,10 +80,8 @@ pub fn suggest(own: &[&Report], others: &[&Report]) -> Option<Rule> {
         if !is_word {
             narrower.case = common(|lead| &lead.case);
         }
-        narrower.measured.insert(name.clone(), condition);
-        if (is_word || narrower.case.is_some())
-            && (ALWAYS.contains(&name.as_str()) || confused(&narrower) < confused(&rule))
-        {
+        narrower.measured.insert(name.into(), condition);
+        if (is_word || narrower.case.is_some()) && (ALWAYS.contains(&name) || confused(&narrower) < confused(&rule)) {
             rule = narrower;
         }
     }

@@ -4,7 +4,8 @@ use super::{
     prototype::{Parameter, Prototype, Role},
     quoted,
 };
-use crate::{build::messages::pattern, data::Element};
+use grader_model::Element;
+use grader_sys::pattern;
 
 /// Rust's keywords that C allows as names, and the host's own variables.
 const TAKEN: &str = "as async await box crate dyn final fn gen impl in let loop macro match mod move mut priv pub ref \

@@ -1,10 +1,9 @@
 //! JSON schemas of the lab's TOML files, for editors.
 
-use crate::{
-    files,
-    lab::{Course, Lab, bugs::BugsFile, manifest::Manifest},
-};
 use anyhow::Result;
+use grader_lab::{Course, Lab, bugs::BugsFile};
+use grader_model::manifest::Manifest;
+use grader_sys::files;
 use schemars::generate::SchemaSettings;
 
 /// Writes them where the files that `grader new` makes look for them.

@@ -4,16 +4,14 @@ use super::{
     mixes::{self, EXHAUSTIVE, Mix},
     rules,
 };
-use crate::{
-    check::{self, Machine, references},
-    diagnose::Finding,
-    files,
-    lab::{Exercise, bugs::Bugs, progress},
-    process::joined,
-    report::{Report, Verdict},
-    words,
-};
+use crate::check::{self, references};
 use anyhow::Result;
+use grader_backend::Machine;
+use grader_lab::{ExerciseFolder, bugs::Bugs, progress};
+use grader_model::Goal;
+use grader_report::{FindingReport, Report, Status, say, words};
+use grader_sys::files;
+use rayon::{ThreadPoolBuilder, prelude::*};
 use serde::Serialize;
 use std::{
     collections::BTreeSet,
@@ -48,7 +46,7 @@ pub trait Observer: Sync {
 
 struct Verifier<'a> {
     machine: &'a Machine,
-    exercise: &'a Exercise,
+    exercise: &'a ExerciseFolder,
     bugs: Bugs,
     observer: &'a dyn Observer,
 }
@@ -57,17 +55,17 @@ fn problem(message: String) -> Problem {
     Problem { message, ..Problem::default() }
 }
 
-fn observed(finding: &Finding) -> String {
+fn observed(finding: &FindingReport) -> String {
     let case = finding.case.as_ref().map(|case| format!(" on the case {case}")).unwrap_or_default();
     let error = finding.error.iter().map(|error| format!("error = {error}"));
     let measured: Vec<_> =
-        error.chain(finding.measurements.iter().map(|(name, value)| format!("{name} = {value}"))).collect();
+        error.chain(finding.measurements.iter().map(|(name, value)| format!("{name} = {}", say(value)))).collect();
     let measured = if measured.is_empty() { String::new() } else { format!(" ({})", measured.join(", ")) };
     format!("{}{case}: {}{measured}", finding.kind, finding.summary())
 }
 
 /// Later claims are left out once one fails that they rest on.
-pub fn verify(machine: &Machine, exercise: &Exercise, observer: &dyn Observer) -> Result<Vec<Proof>> {
+pub fn verify(machine: &Machine, exercise: &ExerciseFolder, observer: &dyn Observer) -> Result<Vec<Proof>> {
     let verifier = Verifier { machine, exercise, bugs: Bugs::read(exercise)?, observer };
     let mut proofs = Vec::new();
     for (step, is_needed) in [
@@ -98,28 +96,17 @@ impl Verifier<'_> {
     }
 
     fn check(&self, mixes: &[Mix]) -> Result<Vec<Report>> {
-        let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let work = || -> Result<Vec<(usize, Report)>> {
-            let mut reports = Vec::new();
-            while let index = next.fetch_add(1, Relaxed)
-                && let Some(mix) = mixes.get(index)
-            {
-                let checked = check::check(self.machine, self.exercise, &self.bugs.seed(mix));
-                let mut report = checked.inspect_err(|_| next.store(mixes.len(), Relaxed))?;
-                report.cases.iter_mut().for_each(|case| case.comparison = None);
-                reports.push((index, report));
-                self.observer.advanced(1 + done.fetch_add(1, Relaxed), mixes.len());
-            }
-            Ok(reports)
+        let done = AtomicUsize::new(0);
+        let exercise = self.exercise.load(Goal::Check { every_case: false })?;
+        let check = |mix: &Mix| {
+            let mut report = check::check_loaded(self.machine, self.exercise, &self.bugs.seed(mix), &exercise)?;
+            report.cases.iter_mut().for_each(|case| case.comparison = None);
+            self.observer.advanced(1 + done.fetch_add(1, Relaxed), mixes.len());
+            Ok(report)
         };
         let workers = thread::available_parallelism()?.get().min(MOST_AT_ONCE);
-        let parts = thread::scope(|scope| {
-            let workers: Vec<_> = (0..workers).map(|_| scope.spawn(work)).collect();
-            workers.into_iter().map(joined).collect::<Result<Vec<_>>>()
-        });
-        let mut reports: Vec<_> = parts?.into_iter().flatten().collect();
-        reports.sort_by_key(|(index, _)| *index);
-        Ok(reports.into_iter().map(|(_, report)| report).collect())
+        let pool = ThreadPoolBuilder::new().num_threads(workers).build()?;
+        pool.install(|| mixes.par_iter().with_max_len(1).map(check).collect())
     }
 
     fn references(&self) -> Result<Proof> {
@@ -140,7 +127,7 @@ impl Verifier<'_> {
 
     fn solution(&self) -> Result<Proof> {
         let reports = self.check(&[vec![None; self.stages()]])?;
-        let failed = reports.iter().filter(|report| report.verdict != Verdict::Pass).map(|report| Problem {
+        let failed = reports.iter().filter(|report| report.verdict != Status::Pass).map(|report| Problem {
             observed: report.findings.iter().map(observed).collect(),
             ..problem(format!("it fails; see `grader check {} --solution`", self.exercise.name))
         });
@@ -159,7 +146,7 @@ impl Verifier<'_> {
                 ))
             })
             .collect();
-        if check::check(self.machine, self.exercise, &committed)?.verdict == Verdict::Pass {
+        if check::check(self.machine, self.exercise, &committed)?.verdict == Status::Pass {
             problems.push(problem("it passes as it is, which leaves the student nothing to do".into()));
         }
         Ok(Proof { claim: "the starter is the seeded solution, and fails".into(), problems })
@@ -169,14 +156,14 @@ impl Verifier<'_> {
         let (singles, alone): (Vec<_>, Vec<_>) = mixes::alone(&self.bugs).unzip();
         let reports = self.check(&alone)?;
         let of = |wanted: &dyn Fn(usize) -> bool| -> Vec<&Report> {
-            let failing = singles.iter().zip(&reports).filter(|(_, report)| report.verdict != Verdict::Pass);
+            let failing = singles.iter().zip(&reports).filter(|(_, report)| report.verdict != Status::Pass);
             failing.filter(|((stage, _), _)| wanted(*stage)).map(|(_, report)| report).collect()
         };
         let (mut problems, mut explained) = (Vec::new(), BTreeSet::new());
         for (&(stage, bug), report) in singles.iter().zip(&reports) {
             let subject = format!("the bug at {} (stage `{}`)", self.bugs.by_stage[stage][bug].place, self.id(stage));
             let shown = report.stage.as_ref().map(|shown| shown.number - 1);
-            if report.verdict == Verdict::Pass {
+            if report.verdict == Status::Pass {
                 problems.push(problem(format!("{subject} passes; add a case that shows it, or choose another bug")));
             } else if shown != Some(stage) && explained.insert((stage, shown)) {
                 // An earlier stage's rule is too wide; otherwise this one's is too narrow.
@@ -212,7 +199,7 @@ impl Verifier<'_> {
     fn gives(&self, report: &Report) -> String {
         match &report.stage {
             Some(stage) => format!("gives the stage `{}`", stage.id),
-            None if report.verdict == Verdict::Pass => "passes".into(),
+            None if report.verdict == Status::Pass => "passes".into(),
             None => "fits no rule".into(),
         }
     }

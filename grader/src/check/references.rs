@@ -1,30 +1,24 @@
 //! Computes the references, from `reference.rs` or else from the solution, and finds those that are out of date.
 
-use super::{
-    Machine,
-    once::{self, Target},
-};
-use crate::{
-    data::Data,
-    diagnose::output::Output,
-    lab::{Exercise, REFERENCE},
-    words,
-};
 use anyhow::{Result, bail};
-use std::path::PathBuf;
+use grader_backend::{Backends, Machine, Subject};
+use grader_lab::{ExerciseFolder, data};
+use grader_model::{Data, Output, REFERENCE};
+use grader_report::{describe, summary, words};
+use std::{path::PathBuf, sync::Arc};
 
 pub struct Change {
     pub path: PathBuf,
     pub what: String,
-    /// Nothing for a file that no case needs.
-    pub data: Option<Data>,
+    /// There is no data for a file that no case needs.
+    pub data: Option<Arc<Data>>,
 }
 
 impl Change {
     pub fn apply(&self) -> Result<()> {
         self.data
             .as_ref()
-            .map_or_else(|| Ok(std::fs::remove_file(&self.path)?), |data| crate::data::write_small(data, &self.path))
+            .map_or_else(|| Ok(std::fs::remove_file(&self.path)?), |data| data::write_small(data, &self.path))
     }
 }
 
@@ -40,41 +34,29 @@ impl std::fmt::Display for Failed {
 
 impl std::error::Error for Failed {}
 
-pub fn changes(machine: &Machine, exercise: &Exercise) -> Result<Vec<Change>> {
-    let (target, sources) = match exercise.folder().join(REFERENCE).exists() {
-        true => (Target::Reference, exercise.sources()?),
-        false => (Target::Device, exercise.solution()?),
-    };
+pub fn changes(machine: &Machine, exercise: &ExerciseFolder) -> Result<Vec<Change>> {
+    let has_reference = exercise.folder().join(REFERENCE).exists();
+    let sources = if has_reference { exercise.sources() } else { exercise.solution() }?;
+    let subject = if has_reference { Subject::Reference(&sources) } else { Subject::Kernel(&sources) };
+    let backends = Backends::new(machine, subject);
     let (mut changes, mut needed) = (Vec::new(), Vec::new());
-    for case in &exercise.manifest.cases {
-        let ran = once::run(
-            machine,
-            exercise,
-            &sources,
-            target,
-            &exercise.load_inputs(case)?,
-            &exercise.parameters(case),
-            false,
-        )?;
-        let Some(data) = ran.output else {
-            let why = ran.report.findings.first().map(|finding| finding.summary()).unwrap_or_default();
-            bail!(Failed(format!(
-                "{} fails on the case {} ({why}); mend that first",
-                if target == Target::Reference { REFERENCE } else { "the solution" },
-                case.name()
-            )));
+    for entry in &exercise.manifest.cases {
+        let case = exercise.load_question(entry)?;
+        let verdict = super::output(&backends, exercise, &case)?;
+        let Some(data) = verdict.output().cloned() else {
+            let culprit = if has_reference { REFERENCE } else { "the solution" };
+            let why = verdict.findings.first().map(summary).unwrap_or_default();
+            bail!(Failed(format!("{culprit} fails on the case {} ({why}); mend that first", case.name)));
         };
-        let path = exercise.references().join(format!("{}.{}", case.name(), data.extension()));
+        let path = exercise.references().join(format!("{}.{}", case.name, data::extension(&data)));
         needed.push(path.clone());
-        let what = match Data::read(&path, None) {
-            Ok(stored) if data.matches(&stored, exercise.tolerance(case)) => continue,
+        let what = match data::read(&path, None) {
+            Ok(stored) if data.matches(&stored, case.tolerance) => continue,
             Ok(stored) if stored.shape == data.shape => format!(
                 "changes in {} of its values",
-                words::percent(
-                    1.0 - Output::of_one_run(data.clone(), false).correct(&stored, exercise.tolerance(case))
-                )
+                words::percent(1.0 - Output::of_one_run(data.clone(), false).correct(&stored, case.tolerance))
             ),
-            Ok(_) => format!("becomes {}", crate::data::describe(data.shape)),
+            Ok(_) => format!("becomes {}", describe(data.shape)),
             Err(_) => if path.exists() { "is damaged" } else { "is new" }.into(),
         };
         changes.push(Change { path, what, data: Some(data) });

@@ -7,15 +7,11 @@ use super::{
     progress::Progress,
     store::{Store, digest},
 };
-use crate::{
-    build::messages::pattern,
-    files,
-    lab::SlurmSettings,
-    process,
-    run::slurm,
-    words::{count, printable},
-};
 use anyhow::{Context, Result, bail};
+use grader_backend::slurm;
+use grader_lab::SlurmSettings;
+use grader_report::words::{count, printable};
+use grader_sys::{files, pattern, process};
 use std::{collections::BTreeSet, path::Path, time::Duration};
 
 /// The hidden command that is one task.

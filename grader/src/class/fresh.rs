@@ -1,12 +1,16 @@
 //! Cases that no student has seen: some of the exercise's own, with other data from the secret seed.
 
 use super::store::digest;
-use crate::{
-    data::Data,
-    diagnose::output::is_tiny,
-    lab::{Exercise, input::Input, manifest::Case},
-};
+use crate::check;
 use anyhow::Result;
+use grader_backend::{Backends, Machine, Subject};
+use grader_lab::ExerciseFolder;
+use grader_model::{
+    Case, Data, REFERENCE, Sources,
+    data::is_tiny,
+    manifest::{CaseEntry, Input, Spanned},
+};
+use std::sync::Arc;
 
 const MOST: usize = 3;
 
@@ -15,12 +19,12 @@ fn draw(seed: &str, parts: &[&str]) -> u64 {
 }
 
 /// The first, the middle and the last of the cases that are large enough to tell; of the small ones, if there are any.
-pub fn twins(exercise: &Exercise) -> Result<Vec<usize>> {
+pub fn twins(exercise: &ExerciseFolder) -> Result<Vec<usize>> {
     let cases = &exercise.manifest.cases;
     let varies = |data: &Data| data.elements().any(|value| Some(value) != data.elements().next());
     let mut ranked = Vec::new();
     for (index, case) in cases.iter().enumerate() {
-        let inputs = exercise.load_inputs(case)?;
+        let inputs = exercise.load_inputs(&case.inputs)?;
         ranked.extend(
             inputs
                 .first()
@@ -35,17 +39,17 @@ pub fn twins(exercise: &Exercise) -> Result<Vec<usize>> {
 }
 
 /// Odd sizes shrink a little, so that they stay ragged and in range. Sizes that were equal stay equal.
-pub fn inputs(exercise: &Exercise, case: &Case, seed: &str, number: usize) -> Result<Vec<Data>> {
+pub fn inputs(exercise: &ExerciseFolder, case: &CaseEntry, seed: &str, number: usize) -> Result<Vec<Data>> {
     let name = format!("{}/{}/{number}", exercise.name, case.name());
     let generated = case.inputs.iter().all(|input| input.get_ref().generate.is_some());
     let resize = |size: usize| match generated && size % 2 == 1 && size > 24 {
         true => size - 2 * (draw(seed, &[&name, &size.to_string()]) % 4) as usize,
         false => size,
     };
-    let fresh = |(position, input): (usize, &toml::Spanned<Input>)| {
+    let fresh = |(position, input): (usize, &Spanned<Input>)| {
         let (old, seed) = (input.get_ref(), draw(seed, &[&name, "input", &position.to_string()]));
         let new = Input { seed, width: old.width.map(resize), height: old.height.map(resize), ..old.clone() };
-        let mut data = exercise.load(&[toml::Spanned::new(input.span(), new)])?.swap_remove(0);
+        let mut data = exercise.load_input(&new)?;
         if old.file.is_some() {
             let pixel = data.shape.channels * data.shape.element.size();
             data.bytes.rotate_left(pixel * (seed as usize % data.shape.pixels()));
@@ -53,4 +57,24 @@ pub fn inputs(exercise: &Exercise, case: &Case, seed: &str, number: usize) -> Re
         Ok(data)
     };
     case.inputs.iter().enumerate().map(fresh).collect()
+}
+
+/// A fresh case's reference. There is none if the solution fails on it, as other data may be more than the exercise
+/// promises to handle.
+pub fn reference(
+    machine: &Machine,
+    exercise: &ExerciseFolder,
+    solution: &Sources,
+    case: &Case,
+) -> Result<Option<Arc<Data>>> {
+    let output =
+        |subject| check::output(&Backends::new(machine, subject), exercise, case).map(|it| it.output().cloned());
+    let solved = output(Subject::Kernel(solution));
+    if solution.get(REFERENCE).is_none() {
+        return Ok(solved.ok().flatten());
+    }
+    let expected = output(Subject::Reference(solution))?;
+    // A kernel that only a GPU runs is tried later, when the solution is checked on these cases.
+    let Ok(solved) = solved else { return Ok(expected) };
+    Ok(expected.filter(|expected| solved.is_some_and(|solved| solved.matches(expected, case.tolerance))))
 }

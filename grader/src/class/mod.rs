@@ -5,6 +5,7 @@
 //! `grades` then writes every file of the output from those results.
 
 pub mod array;
+mod confinement;
 pub mod export;
 mod fresh;
 pub mod grades;

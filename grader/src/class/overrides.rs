@@ -1,13 +1,10 @@
 //! `OUT/overrides.csv`: the instructor's own word on a score, or on which file to grade. No run undoes it.
 
 use super::{grades, intake::Entry, score, store::Store};
-use crate::{
-    files,
-    lab::{Exercise, Lab},
-    sheet::{self, Row, Table, folded},
-    words,
-};
+use crate::sheet::{self, Row, Table, folded};
 use anyhow::{Context, Result, bail, ensure};
+use grader_lab::{ExerciseFolder, Lab, suggestion};
+use grader_sys::files;
 use std::path::Path;
 
 pub const FILE: &str = "overrides.csv";
@@ -152,7 +149,7 @@ impl Overrides {
     }
 
     /// One that fits nobody, or two students, would be lost or misapplied without a word.
-    pub fn check(&self, entries: &[Entry], exercises: &[Exercise]) -> Result<()> {
+    pub fn check(&self, entries: &[Entry], exercises: &[ExerciseFolder]) -> Result<()> {
         for own in self.all.iter().filter(|own| exercises.iter().any(|exercise| exercise.name == own.exercise)) {
             let fitting: Vec<_> =
                 entries.iter().filter(|entry| self.all_of(entry).any(|other| other.line == own.line)).collect();
@@ -168,8 +165,7 @@ impl Overrides {
                     bail!(
                         "{place}: `{}` is not among the submissions; {}",
                         own.student,
-                        words::suggestion(&own.student, nearest.map(String::as_str))
-                            .replace("choose from", "the nearest is")
+                        suggestion(&own.student, nearest.map(String::as_str)).replace("choose from", "the nearest is")
                     )
                 }
                 _ => bail!(

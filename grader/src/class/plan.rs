@@ -4,18 +4,13 @@ use super::{
     fresh,
     store::{Store, digest},
 };
-use crate::{
-    build::{Options, make},
-    check::{
-        self, Cases, Device, Machine,
-        once::{self, Target},
-    },
-    data::Data,
-    files,
-    lab::{Exercise, Lab, REFERENCE, Sources, bugs::Bugs, manifest},
-    report::Verdict,
-};
+use crate::{bundle, cache_of, check};
 use anyhow::{Context, Result, anyhow};
+use grader_backend::{Device, Machine, Options};
+use grader_lab::{ExerciseFolder, Lab, bugs::Bugs, data};
+use grader_model::{Case, Exercise, Goal, Refusal, Sources, manifest};
+use grader_report::Status;
+use grader_sys::files;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, path::PathBuf};
 
@@ -72,9 +67,9 @@ impl Plan {
     }
 }
 
-fn fingerprint(exercise: &Exercise, seed: &str) -> Result<String> {
+fn fingerprint(exercise: &ExerciseFolder, seed: &str) -> Result<String> {
     let (bugs, mut parts) =
-        (Bugs::read(exercise)?, vec![seed.to_owned(), crate::bundle::FINGERPRINT.into(), exercise.name.clone()]);
+        (Bugs::read(exercise)?, vec![seed.to_owned(), bundle::FINGERPRINT.into(), exercise.name.clone()]);
     let texts = |sources: &Sources| digest(sources.iter().flat_map(|(name, text)| [name, text]));
     parts.extend([
         texts(&bugs.solution),
@@ -86,58 +81,48 @@ fn fingerprint(exercise: &Exercise, seed: &str) -> Result<String> {
     );
     parts.extend(exercise.shared_files()?.into_iter().map(|(name, text)| digest([name, text])));
     parts.extend(exercise.manifest.stages.iter().map(|stage| stage.hints.len().to_string()));
-    for case in &exercise.manifest.cases {
-        parts.push(digest(
-            exercise.load_inputs(case)?.iter().chain([&exercise.load_expected(case)?]).map(|data| &data.bytes),
-        ));
+    for case in exercise.load(Goal::Grade)?.cases {
+        parts.push(digest(case.inputs.iter().chain(case.expected.as_deref()).map(|data| &data.bytes)));
     }
     Ok(digest(parts))
 }
 
 impl Prepared {
     /// Made on the CPU device, so that it is the same wherever the grading runs.
-    pub fn make(lab: &Lab, exercise: &Exercise, store: &Store, seed: &str) -> Result<Self> {
+    pub fn make(lab: &Lab, exercise: &ExerciseFolder, store: &Store, seed: &str) -> Result<Self> {
         let digest = fingerprint(exercise, seed)?;
         let name = format!("exercises/{digest}/prepared.json");
-        if let Some(kept) = store.read::<Self>(&name).filter(|kept| kept.cases(exercise, store).is_ok()) {
+        if let Some(kept) = store.read::<Self>(&name).filter(|kept| kept.load(exercise, store, Goal::Grade).is_ok()) {
             return Ok(kept);
         }
-        let (machine, solution) = (Machine::find(lab.cache()?, Device::Cpu)?, exercise.solution()?);
-        let refused = |refusal: crate::build::Refusal| {
-            anyhow!("the solution's Makefile fails ({}); run `grader verify {}`", refusal.message, exercise.name)
+        let (machine, solution) = (Machine::find(cache_of(lab)?, Device::Cpu)?, exercise.solution()?);
+        let refused = |refusal: Refusal| {
+            anyhow!(
+                "the solution's Makefile fails ({}); run `grader verify {}`",
+                grader_report::say(&refusal),
+                exercise.name
+            )
         };
-        let recipe = make::recipe(&machine.cache, &solution, None)?.map_err(refused)?.words();
+        let recipe = grader_backend::recipe(&machine.cache, &solution)?.map_err(refused)?.words();
         let mut prepared = Self { digest, fresh: Vec::new(), baseline: 0, recipe };
         for (number, twin) in fresh::twins(exercise)?.into_iter().enumerate() {
-            let case = &exercise.manifest.cases[twin];
-            let (mut data, parameters) = (fresh::inputs(exercise, case, seed, number)?, exercise.parameters(case));
-            let run = |target| {
-                once::run(&machine, exercise, &solution, target, &data, &parameters, false).map(|ran| ran.output)
-            };
-            // A kernel that only a GPU runs has its word in the check of the solution that follows.
-            let solved = run(Target::Device).ok();
-            let expected =
-                if solution.get(REFERENCE).is_some() { run(Target::Reference)? } else { solved.clone().flatten() };
-            // Other data may be more than the exercise promises to handle.
-            let agrees = |expected: &Data| {
-                solved.is_none_or(|solved| {
-                    solved.is_some_and(|solved| solved.matches(expected, exercise.tolerance(case)))
-                })
-            };
-            let Some(expected) = expected.filter(agrees) else { continue };
-            data.push(expected);
-            let named = |(index, data): (usize, &Data)| {
-                format!("exercises/{}/{number}-{index}.{}", prepared.digest, data.extension())
-            };
-            let files: Vec<_> = data.iter().enumerate().map(named).collect();
-            data.iter().zip(&files).try_for_each(|(data, name)| data.write(&store.path(name)))?;
+            let entry = &exercise.manifest.cases[twin];
+            let case = Case { inputs: fresh::inputs(exercise, entry, seed, number)?, ..exercise.load_question(entry)? };
+            let Some(expected) = fresh::reference(&machine, exercise, &solution, &case)? else { continue };
+            let mut files = Vec::new();
+            for (index, data) in case.inputs.iter().chain([&*expected]).enumerate() {
+                let name = format!("exercises/{}/{number}-{index}.{}", prepared.digest, data::extension(data));
+                data::write(data, &store.path(&name))?;
+                files.push(name);
+            }
             prepared.fresh.push(Fresh { twin, files });
         }
         let starter = exercise.seeded(&Bugs::read(exercise)?, None)?;
         let machine = Machine { recipe: Some(prepared.recipe()?), ..machine };
-        let report = check::check_with(&machine, exercise, &starter, prepared.cases(exercise, store)?, true);
+        let loaded = prepared.load(exercise, store, Goal::Check { every_case: true })?;
+        let report = check::check_loaded(&machine, exercise, &starter, &loaded);
         prepared.baseline =
-            report.map_or(0, |report| report.cases.iter().filter(|case| case.verdict == Verdict::Pass).count());
+            report.map_or(0, |report| report.cases.iter().filter(|case| case.verdict == Status::Pass).count());
         store.write(&name, &prepared).map(|()| prepared)
     }
 
@@ -145,20 +130,26 @@ impl Prepared {
         Options::parse(&self.recipe, false).map_err(|message| anyhow!(message))
     }
 
-    /// For each fresh case, the index of the exercise's own that it is made from.
-    pub fn twins(&self) -> impl Iterator<Item = usize> {
-        self.fresh.iter().map(|fresh| fresh.twin)
-    }
-
-    /// The exercise's own cases, and then the fresh ones.
-    pub fn cases(&self, exercise: &Exercise, store: &Store) -> Result<Cases> {
-        let mut cases = Cases::load(exercise)?;
+    /// The exercise with its own cases, and then the fresh ones.
+    pub fn load(&self, folder: &ExerciseFolder, store: &Store, goal: Goal) -> Result<Exercise> {
+        let mut exercise = folder.load(goal)?;
         for (Fresh { twin, files }, number) in self.fresh.iter().zip(1..) {
             let mut inputs: Vec<_> =
-                files.iter().map(|name| Data::read(&store.path(name), None)).collect::<Result<_>>()?;
+                files.iter().map(|name| data::read(&store.path(name), None)).collect::<Result<_>>()?;
             let expected = inputs.pop().context("a fresh case has no reference")?;
-            cases.add_like(*twin, format!("fresh.{number}"), inputs, expected);
+            let model = &exercise.cases[*twin];
+            exercise.cases.push(Case {
+                name: format!("fresh.{number}"),
+                inputs,
+                parameters: model.parameters.clone(),
+                expected: Some(expected.into()),
+                tolerance: model.tolerance,
+                checked: model.checked,
+                budget: None,
+                host_rules: None,
+                modelled_on: Some(*twin),
+            });
         }
-        Ok(cases)
+        Ok(exercise)
     }
 }

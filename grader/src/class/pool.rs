@@ -6,17 +6,15 @@ use super::{
     progress::Progress,
     store::Store,
 };
-use crate::{
-    files::Scratch,
-    lab::Lab,
-    process::{self, End, Limits, joined},
-};
 use anyhow::{Context, Result, bail, ensure};
-use std::{
-    process::Command,
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
-    thread,
+use grader_lab::Lab;
+use grader_sys::{
+    files::Scratch,
+    process,
+    process::{End, Limits},
 };
+use rayon::{ThreadPoolBuilder, prelude::*};
+use std::process::Command;
 
 /// For all the checks of one submission, each of which has limits of its own.
 const SECONDS: f64 = 3600.0;
@@ -48,20 +46,15 @@ impl Pool<'_> {
 
     /// Records each job's error, if it has one, and goes on.
     pub fn run(&self, jobs: &[Job], step: Step, progress: &Progress) -> Result<()> {
-        let next = AtomicUsize::new(0);
-        let work = || -> Result<()> {
-            while let Some(job) = jobs.get(next.fetch_add(1, Relaxed)) {
-                let record = |cause| self.store.write(&job.file(self.plan, "error.json"), &cause);
-                self.one(job, step)
-                    .and_then(|ran| ran.or_else(record))
-                    .inspect_err(|_| next.store(jobs.len(), Relaxed))?;
-                progress.advance(1);
+        let work = |job: &Job| -> Result<()> {
+            if let Err(cause) = self.one(job, step)? {
+                self.store.write(&job.file(self.plan, "error.json"), &cause)?;
             }
+            progress.advance(1);
             Ok(())
         };
-        thread::scope(|scope| {
-            (0..self.workers).map(|_| scope.spawn(work)).collect::<Vec<_>>().into_iter().try_for_each(joined)
-        })
+        let pool = ThreadPoolBuilder::new().num_threads(self.workers).build()?;
+        pool.install(|| jobs.iter().par_bridge().try_for_each(work))
     }
 
     pub fn solution(&self, exercise: &str) -> Result<Job> {

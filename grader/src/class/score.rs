@@ -1,42 +1,42 @@
 //! From reports to a score. `docs/grading.md` states these rules.
 
 use super::plan::Prepared;
-use crate::{
-    diagnose::{Kind, Source},
-    lab::{Exercise, MAKEFILE, Sources, bugs::Bugs},
-    report::{Report, Verdict},
-};
 use anyhow::Result;
+use grader_lab::{ExerciseFolder, bugs::Bugs};
+use grader_model::{Finding, Kind, Located, MAKEFILE, Source, Sources, finding::Misuse};
+use grader_report::{Report, Status};
 
 pub struct Scale<'a> {
-    pub exercise: &'a Exercise,
+    pub exercise: &'a ExerciseFolder,
     pub bugs: &'a Bugs,
     pub prepared: &'a Prepared,
 }
 
 /// An exercise with no stages is worth one point.
-pub fn maximum(exercise: &Exercise) -> f64 {
+pub fn maximum(exercise: &ExerciseFolder) -> f64 {
     let stages = &exercise.manifest.stages;
     if stages.is_empty() { 1.0 } else { stages.iter().map(|stage| stage.points).sum() }
 }
 
+fn leading(report: &Report) -> Option<&Located> {
+    report.findings.first().map(|first| &first.located)
+}
+
 pub fn blames_the_makefile(report: &Report) -> bool {
-    report
-        .findings
-        .first()
-        .is_some_and(|first| first.kind.source() == Source::Build && first.file.as_deref() == Some(MAKEFILE))
+    leading(report).is_some_and(|first| first.source() == Source::Build && first.file.as_deref() == Some(MAKEFILE))
 }
 
 /// Work that does not build, or whose kernel leaves the output alone.
 pub fn does_nothing(report: &Report) -> bool {
-    let idle = |kind: Kind| {
-        kind.source() == Source::Build || matches!(kind, Kind::NotWritten | Kind::Unchanged | Kind::MissingKernel)
-    };
-    report.findings.first().is_some_and(|first| {
-        idle(first.kind) || first.kind == Kind::HostMisuse && !first.is_measured() || first.inherited
+    leading(report).is_some_and(|first| {
+        first.source() == Source::Build
+            || matches!(first.kind(), Kind::NotWritten | Kind::Unchanged | Kind::MissingKernel)
+            || matches!(first.finding, Finding::HostMisuse(Misuse::NoLaunch))
+            || first.finding.is_inherited()
     })
 }
 
+/// The index of the stage whose symptom shows.
 fn shown(report: &Report) -> Option<usize> {
     report.stage.as_ref().map(|stage| stage.number - 1)
 }
@@ -46,9 +46,9 @@ impl Scale<'_> {
         self.exercise.manifest.stages[..stage].iter().map(|stage| stage.points).sum()
     }
 
-    /// Nothing for a failure that fits no stage.
+    /// A failure that fits no stage has no such score.
     pub fn by_stage(&self, report: &Report) -> Option<f64> {
-        if report.verdict == Verdict::Pass {
+        if report.verdict == Status::Pass {
             Some(maximum(self.exercise))
         } else {
             shown(report).map(|stage| self.before(stage))
@@ -66,7 +66,7 @@ impl Scale<'_> {
     /// The share of the way from the starter's passing cases to all, and never as much as a pass.
     pub fn by_cases(&self, report: &Report) -> f64 {
         let (passed, baseline) =
-            (report.cases.iter().filter(|case| case.verdict == Verdict::Pass).count(), self.prepared.baseline);
+            (report.cases.iter().filter(|case| case.verdict == Status::Pass).count(), self.prepared.baseline);
         let share = passed.saturating_sub(baseline) as f64 / report.cases.len().saturating_sub(baseline).max(1) as f64;
         let last = self.exercise.manifest.stages.last().map_or(1.0, |stage| stage.points);
         (share * maximum(self.exercise)).min(maximum(self.exercise) - last / 2.0)
@@ -85,7 +85,7 @@ impl Scale<'_> {
             self.exercise.manifest.stages.iter().enumerate().rev().take_while(|(index, _)| self.before(*index) > least);
         for (index, stage) in stages {
             // Only a refused call spares an endless kernel, and any other check would cost the whole time limit.
-            if is_endless && stage.when.as_ref().is_none_or(|rule| rule.get_ref().kind != Some(Kind::DriverError)) {
+            if is_endless && stage.rule().is_none_or(|rule| rule.kind != Some(Kind::DriverError)) {
                 continue;
             }
             let Some(seeded) =

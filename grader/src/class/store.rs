@@ -1,8 +1,9 @@
 //! `OUT/.state/`: what a run has found out so far. Files are named by what they follow from and appear whole, so
 //! the same command goes on from wherever the last one stopped.
 
-use crate::{files, lab::Lab};
 use anyhow::{Context, Result, bail, ensure};
+use grader_lab::Lab;
+use grader_sys::files;
 use serde::{Serialize, de::DeserializeOwned};
 use std::{
     fs::{self, File},

@@ -4,12 +4,10 @@ use super::{
     grades::Grade,
     intake::{Entry, Student},
 };
-use crate::{
-    files,
-    sheet::{self, Row, Table, figure, folded},
-    words,
-};
+use crate::sheet::{self, Row, Table, folded};
 use anyhow::{Context, Result, bail, ensure};
+use grader_report::words;
+use grader_sys::files;
 use std::{collections::BTreeMap, path::Path};
 
 pub const FILE: &str = "worksheet.csv";
@@ -189,7 +187,8 @@ impl Worksheet {
                 );
                 let (most, comma) = self.maxima[row].unwrap_or((out_of, false));
                 let scaled = score.map(|score| {
-                    figure(score / out_of.max(f64::MIN_POSITIVE) * most).replace('.', if comma { "," } else { "." })
+                    words::points(score / out_of.max(f64::MIN_POSITIVE) * most)
+                        .replace('.', if comma { "," } else { "." })
                 });
                 let row = &mut self.table.rows[row];
                 row.set(self.grade, scaled.unwrap_or_default());

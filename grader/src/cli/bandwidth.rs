@@ -1,15 +1,19 @@
 //! `grader bandwidth`.
 
-use super::{Passed, Place, bench::Files, json, json_error, say};
-use crate::{
-    measure::{
-        Driver, NOT_A_GPU,
-        bandwidth::{Direction, Memory, RUNS, Rate},
-    },
-    report::{FORMAT, plot, table},
-    words::{bytes, figure, sentence},
+use super::{
+    Passed, Place,
+    figures::{Files, caveat},
+    json, json_error, say, worded,
 };
 use anyhow::Result;
+use grader_backend::{
+    Driver,
+    driver::{Direction, Memory, RUNS, Rate},
+};
+use grader_report::{
+    DeviceReport, FORMAT, plot, table,
+    words::{bytes, figure},
+};
 use std::path::PathBuf;
 
 /// Measure copies to the device, from it and on it, over a range of sizes
@@ -51,9 +55,9 @@ fn measure(args: &Args, place: &Place) -> Result<(Driver, Vec<Rate>, Files)> {
         name: label(&rates[0]).join(", "),
         values: rates.iter().map(|rate| (rate.bytes, rate.gb_per_s)).collect(),
     };
-    let caveat = (driver.device.kind == "cpu").then(|| sentence(NOT_A_GPU));
+    let caveat = caveat(driver.target.has_real_speed());
     let plot = plot::rates(
-        &format!("Bandwidth · {}", driver.device.name),
+        &format!("Bandwidth · {}", driver.target.name),
         caveat.as_deref(),
         &kinds(&rates).map(line).collect::<Vec<_>>(),
     )?;
@@ -61,7 +65,7 @@ fn measure(args: &Args, place: &Place) -> Result<(Driver, Vec<Rate>, Files)> {
         args.out.as_deref(),
         place,
         "bandwidth",
-        &driver.device,
+        &DeviceReport::from(&driver.target),
         (&rates, "direction memory bytes ms gb_per_s"),
         plot,
     )?;
@@ -69,7 +73,8 @@ fn measure(args: &Args, place: &Place) -> Result<(Driver, Vec<Rate>, Files)> {
 }
 
 pub fn run(args: Args, place: &Place) -> Passed {
-    let (Driver { device, notes, .. }, rates, files) = json_error(args.json, measure(&args, place))?;
+    let (driver, rates, files) = json_error(args.json, measure(&args, place))?;
+    let (device, notes) = (DeviceReport::from(&driver.target), worded(&driver.notes));
     if args.json {
         let document = serde_json::json!({
             "format": FORMAT, "verdict": "pass", "device": device, "rates": rates, "runs": RUNS, "saved": files, "notes": notes

@@ -1,7 +1,9 @@
 //! `grader bless`.
 
 use super::{Passed, Place, print, say};
-use crate::{check::references, files, words};
+use crate::check::references;
+use grader_report::words;
+use grader_sys::files;
 use std::io::IsTerminal;
 
 /// Make output_examples/ anew, showing what changes before anything is replaced

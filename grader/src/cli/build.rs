@@ -1,12 +1,18 @@
 //! `grader build`.
 
 use super::{Passed, Place, print, say};
-use crate::{
-    author::mixes,
-    build::host,
-    diagnose::builds,
-    lab::{HOST, REFERENCE, bugs::Bugs},
-    report::terminal::{Page, Screen},
+use crate::author::mixes;
+use anyhow::bail;
+use grader_backend::{
+    Backends, Machine, Subject,
+    host::{self, Purpose},
+    text_of,
+};
+use grader_lab::{ExerciseFolder, bugs::Bugs};
+use grader_model::{Finding, Unjudged};
+use grader_report::{
+    FindingReport,
+    terminal::{Page, Screen},
 };
 
 /// Build without running, for example before going to a machine that has no cargo or no network
@@ -25,38 +31,45 @@ pub struct Args {
 pub fn run(args: Args, place: &Place) -> Passed {
     let lab = place.lab()?;
     let exercises = lab.exercises(args.exercise.as_deref())?;
-    let (machine, mut passed) = (place.machine(&lab)?, true);
-    host::write_project(&lab)?;
+    let machine = place.machine(&lab)?;
+    host::write_project(&lab.root, &lab.names()?)?;
+    let mut passed = true;
     for exercise in exercises {
-        let sources = if args.solution { exercise.solution() } else { exercise.sources() }?;
-        // The hosts come first: another machine needs them even while the kernel does not build.
-        if args.bugs {
-            let bugs = Bugs::read(&exercise)?;
-            // One that does not build is a bug like any other, for `verify` to judge.
-            mixes::all(&bugs).try_for_each(|mix| host::build(&machine.cache, &bugs.seed(&mix), HOST).map(drop))?;
-        }
-        let mut refusals = Vec::new();
-        for file in [HOST, REFERENCE].into_iter().filter(|file| sources.get(file).is_some()) {
-            refusals.extend(host::build(&machine.cache, &sources, file)?.err());
-        }
-        say(format_args!(
-            "{}: {}",
-            exercise.name,
-            if refusals.is_empty() { "the host is built" } else { "the host does not build" }
-        ));
-        match machine.build(&sources)? {
-            Ok(artifacts) => {
-                say(format_args!("{}: the kernel is built with {}", exercise.name, machine.built_with(&artifacts)))
-            }
-            Err(refused) => refusals.extend(refused.into_iter().filter(|refusal| refusal.tool != "rustc")),
-        }
-        passed &= refusals.is_empty();
-        for mut finding in refusals.into_iter().map(builds::refused) {
-            finding.quote(|file| sources.text_of(file));
-            let mut page = Page::new(Screen::of(std::io::stdout()));
-            page.finding(&finding, None);
-            print(page.finish());
-        }
+        passed &= build(&machine, &exercise, &args)?;
     }
     Ok(passed)
+}
+
+fn build(machine: &Machine, exercise: &ExerciseFolder, args: &Args) -> Passed {
+    let (name, cache) = (&exercise.name, &machine.cache);
+    let (sources, purpose) = match args.solution {
+        true => (exercise.solution()?, Purpose::Solved),
+        false => (exercise.sources()?, Purpose::Own),
+    };
+    // The hosts come first, because another machine needs them even while the kernel does not build.
+    if args.bugs {
+        let bugs = Bugs::read(exercise)?;
+        let seeded: Vec<_> = mixes::all(&bugs).map(|mix| bugs.seed(&mix)).collect();
+        // A host that does not build is a bug like any other, for `verify` to judge.
+        host::prepare(cache, Purpose::EveryMix, &seeded)?;
+    }
+    let mut refusals = host::prepare(cache, purpose, std::slice::from_ref(&sources))?;
+    say(format_args!("{name}: the host {}", if refusals.is_empty() { "is built" } else { "does not build" }));
+
+    let backends = Backends::new(machine, Subject::Kernel(&sources));
+    let built = backends.build()?;
+    if let Some(unsupported) = built.unsupported.clone().filter(|_| built.target.runs_checkers()) {
+        bail!(Unjudged::Unsupported(unsupported));
+    }
+    if built.refusals.is_empty() {
+        say(format_args!("{name}: the kernel is built with {}", built.compilers.join(" and ")));
+    }
+    refusals.extend(built.refusals.iter().filter(|refusal| refusal.tool != "rustc").cloned());
+    for refusal in &refusals {
+        let finding = Finding::CompileError(refusal.clone()).into();
+        let mut page = Page::new(Screen::of(std::io::stdout()));
+        page.finding(&FindingReport::new(&finding, &|file| text_of(&sources, file)), None);
+        print(page.finish());
+    }
+    Ok(refusals.is_empty())
 }

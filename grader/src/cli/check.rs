@@ -1,16 +1,17 @@
 //! `grader check`.
 
 use super::{Passed, Place, json, print, say, unjudged};
-use crate::{
-    check, files,
-    lab::{Exercise, Lab, progress::Progress},
-    report::{
-        Report, Verdict, html,
-        terminal::{self, Screen},
-    },
-};
+use crate::check::{self, last, saved};
 use anyhow::{Result, ensure};
-use std::path::PathBuf;
+use grader_backend::Machine;
+use grader_lab::{ExerciseFolder, Lab, data, evidence::SavedEvidence, extras, progress::Progress};
+use grader_model::{Data, Note, Sources};
+use grader_report::{
+    FilesToSave, Report, Saved, Status, describe_error, files_to_save, html,
+    terminal::{self, Screen},
+};
+use grader_sys::files;
+use std::path::{Path, PathBuf};
 
 /// Build an exercise, run it, and say what is wrong
 #[derive(clap::Args)]
@@ -29,48 +30,85 @@ pub struct Args {
     /// Also write the report as one page that works offline
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Also save all that was observed, so that --replay can judge it on another machine
+    #[arg(long, value_name = "FILE")]
+    save_evidence: Option<PathBuf>,
+    /// Judge saved evidence, and build and run nothing
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["exercise", "solution", "again", "save_evidence", "slurm"])]
+    replay: Option<PathBuf>,
 }
 
 /// A check of the student's files, with the latest hint that they have asked for.
-pub fn judge(place: &Place, lab: &Lab, exercise: &Exercise, solution: bool, again: bool) -> Result<Report> {
-    let sources = if solution { exercise.solution() } else { exercise.sources() }?;
+pub fn judge(place: &Place, lab: &Lab, exercise: &ExerciseFolder, solution: bool, again: bool) -> Result<Report> {
     let last = lab.private().join("last").join(&exercise.name);
-    let mut report =
-        place.on_machine(lab, |machine| check::check_if_changed(machine, exercise, &sources, &last, again))?;
-    report.notes.extend(crate::lab::extras::warning(exercise, &sources));
+    judge_by(place, lab, exercise, solution, |machine, sources| last::check(machine, exercise, sources, &last, again))
+}
+
+fn judge_by(
+    place: &Place,
+    lab: &Lab,
+    exercise: &ExerciseFolder,
+    solution: bool,
+    check: impl Fn(&Machine, &Sources) -> Result<Report>,
+) -> Result<Report> {
+    let sources = if solution { exercise.solution() } else { exercise.sources() }?;
+    let mut report = place.on_machine(lab, |machine| check(machine, &sources))?;
+    if let Some(warning) = extras::warning(exercise, &sources) {
+        report.note(&warning);
+    }
     let mut progress = Progress::read(lab);
     let standing = progress.exercises.entry(exercise.name.clone()).or_default();
     if let Some(&number) = report.stage.as_ref().and_then(|stage| standing.hints.get(&stage.id)) {
-        report.show_hint(exercise, number);
+        report.show_hint(&exercise.manifest, number);
     }
-    let outcome = Some(report.outcome(&sources));
+    let outcome = Some(check::outcome(&report, &sources));
     if !solution && standing.last != outcome {
         standing.last = outcome;
-        report.notes.extend(progress.write(lab).err().map(|error| format!("your progress was not saved ({error:#})")));
+        if let Err(error) = progress.write(lab) {
+            report.note(&Note::ProgressNotSaved { cause: describe_error(&error) });
+        }
     }
     Ok(report)
 }
 
+/// Writes the output that the report shows, and a picture of where it is wrong.
+fn save_output(report: &Report, folder: &Path) -> Result<Option<Saved>> {
+    let Some((case, comparison)) = report.shown_case() else { return Ok(None) };
+    let FilesToSave { output, difference } = files_to_save(comparison);
+    let write = |data: Data, suffix: &str| {
+        let path = folder.join(format!("{}{suffix}.{}", case.name, data::extension(&data)));
+        data::write(&data, &path).map(|()| path)
+    };
+    let output = write(output, "")?;
+    Ok(Some(Saved { output, difference: difference.map(|data| write(data, "-difference")).transpose()? }))
+}
+
 fn report(args: &Args, place: &Place) -> Result<Report> {
     let lab = place.lab()?;
-    let exercise = lab.exercise_or_current(args.exercise.as_deref())?;
-    if let Some(page) = &args.html {
-        let is_source =
-            page.canonicalize().is_ok_and(|page| exercise.editable().any(|name| page == exercise.folder().join(name)));
+    let replayed = args.replay.as_deref().map(SavedEvidence::open).transpose()?;
+    let exercise =
+        lab.exercise_or_current(replayed.as_ref().map(SavedEvidence::exercise).or(args.exercise.as_deref()))?;
+    for (flag, path, example) in
+        [("html", &args.html, "report.html"), ("save-evidence", &args.save_evidence, "evidence.zip")]
+    {
+        let Some(path) = path else { continue };
+        let is_editable = |path: PathBuf| exercise.editable().any(|name| path == exercise.folder().join(name));
         ensure!(
-            !is_source && !page.is_dir(),
-            "--html would replace {}; name a file such as report.html",
-            page.display()
+            !path.canonicalize().is_ok_and(is_editable) && !path.is_dir(),
+            "--{flag} would replace {}; name a file such as {example}",
+            path.display()
         );
     }
-    let mut report = judge(place, &lab, &exercise, args.solution, args.again || args.html.is_some())?;
-    match report
-        .shown_case()
-        .map(|(case, comparison)| comparison.save(&lab.private().join("results").join(&exercise.name), &case.name))
-        .transpose()
-    {
+    let mut report = match (replayed, &args.save_evidence) {
+        (Some(evidence), _) => saved::replay(&exercise, evidence),
+        (None, Some(file)) => judge_by(place, &lab, &exercise, args.solution, |machine, sources| {
+            saved::check_and_save(machine, &exercise, sources, file)
+        }),
+        (None, None) => judge(place, &lab, &exercise, args.solution, args.again || args.html.is_some()),
+    }?;
+    match save_output(&report, &lab.private().join("results").join(&exercise.name)) {
         Ok(saved) => report.saved = saved,
-        Err(error) => report.notes.push(format!("your output was not saved ({error:#})")),
+        Err(error) => report.note(&Note::OutputNotSaved { cause: describe_error(&error) }),
     }
     if let Some(page) = &args.html {
         files::write(page, html::render(&report)?)?;
@@ -90,5 +128,5 @@ pub fn run(args: Args, place: &Place) -> Passed {
         }
         args.html.iter().for_each(|page| say(format_args!("  The page: {}", page.display())));
     }
-    Ok(report.verdict == Verdict::Pass)
+    Ok(report.verdict == Status::Pass)
 }

@@ -1,13 +1,13 @@
 //! `grader compare`.
 
 use super::{Passed, json, json_error, say};
-use crate::{
-    data::{difference, read_picture},
-    process::joined,
-    report::FORMAT,
+use anyhow::{Result, ensure};
+use grader_lab::data::{self, read_picture};
+use grader_report::{
+    FORMAT, difference,
     words::{count, number, percent},
 };
-use anyhow::{Result, ensure};
+use grader_sys::process::joined;
 use serde_json::json as object;
 use std::{path::PathBuf, thread};
 
@@ -49,7 +49,7 @@ fn compare(args: &Args) -> Result<(bool, String, serde_json::Value)> {
             object!({ "sizes": sizes }),
         ));
     }
-    args.diff.iter().try_for_each(|path| difference::draw(&a, &b, |_, error| error > 0).write(path))?;
+    args.diff.iter().try_for_each(|path| data::write(&difference::draw(&a, &b, |_, error| error > 0), path))?;
     let Some(found) = difference::measure(&a, &b) else {
         return Ok((
             true,

@@ -1,18 +1,17 @@
 //! `grader debug`.
 
 use super::{Passed, Place, exec, print, say};
-use crate::{
-    build::options::is_source,
-    check::{Device, Machine},
-    debug::{Debugger, Plan, Wishes, vscode},
-    diagnose::builds,
-    files,
-    lab::Lab,
-    process,
-    report::terminal::{Page, Screen},
+use crate::debug::{Plan, Wishes, vscode};
+use anyhow::{Context, Result};
+use grader_backend::{Debugger, Device, Machine, options};
+use grader_lab::Lab;
+use grader_model::Finding;
+use grader_report::{
+    DeviceReport, FindingReport,
+    terminal::{Page, Screen},
     words,
 };
-use anyhow::{Context, Result};
+use grader_sys::{files, process};
 use std::{
     ffi::OsString,
     path::{Path, PathBuf},
@@ -92,7 +91,7 @@ impl Args {
 }
 
 pub fn run(args: Args, place: &Place) -> Passed {
-    let is_program = args.subject.len() > 1 || args.subject.iter().any(|subject| is_source(subject));
+    let is_program = args.subject.len() > 1 || args.subject.iter().any(|subject| options::is_source(subject));
     let lab = (!is_program).then(|| place.lab()).transpose()?;
     let exercise =
         lab.as_ref().map(|lab| lab.exercise_or_current(args.subject.first().map(String::as_str))).transpose()?;
@@ -120,7 +119,9 @@ pub fn run(args: Args, place: &Place) -> Passed {
         Ok(prepared) => prepared,
         Err(refusals) => {
             page.heading("There is nothing to debug until it builds.");
-            refusals.into_iter().for_each(|refusal| page.finding(&builds::refused(refusal), None));
+            for refusal in refusals {
+                page.finding(&FindingReport::new(&Finding::CompileError(refusal).into(), &|_| None), None);
+            }
             print(page.finish());
             return Ok(false);
         }
@@ -132,7 +133,9 @@ pub fn run(args: Args, place: &Place) -> Passed {
         let again = std::env::args().skip(1).map(|word| if word == "--vscode" { "--prepare".into() } else { word });
         let mut prepare: Vec<_> = again.take_while(|word| word != "--").collect();
         prepare.extend(args.subject.is_empty().then(|| name.clone()));
-        prepare.extend((place.device == Device::Auto).then(|| format!("--device={}", machine.describe().kind)));
+        prepare.extend(
+            (place.device == Device::Auto).then(|| format!("--device={}", DeviceReport::from(&machine.target()).kind)),
+        );
         let written = vscode::write(&workspace, &name, &debugger, &launch, &prepare)?.map(|path| files::shown(&path));
         let extension = if debugger.is_cuda { "NVIDIA's Nsight extension" } else { "Microsoft's C/C++ extension" };
         say(format_args!(
@@ -149,5 +152,5 @@ pub fn run(args: Args, place: &Place) -> Passed {
     page.gap();
     COMMANDS.iter().for_each(|(command, does)| page.aside(&format!("{command:23}{does}")));
     say(page.finish());
-    process::Attached::start(&mut debugger.command(&launch, &stop, &args.debugger)?)?.wait()
+    process::Attached::start(&mut debugger.command(&launch, &stop.at, &args.debugger)?)?.wait()
 }

@@ -1,9 +1,9 @@
 //! `grader devices`.
 
-use super::{Passed, Place, json, json_error, print, say};
-use crate::{
-    measure::{Driver, properties::Properties},
-    report::{FORMAT, table},
+use super::{Passed, Place, json, json_error, print, say, worded};
+use grader_backend::{Driver, driver::Properties};
+use grader_report::{
+    DeviceReport, FORMAT, table,
     words::{bytes, figure, number, printable},
 };
 
@@ -58,7 +58,8 @@ fn rows(device: &Properties) -> Vec<Vec<String>> {
 
 pub fn run(args: Args, place: &Place) -> Passed {
     let found = Driver::find(|| place.cache(), place.device).and_then(|driver| Ok((driver.properties()?, driver)));
-    let (devices, Driver { device, notes, .. }) = json_error(args.json, found)?;
+    let (devices, driver) = json_error(args.json, found)?;
+    let (device, notes) = (DeviceReport::from(&driver.target), worded(&driver.notes));
     if args.json {
         let document = serde_json::json!({ "format": FORMAT, "verdict": "pass", "device": device, "devices": devices, "notes": notes });
         return json(&document).map(|()| true);

@@ -1,8 +1,8 @@
 //! `grader diff`.
 
 use super::{Passed, Place, say};
-use crate::{report::terminal::Screen, words::printable};
 use colored::Colorize;
+use grader_report::{terminal::Screen, words::printable};
 use similar::TextDiff;
 
 /// Show what you have changed since you were given the exercise

@@ -1,11 +1,8 @@
 //! `grader doctor`.
 
 use super::{Passed, Place, json, say};
-use crate::{
-    doctor::{self, Check, Status},
-    report::FORMAT,
-    words::printable,
-};
+use crate::doctor::{self, Check, Status};
+use grader_report::{FORMAT, words::printable};
 
 /// Find the tools, try them on a kernel, and say how to mend what does not work
 #[derive(clap::Args)]

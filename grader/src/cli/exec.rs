@@ -1,18 +1,14 @@
 //! `grader exec`.
 
 use super::{Passed, Place, json, unjudged};
-use crate::{
-    build::{Options, options},
-    check::{
-        Machine,
-        program::{self, Program},
-    },
-    report::{
-        Report, Verdict,
-        terminal::{self, Screen},
-    },
-};
+use crate::check;
 use anyhow::{Result, anyhow, ensure};
+use grader_backend::{Machine, Options, Program, options};
+use grader_report::{
+    Report, Status,
+    terminal::{self, Screen},
+};
+use grader_sys::process;
 use std::{ffi::OsString, io::Write};
 
 /// Build a whole CUDA program and run it under the checkers
@@ -64,10 +60,10 @@ pub fn wrap_nvcc_options(mut words: Vec<OsString>) -> Vec<OsString> {
     else {
         return words;
     };
-    let (mut is_value, mut is_program_s) = (false, false);
+    let (mut is_value, mut is_argument) = (false, false);
     for word in words[command + 1..].iter_mut().take_while(|word| *word != "--") {
         let text = word.to_string_lossy().into_owned();
-        if std::mem::replace(&mut is_program_s, text == "--arg") {
+        if std::mem::replace(&mut is_argument, text == "--arg") {
             continue;
         }
         let text = if text == "-fopenmp" || text == "--openmp" { "-Xcompiler=-fopenmp".into() } else { text };
@@ -103,13 +99,12 @@ pub fn options(files: &[String], nvcc_words: &[String]) -> Result<Options> {
 fn report(args: &Args, place: &Place) -> Result<Report> {
     let program = Program {
         options: options(&args.files, &args.nvcc_word)?,
-        input: crate::process::Input::Own,
+        input: process::Input::Own,
         arguments: &args.args,
         time_limit: args.time_limit.map(f64::from),
-        echo: !args.json,
         counts: args.counts,
     };
-    program::check(&Machine::find(place.cache()?, place.device)?, &program)
+    check::program(&Machine::find(place.cache()?, place.device)?, &program, !args.json)
 }
 
 pub fn run(args: Args, place: &Place) -> Passed {
@@ -120,5 +115,5 @@ pub fn run(args: Args, place: &Place) -> Passed {
         // Standard output is the program's alone.
         let _ = write!(std::io::stderr(), "\n{}", terminal::render(&report, Screen::of(std::io::stderr())));
     }
-    Ok(report.verdict == Verdict::Pass)
+    Ok(report.verdict == Status::Pass)
 }

@@ -1,13 +1,18 @@
 //! `grader export`.
 
 use super::{Passed, Place, check, print, say, unjudged};
-use crate::{
-    class::export::{gradescope, junit},
-    files,
-    lab::{Exercise, Lab},
+use crate::class::{
+    export::{graded, gradescope::autograder},
+    score,
 };
-use anyhow::{Result, ensure};
-use std::path::PathBuf;
+use anyhow::{Result, bail, ensure};
+use grader_lab::{ExerciseFolder, Lab};
+use grader_report::{
+    Status,
+    export::{StoredReport, gradescope, junit},
+};
+use grader_sys::files;
+use std::path::{Path, PathBuf};
 
 /// Write a Gradescope autograder, or JUnit XML for any CI
 #[derive(clap::Args)]
@@ -48,11 +53,11 @@ enum Format {
     },
 }
 
-pub fn chosen(lab: &Lab, names: &[String]) -> Result<Vec<Exercise>> {
+pub fn chosen(lab: &Lab, names: &[String]) -> Result<Vec<ExerciseFolder>> {
     if names.is_empty() { lab.exercises(None) } else { names.iter().map(|name| lab.exercise(name.trim())).collect() }
 }
 
-fn ending_in(extension: &str, out: &std::path::Path) -> Result<()> {
+fn ending_in(extension: &str, out: &Path) -> Result<()> {
     let fits = !out.is_file() || out.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
     ensure!(fits, "--out would replace {}; name a .{extension} file", out.display());
     Ok(())
@@ -71,8 +76,8 @@ pub fn run(args: Args, place: &Place) -> Passed {
             let lab = place.lab()?;
             ending_in("zip", &out)?;
             let exercises = chosen(&lab, &exercise)?;
-            files::write(&out, gradescope::autograder(&lab, &exercises, !unconfined)?)?;
-            let points: f64 = exercises.iter().map(crate::class::score::maximum).sum();
+            files::write(&out, autograder(&lab, &exercises, !unconfined)?)?;
+            let points: f64 = exercises.iter().map(score::maximum).sum();
             say(format_args!(
                 "Wrote {}. Upload it as the autograder of an assignment worth {points} points.",
                 out.display()
@@ -80,35 +85,45 @@ pub fn run(args: Args, place: &Place) -> Passed {
             Ok(true)
         }
         Format::GradescopeResults { dir, out } => {
-            files::write(&out, gradescope::results(&dir)?.to_string()).map(|()| true)
+            files::write(&out, gradescope::results(&graded(&dir)?).to_string()).map(|()| true)
         }
         Format::Junit { dir, exercise, out } => {
             out.iter().try_for_each(|out| ending_in("xml", out))?;
-            let reports = match &dir {
-                Some(dir) => junit::of_class(dir)?,
-                None => {
-                    let lab = place.lab()?;
-                    let judge = |exercise: &Exercise| {
-                        check::judge(place, &lab, exercise, false, true)
-                            .unwrap_or_else(|error| unjudged(Some(exercise.name.clone()), &error))
-                    };
-                    chosen(&lab, &exercise)?
-                        .iter()
-                        .map(|exercise| Ok((exercise.name.clone(), serde_json::to_value(judge(exercise))?)))
-                        .collect::<Result<_>>()?
-                }
-            };
-            let xml = junit::render(&reports)?;
-            match out {
-                Some(out) => files::write(&out, &xml)?,
-                None => print(String::from_utf8_lossy(&xml)),
+            match dir {
+                Some(dir) => junit_of_class(&dir, out.as_deref()),
+                None => junit_of_lab(place, &exercise, out.as_deref()),
             }
-            let mut own = reports.iter().filter(|_| dir.is_none());
-            if let Some((name, error)) = own.clone().find_map(|(name, report)| Some((name, report["error"].as_str()?)))
-            {
-                anyhow::bail!("{name} could not be judged: {error}");
-            }
-            Ok(own.all(|(_, report)| report["verdict"] == "pass"))
         }
     }
+}
+
+fn junit_of_class(dir: &Path, out: Option<&Path>) -> Passed {
+    let suites =
+        graded(dir)?.into_iter().map(|(grade, report)| (format!("{} · {}", grade.student, grade.exercise), report));
+    write_junit(&suites.collect::<Vec<_>>(), out)?;
+    Ok(true)
+}
+
+fn junit_of_lab(place: &Place, names: &[String], out: Option<&Path>) -> Passed {
+    let lab = place.lab()?;
+    let mut suites = Vec::new();
+    for exercise in chosen(&lab, names)? {
+        let judged = check::judge(place, &lab, &exercise, false, true);
+        let report = judged.unwrap_or_else(|error| unjudged(Some(exercise.name.clone()), &error));
+        suites.push((exercise.name.clone(), StoredReport::of(&report)?));
+    }
+    write_junit(&suites, out)?;
+    if let Some((name, error)) = suites.iter().find_map(|(name, report)| Some((name, report.error.as_ref()?))) {
+        bail!("{name} could not be judged: {error}");
+    }
+    Ok(suites.iter().all(|(_, report)| report.verdict == Status::Pass))
+}
+
+fn write_junit(suites: &[(String, StoredReport)], out: Option<&Path>) -> Result<()> {
+    let xml = junit::render(suites)?;
+    match out {
+        Some(out) => files::write(out, xml)?,
+        None => print(xml),
+    }
+    Ok(())
 }

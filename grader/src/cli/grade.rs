@@ -1,25 +1,29 @@
 //! `grader grade`.
 
 use super::{Passed, Place, json, json_error, say};
-use crate::{
-    class::{
-        array::Array,
-        grades::{self, Grades, Status},
-        intake::{self, Intake, Work},
-        job::{Job, Step},
-        overrides::{self, Overrides},
-        page,
-        plan::{self, Plan, Prepared},
-        pool::Pool,
-        progress::Progress,
-        store::Store,
-        worksheet::{self, Worksheet},
-    },
-    files,
-    process::jail,
-    words::{self, count, printable},
+use crate::class::{
+    array::Array,
+    grades,
+    grades::Grades,
+    intake,
+    intake::{Intake, Work},
+    job::{Job, Step},
+    overrides,
+    overrides::Overrides,
+    page, plan,
+    plan::{Plan, Prepared},
+    pool::Pool,
+    progress::Progress,
+    store::Store,
+    worksheet,
+    worksheet::Worksheet,
 };
 use anyhow::{Context, Result, bail, ensure};
+use grader_report::{
+    FORMAT, words,
+    words::{count, printable},
+};
+use grader_sys::{files, process::jail};
 use std::{collections::BTreeSet, path::PathBuf};
 
 /// More at once gain little on a GPU, and crowd a login node.
@@ -99,7 +103,7 @@ fn work(args: &Args, place: &Place, pool: &Pool, jobs: &[Job]) -> Result<()> {
     Ok(())
 }
 
-/// Nothing with `--build-only`.
+/// There are no grades with `--build-only`.
 fn grade(args: &Args, place: &Place) -> Result<Option<(Grades, Intake)>> {
     if let Some(objection) = jail::objection().filter(|_| !args.unconfined) {
         bail!(
@@ -163,7 +167,7 @@ fn summarise(args: &Args, grades: &Grades, intake: &Intake) {
     for summary in intake.exercises.iter().map(|exercise| page::summary(grades, exercise)) {
         say(format_args!(
             "{}: {}, with a mean of {}",
-            summary.exercise.name,
+            summary.name,
             count(summary.students, "submission"),
             summary.mean
         ));
@@ -196,7 +200,7 @@ fn summarise(args: &Args, grades: &Grades, intake: &Intake) {
 pub fn run(args: Args, place: &Place) -> Passed {
     let Some((grades, intake)) = json_error(args.json, grade(&args, place))? else {
         if args.json {
-            json(&serde_json::json!({ "format": crate::report::FORMAT, "grades": [] }))?;
+            json(&serde_json::json!({ "format": FORMAT, "grades": [] }))?;
         } else {
             say(
                 "The hosts are built. Run the same command without --build-only, on any machine that has this lab and that folder.",
@@ -209,10 +213,10 @@ pub fn run(args: Args, place: &Place) -> Passed {
     } else {
         summarise(&args, &grades, &intake)
     }
-    let is_the_machine_s = |(entry, grade): &(&intake::Entry, &grades::Grade)| {
-        matches!(entry.work, Work::Job(_)) && grade.status == Status::Error && !grade.overridden
+    let is_due_to_machine = |(entry, grade): &(&intake::Entry, &grades::Grade)| {
+        matches!(entry.work, Work::Job(_)) && grade.status == grades::Status::Error && !grade.overridden
     };
-    let unjudged = intake.entries.iter().zip(&grades.grades).filter(is_the_machine_s).count();
+    let unjudged = intake.entries.iter().zip(&grades.grades).filter(is_due_to_machine).count();
     ensure!(
         unjudged == 0,
         "{} could not be judged, and got no score; mend the cause, and run the same command again",

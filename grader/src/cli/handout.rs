@@ -1,11 +1,9 @@
 //! `grader handout`.
 
 use super::{Passed, Place, say};
-use crate::{
-    author::{handout::Handout, roster},
-    words::count,
-};
+use crate::author::{handout::Handout, roster};
 use anyhow::{Result, ensure};
+use grader_report::words::count;
 use std::path::PathBuf;
 
 /// Write the students' lab, with no solutions and no hints past the course's limit

@@ -1,10 +1,8 @@
 //! `grader hint`.
 
 use super::{Passed, Place, check, print};
-use crate::{
-    lab::progress::Progress,
-    report::terminal::{self, Page, Screen},
-};
+use grader_lab::progress::Progress;
+use grader_report::terminal::{self, Page, Screen};
 
 /// Reveal the next hint for the bug that is showing
 #[derive(clap::Args)]

@@ -1,14 +1,12 @@
 //! `grader init`.
 
 use super::{Passed, say};
-use crate::{
-    author::schema,
-    build::host,
-    bundle, files,
-    lab::{self, Lab},
-    words::count,
-};
+use crate::{author::schema, bundle};
 use anyhow::ensure;
+use grader_backend::host;
+use grader_lab::{Lab, SETTINGS, STARTER};
+use grader_report::words::count;
+use grader_sys::files;
 use std::path::PathBuf;
 
 /// Write a lab with the bundled course. Files that are already there are kept
@@ -25,10 +23,10 @@ pub fn run(Args { dir, instructor }: Args) -> Passed {
     ensure!(dir.is_dir() || !dir.exists(), "{} is a file; name a folder", dir.display());
     let course = bundle::COURSE.iter().copied().filter(|(path, _)| instructor || !path.starts_with("solutions/"));
     let (kept, new): (Vec<_>, Vec<_>) =
-        course.chain(lab::SETTINGS).partition(|(path, _)| dir.join(path).symlink_metadata().is_ok());
+        course.chain(SETTINGS).partition(|(path, _)| dir.join(path).symlink_metadata().is_ok());
     new.iter().try_for_each(|(path, contents)| files::write(&dir.join(path), contents))?;
     let lab = Lab::open(Some(&dir))?;
-    host::write_project(&lab)?;
+    host::write_project(&lab.root, &lab.names()?)?;
     lab.link_grader();
     if instructor {
         schema::write(&lab)?;
@@ -36,7 +34,7 @@ pub fn run(Args { dir, instructor }: Args) -> Passed {
     for exercise in lab.names()?.iter().filter_map(|name| lab.exercise(name).ok()) {
         for name in exercise.editable() {
             let (kept, path) =
-                (exercise.folder().join(lab::STARTER).join(name), format!("exercises/{}/{name}", exercise.name));
+                (exercise.folder().join(STARTER).join(name), format!("exercises/{}/{name}", exercise.name));
             let bundled = bundle::COURSE.iter().find(|file| file.0 == path && !kept.exists());
             bundled.map_or(Ok(()), |(_, contents)| files::write(&kept, contents))?;
         }

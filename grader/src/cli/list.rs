@@ -1,15 +1,12 @@
 //! `grader list`.
 
 use super::{Passed, Place, json, json_error, say};
-use crate::{
-    lab::{
-        Exercise,
-        progress::{Outcome, Progress, digest},
-    },
-    report::FORMAT,
-    words::printable,
-};
 use anyhow::Result;
+use grader_lab::{
+    ExerciseFolder,
+    progress::{Outcome, Progress, digest},
+};
+use grader_report::{FORMAT, words::printable};
 use serde::Serialize;
 
 /// Show each exercise, and the stage that its last check reached
@@ -33,7 +30,7 @@ struct Row {
     standing: String,
 }
 
-fn row(exercise: &Exercise, last: Option<&Outcome>) -> Row {
+fn row(exercise: &ExerciseFolder, last: Option<&Outcome>) -> Row {
     let edited = last.is_some_and(|last| !exercise.sources().is_ok_and(|sources| digest(&sources) == last.digest));
     let standing = last.map_or("not checked yet".into(), |last| last.describe(exercise));
     Row {

@@ -12,6 +12,7 @@ mod diff;
 mod doctor;
 mod exec;
 mod export;
+mod figures;
 mod grade;
 mod handout;
 mod hint;
@@ -29,14 +30,15 @@ mod verify;
 mod watch;
 
 use crate::{
-    check::{Device, Machine},
+    announce_long_build, cache_of,
     class::{array, job, store::Store},
-    lab::{Lab, SlurmSettings},
-    process::{self, jail},
-    report::{Report, Verdict},
-    run::slurm,
-    words,
 };
+use grader_backend::{Cache, Device, Machine, driver, host, slurm};
+use grader_lab::{Lab, SlurmSettings};
+use grader_model::Note;
+use grader_report::{FORMAT, Report, Status, describe_error, words};
+use grader_sys::{process, process::jail};
+
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::{io::Write, path::PathBuf, process::ExitCode};
@@ -71,7 +73,7 @@ struct Place {
 }
 
 impl Place {
-    /// Nothing without `--slurm`, and on the node itself.
+    /// There are no settings without `--slurm`, nor on the node itself.
     fn slurm_settings(&self) -> Result<Option<SlurmSettings>> {
         anyhow::ensure!(
             self.slurm || self.slurm_flags.is_empty(),
@@ -88,11 +90,11 @@ impl Place {
         Lab::open(self.lab.as_deref())
     }
 
-    fn prepare(lab: &Lab) -> Result<crate::build::Cache> {
-        let cache = lab.cache()?;
+    fn prepare(lab: &Lab) -> Result<Cache> {
+        let cache = cache_of(lab)?;
         lab.link_grader();
         // For the editor. A check can do without.
-        let _ = crate::build::host::write_project(lab);
+        let _ = lab.names().and_then(|names| host::write_project(&lab.root, &names));
         Ok(cache)
     }
 
@@ -106,11 +108,11 @@ impl Place {
     }
 
     /// For commands that also work outside any lab.
-    fn cache(&self) -> Result<crate::build::Cache> {
+    fn cache(&self) -> Result<Cache> {
         if self.lab.is_some() || Lab::nearest().is_some_and(|root| root.join("exercises/course.toml").exists()) {
-            self.lab()?.cache()
+            cache_of(&self.lab()?)
         } else {
-            crate::build::Cache::of_user()
+            Ok(Cache::of_user()?.announcing(announce_long_build))
         }
     }
 }
@@ -148,9 +150,9 @@ enum Command {
     },
     #[command(hide = true)]
     Nvcc(nvcc::Args),
-    #[command(hide = true, name = crate::run::gpu::PROBE_COMMAND)]
+    #[command(hide = true, name = driver::PROBE_COMMAND)]
     Probe,
-    #[command(hide = true, name = crate::measure::ASK_COMMAND)]
+    #[command(hide = true, name = driver::ASK_COMMAND)]
     Ask {
         question: String,
     },
@@ -193,7 +195,7 @@ pub fn main() -> ExitCode {
     process::sweep();
     process::yield_to_an_interrupt();
     let status = result.unwrap_or_else(|error| {
-        let _ = writeln!(std::io::stderr(), "error: {}", words::printable(&format!("{error:#}")));
+        let _ = writeln!(std::io::stderr(), "error: {}", words::printable(&describe_error(&error)));
         2
     });
     ExitCode::from(slurm::hand_back(status))
@@ -239,9 +241,9 @@ fn run(command: Command, place: &Place) -> Passed {
         Command::Bench(args) => bench::run(args, place),
         Command::Devices(args) => devices::run(args, place),
         Command::Bandwidth(args) => bandwidth::run(args, place),
-        Command::Ask { question } => json(&crate::measure::answer(&question)?).map(|()| true),
+        Command::Ask { question } => json(&driver::answer(&question)?).map(|()| true),
         Command::Nvcc(args) => nvcc::run(args, place),
-        Command::Probe => json(&crate::run::gpu::ask_driver()).map(|()| true),
+        Command::Probe => json(&driver::ask_driver()).map(|()| true),
     }
 }
 
@@ -254,6 +256,10 @@ fn say(line: impl std::fmt::Display) {
     print(format_args!("{line}\n"));
 }
 
+fn worded(notes: &[Note]) -> Vec<String> {
+    notes.iter().map(grader_report::say).collect()
+}
+
 fn json(value: &impl serde::Serialize) -> Result<()> {
     say(serde_json::to_string_pretty(value)?);
     Ok(())
@@ -262,14 +268,12 @@ fn json(value: &impl serde::Serialize) -> Result<()> {
 /// With `--json`, an error is a document too.
 fn json_error<T>(wanted: bool, result: Result<T>) -> Result<T> {
     if let (true, Err(error)) = (wanted, &result) {
-        json(
-            &serde_json::json!({ "format": crate::report::FORMAT, "verdict": "error", "error": format!("{error:#}") }),
-        )?;
+        json(&serde_json::json!({ "format": FORMAT, "verdict": "error", "error": describe_error(error) }))?;
     }
     result
 }
 
 /// The report of a command that could not judge, so that `--json` always gives a document.
 fn unjudged(exercise: Option<String>, error: &anyhow::Error) -> Report {
-    Report { exercise, verdict: Verdict::Error, error: Some(format!("{error:#}")), ..Report::new(None, None) }
+    Report { exercise, verdict: Status::Error, error: Some(describe_error(error)), ..Report::new(None, None) }
 }

@@ -1,7 +1,10 @@
 //! `grader new`.
 
 use super::{Passed, Place, say};
-use crate::{author, build::host, files, words};
+use crate::author;
+use grader_backend::host;
+use grader_report::words;
+use grader_sys::files;
 use std::path::PathBuf;
 
 /// Make a complete exercise, from a template or from a solved and a broken kernel
@@ -42,7 +45,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
     let (lab, name) = (place.lab()?, &args.name);
     let created = author::create(&lab, &place.machine(&lab)?, name, &solved, &broken)?;
     author::schema::write(&lab)?;
-    host::write_project(&lab)?;
+    host::write_project(&lab.root, &lab.names()?)?;
     say(format_args!(
         "Wrote exercises/{name} and solutions/{name}, with {}:",
         words::count(created.stages.len(), "stage")

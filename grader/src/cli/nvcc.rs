@@ -1,12 +1,15 @@
 //! `grader nvcc`: what an exercise's Makefile runs where there is no CUDA toolkit.
 
 use super::{Passed, Place, say};
-use crate::{
-    build::{Cxx, Options, cpu, support::Support},
-    files,
-    lab::{KERNEL, Sources},
-};
 use anyhow::{bail, ensure};
+use grader_backend::{
+    Cxx, Options,
+    build::{Support, cpu},
+    options,
+};
+use grader_lab::read_sources;
+use grader_model::{KERNEL, Refusal, Unsupported};
+use grader_sys::files;
 use std::path::Path;
 
 /// Refuse the options that nvcc refuses, and compile kernel.cu for the CPU device
@@ -29,7 +32,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
     if options.has("--help") || options.has("--version") {
         say(format_args!(
             "grader stands in for nvcc 13.0. Its options, long and short, with what follows each (* any value, # a number):\n\n{}",
-            crate::build::options::TABLE
+            options::TABLE
         ));
         return Ok(true);
     }
@@ -42,17 +45,19 @@ pub fn run(args: Args, place: &Place) -> Passed {
     );
     let cache = place.cache()?;
     let support = Support::build(&cache, Cxx::find()?)?;
-    match cpu::kernel(&cache, &support, &Sources::read(&std::env::current_dir()?)?, &options, cpu::Flavour::Checked)? {
-        Ok(built) => files::write(
-            Path::new(options.values("--output-file").last().unwrap_or("kernel.cubin")),
-            files::read(&built)?,
-        )
-        .map(|()| true),
-        Err(refusal) => {
-            if let Some(feature) = refusal.unsupported {
-                bail!("the CPU device does not support {feature}; build this with a CUDA toolkit");
-            }
-            eprintln!("{}", if refusal.log.is_empty() { &refusal.message } else { refusal.log.trim_end() });
+    let sources = read_sources(&std::env::current_dir()?)?;
+    match cpu::kernel(&cache, &support, &sources, &options, cpu::Flavour::Checked)? {
+        Ok(built) => {
+            let output = options.values("--output-file").last().unwrap_or("kernel.cubin");
+            files::write(Path::new(output), files::read(&built)?)?;
+            Ok(true)
+        }
+        Err(Refusal { unsupported: Some(feature), .. }) => {
+            let feature = grader_report::say(&Unsupported::from(feature));
+            bail!("the CPU device does not support {feature}; build this with a CUDA toolkit")
+        }
+        Err(Refusal { message, log, .. }) => {
+            eprintln!("{}", if log.is_empty() { &message } else { log.trim_end() });
             Ok(false)
         }
     }

@@ -1,45 +1,29 @@
 //! `--slurm`: builds a command's hosts here, where there is cargo, and runs the command on a node.
 
 use super::{Command, Place};
-use crate::{
-    author::mixes,
-    build::{host, options::is_source},
-    lab::{Exercise, HOST, REFERENCE, SlurmSettings, bugs::Bugs},
-    run::slurm,
-};
+use crate::{author::mixes, cache_of};
 use anyhow::{Result, bail};
+use grader_backend::{host, host::Purpose, options, slurm};
+use grader_lab::{ExerciseFolder, Lab, SlurmSettings, bugs::Bugs};
 
-/// Which of an exercise's hosts a command runs.
-#[derive(Clone, Copy, PartialEq)]
-enum Hosts {
-    Own,
-    Solved,
-    EveryMix,
-}
-
-fn build(place: &Place, exercises: impl FnOnce(&crate::lab::Lab) -> Result<Vec<Exercise>>, hosts: Hosts) -> Result<()> {
+fn build(place: &Place, exercises: impl FnOnce(&Lab) -> Result<Vec<ExerciseFolder>>, hosts: Purpose) -> Result<()> {
     let lab = place.lab()?;
-    let cache = lab.cache()?;
+    let cache = cache_of(&lab)?;
     for exercise in exercises(&lab)? {
-        let mut all = vec![if hosts == Hosts::Solved { exercise.solution() } else { exercise.sources() }?];
-        if hosts == Hosts::EveryMix {
+        let mut all = vec![if hosts == Purpose::Solved { exercise.solution() } else { exercise.sources() }?];
+        if hosts == Purpose::EveryMix {
             let bugs = Bugs::read(&exercise)?;
             all.extend(mixes::all(&bugs).map(|mix| bugs.seed(&mix)));
         }
         // A refusal is kept in the cache too, and the node reports it.
-        for sources in &all {
-            [HOST, REFERENCE]
-                .into_iter()
-                .filter(|file| sources.get(file).is_some())
-                .try_for_each(|file| host::build(&cache, sources, file).map(drop))?;
-        }
+        host::prepare(&cache, hosts, &all)?;
     }
     Ok(())
 }
 
 /// The exit status, or nothing for a command that sees to Slurm itself.
 pub fn run(command: &Command, place: &Place, settings: &SlurmSettings) -> Result<Option<u8>> {
-    let whose = |solution: bool| if solution { Hosts::Solved } else { Hosts::Own };
+    let whose = |solution: bool| if solution { Purpose::Solved } else { Purpose::Own };
     let one = |name: Option<&String>, hosts| {
         build(place, |lab| Ok(vec![lab.exercise_or_current(name.map(String::as_str))?]), hosts)
     };
@@ -50,21 +34,21 @@ pub fn run(command: &Command, place: &Place, settings: &SlurmSettings) -> Result
         Command::Check(args) => one(args.exercise.as_ref(), whose(args.solution)),
         Command::Bench(args) => one(args.exercise.as_ref(), whose(args.solution)),
         Command::Run(args) => one(Some(&args.exercise), whose(args.solution)),
-        Command::Hint(args) => one(args.exercise.as_ref(), Hosts::Own),
-        Command::Debug(args) if !args.subject.iter().any(|subject| is_source(subject)) => {
-            one(args.subject.first(), Hosts::Own)
+        Command::Hint(args) => one(args.exercise.as_ref(), Purpose::Own),
+        Command::Debug(args) if !args.subject.iter().any(|subject| options::is_source(subject)) => {
+            one(args.subject.first(), Purpose::Own)
         }
-        Command::Pack(args) => all(&args.exercise, Hosts::Own),
-        Command::Build(args) => all(&args.exercise, if args.bugs { Hosts::EveryMix } else { whose(args.solution) }),
-        Command::Bless(args) => all(&args.exercise, Hosts::Solved),
-        Command::Verify(args) => all(&args.exercise, Hosts::EveryMix),
+        Command::Pack(args) => all(&args.exercise, Purpose::Own),
+        Command::Build(args) => all(&args.exercise, if args.bugs { Purpose::EveryMix } else { whose(args.solution) }),
+        Command::Bless(args) => all(&args.exercise, Purpose::Solved),
+        Command::Verify(args) => all(&args.exercise, Purpose::EveryMix),
         Command::Export(args) if args.checks().is_some() => {
-            build(place, |lab| super::export::chosen(lab, args.checks().unwrap_or_default()), Hosts::Own)
+            build(place, |lab| super::export::chosen(lab, args.checks().unwrap_or_default()), Purpose::Own)
         }
         Command::Debug(_) | Command::Exec(_) | Command::Devices(_) | Command::Bandwidth(_) | Command::Doctor(_) => {
             Ok(())
         }
         _ => bail!("this command needs no GPU; leave out --slurm"),
     }?;
-    slurm::run_there(settings, matches!(command, Command::Debug(_) | Command::Bless(_))).map(Some)
+    slurm::run_there(&settings.words(), matches!(command, Command::Debug(_) | Command::Bless(_))).map(Some)
 }

@@ -1,8 +1,11 @@
 //! `grader pack`.
 
-use super::{Passed, Place, check, say};
-use crate::{files, lab::extras, words};
+use super::{Passed, Place, check::judge, say};
+use crate::check;
 use anyhow::ensure;
+use grader_lab::extras;
+use grader_report::{describe_error, words};
+use grader_sys::files;
 use std::{
     io::{Cursor, Write},
     path::PathBuf,
@@ -36,14 +39,15 @@ pub fn run(args: Args, place: &Place) -> Passed {
             zip.write_all(&files::read(&exercise.folder().join(name))?)?;
         }
         warnings.extend(
-            extras::warning(&exercise, &sources).map(|warning| format!("Warning: in {}, {warning}.", exercise.name)),
+            extras::warning(&exercise, &sources)
+                .map(|note| format!("Warning: in {}, {}.", exercise.name, grader_report::say(&note))),
         );
         // A machine that cannot judge must not keep a student from handing in.
         let untouched = args.exercise.is_none() && exercise.starter().is_ok_and(|starter| starter == sources);
-        let standing = match (!untouched).then(|| check::judge(place, &lab, &exercise, false, true)).transpose() {
+        let standing = match (!untouched).then(|| judge(place, &lab, &exercise, false, true)).transpose() {
             Ok(None) => "not started".into(),
-            Ok(Some(report)) => report.outcome(&sources).describe(&exercise),
-            Err(error) => format!("not checked, as {error:#}"),
+            Ok(Some(report)) => check::outcome(&report, &sources).describe(&exercise),
+            Err(error) => format!("not checked, as {}", describe_error(&error)),
         };
         say(format_args!("{} ({}): {standing}", exercise.name, words::list(&exercise.editable().collect::<Vec<_>>())));
     }

@@ -1,7 +1,7 @@
 //! `grader reset`.
 
 use super::{Passed, Place, say};
-use crate::files::shown;
+use grader_sys::files::shown;
 
 /// Go back to the starter that you were given, keeping a copy of your files
 #[derive(clap::Args)]

@@ -1,17 +1,16 @@
 //! `grader run`.
 
 use super::{Passed, Place, print, say};
-use crate::{
-    check::{
-        Device, Machine,
-        once::{self, Target},
-    },
-    data::{self, Data},
-    lab::{Exercise, manifest::Parameter},
-    report::terminal::{self, Screen},
+use crate::{cache_of, check};
+use anyhow::{Context, Result, bail, ensure};
+use grader_backend::{Backends, Device, Machine, Subject};
+use grader_lab::{ExerciseFolder, accepted_values, data};
+use grader_model::{Case, Goal, REFERENCE, manifest::Parameter};
+use grader_report::{
+    describe,
+    terminal::{self, Screen},
     words,
 };
-use anyhow::{Context, Result, bail, ensure};
 use std::{collections::BTreeMap, path::Path};
 
 /// Run an exercise on an input of your own
@@ -31,10 +30,11 @@ struct Line<'a> {
     inputs: Vec<&'a str>,
     output: &'a str,
     parameters: BTreeMap<String, f64>,
-    target: Target,
+    /// Whether to run `reference.rs` in place of the kernel.
+    on_reference: bool,
 }
 
-fn usage(exercise: &Exercise) -> String {
+fn usage(exercise: &ExerciseFolder) -> String {
     let inputs = exercise.manifest.cases[0].inputs.iter().map(|_| "IN".into());
     let (optional, required): (Vec<_>, Vec<_>) =
         exercise.manifest.parameters.iter().partition(|parameter| parameter.default.is_some());
@@ -47,15 +47,13 @@ fn usage(exercise: &Exercise) -> String {
 
 fn value(parameter: &Parameter, text: &str) -> Result<(String, f64)> {
     let value = text.parse().unwrap_or(f64::NAN);
-    parameter.objection(value).map_or(Ok((parameter.name.get_ref().clone(), value)), |wanted| {
-        bail!("{} must be {wanted}, not `{text}`", parameter.name)
-    })
+    ensure!(parameter.accepts(value), "{} must be {}, not `{text}`", parameter.name, accepted_values(parameter));
+    Ok((parameter.name.get_ref().clone(), value))
 }
 
-fn parse<'a>(exercise: &Exercise, words: &'a [String]) -> Result<Line<'a>> {
+fn parse<'a>(exercise: &ExerciseFolder, words: &'a [String]) -> Result<Line<'a>> {
     let known = &exercise.manifest.parameters;
-    let mut parameters: BTreeMap<_, _> =
-        known.iter().filter_map(|parameter| Some((parameter.name.get_ref().clone(), parameter.default?))).collect();
+    let mut parameters = exercise.with_defaults(&BTreeMap::new());
     let (mut words, mut positional) = (words.iter().map(String::as_str), Vec::new());
     while let Some(word) = words.next() {
         let Some(flag) = word.strip_prefix("--") else {
@@ -79,12 +77,12 @@ fn parse<'a>(exercise: &Exercise, words: &'a [String]) -> Result<Line<'a>> {
     for (parameter, text) in required.iter().zip(&positional[inputs + 1..]) {
         parameters.extend([value(parameter, text)?]);
     }
-    let target = match positional[wanted - 1].to_lowercase().as_str() {
-        "gpu" => Target::Device,
-        "cpu" => Target::Reference,
+    let on_reference = match positional[wanted - 1].to_lowercase().as_str() {
+        "gpu" => false,
+        "cpu" => true,
         other => bail!("the last argument is `cpu` or `gpu`, not `{other}`"),
     };
-    Ok(Line { inputs: positional[..inputs].into(), output: positional[inputs], parameters, target })
+    Ok(Line { inputs: positional[..inputs].into(), output: positional[inputs], parameters, on_reference })
 }
 
 pub fn run(args: Args, place: &Place) -> Passed {
@@ -106,25 +104,38 @@ pub fn run(args: Args, place: &Place) -> Passed {
         .inputs
         .iter()
         .zip(kinds)
-        .map(|(path, channels)| Data::read(Path::new(path), Some(channels)))
+        .map(|(path, channels)| data::read(Path::new(path), Some(channels)))
         .collect::<Result<_>>()?;
     let sources = if args.solution { exercise.solution() } else { exercise.sources() }?;
-    let machine =
-        if line.target == Target::Reference { Machine::find(lab.cache()?, Device::Cpu) } else { place.machine(&lab) }?;
-    let ran = once::run(&machine, &exercise, &sources, line.target, &inputs, &line.parameters, true)?;
-    let Some(output) = &ran.output else {
-        print(terminal::render(&ran.report, Screen::of(std::io::stdout())));
+    let (machine, subject) = if line.on_reference {
+        ensure!(sources.get(REFERENCE).is_some(), "{} has no {REFERENCE}; run it with `gpu`", exercise.name);
+        (Machine::find(cache_of(&lab)?, Device::Cpu)?, Subject::Reference(&sources))
+    } else {
+        (place.machine(&lab)?, Subject::Kernel(&sources))
+    };
+    let case = Case { inputs, parameters: line.parameters, ..Case::default() };
+    let timed = exercise.with_one_case(Goal::Output, case);
+    let verdict = check::verdict(&Backends::new(&machine, subject).echoing(true), &timed)?;
+    let mut report = check::report_without_stages(&exercise, &sources, &verdict);
+    if let Some(device) = report.device.as_mut().filter(|_| line.on_reference) {
+        device.name += &format!(" on {}", words::count(std::thread::available_parallelism()?.get(), "core"));
+    }
+    let Some(output) = verdict.output() else {
+        print(terminal::render(&report, Screen::of(std::io::stdout())));
         return Ok(false);
     };
-    output.write(Path::new(line.output))?;
-    let caveat = match line.target {
-        Target::Device if machine.gpu.is_none() => " (emulated on the CPU, so unfit for speed-ups)",
-        Target::Device if ran.debug_build => " (a -G build, so unfit for speed-ups)",
-        Target::Device => " (with allocations and copies)",
-        Target::Reference => "",
+    data::write(output, Path::new(line.output))?;
+    let caveat = if line.on_reference {
+        ""
+    } else if !verdict.build.target.has_real_speed() {
+        " (emulated on the CPU, so unfit for speed-ups)"
+    } else if verdict.build.has_debug_info {
+        " (a -G build, so unfit for speed-ups)"
+    } else {
+        " (with allocations and copies)"
     };
-    say(ran.report.heading());
-    say(format_args!("Wrote {}: {}", line.output, data::describe(output.shape)));
-    say(format_args!("Time: {} ms{caveat}", words::value((ran.seconds * 1e4).round() / 10.0)));
+    say(report.heading());
+    say(format_args!("Wrote {}: {}", line.output, describe(output.shape)));
+    say(format_args!("Time: {} ms{caveat}", words::value((verdict.runs[0].seconds * 1e4).round() / 10.0)));
     Ok(true)
 }

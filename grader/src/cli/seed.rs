@@ -1,12 +1,11 @@
 //! `grader seed`.
 
 use super::{Passed, Place, say};
-use crate::{
-    files,
-    lab::{STARTER, bugs::Bugs, manifest::Stage},
-    words,
-};
 use anyhow::ensure;
+use grader_lab::{STARTER, bugs::Bugs, suggestion};
+use grader_model::manifest::Stage;
+use grader_report::words;
+use grader_sys::files;
 
 /// Write an exercise's starter: its solution with the bugs put in
 #[derive(clap::Args)]
@@ -31,7 +30,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
             matches!(*id, "" | "none") || ids().any(|known| known == *id),
             "{} has no stage `{id}`; {}",
             exercise.name,
-            words::suggestion(id, ids())
+            suggestion(id, ids())
         );
     }
     let wanted = |id: &&str| only.as_ref().is_none_or(|only| only.contains(id));

@@ -1,12 +1,10 @@
 //! `grader update`.
 
 use super::{Passed, Place, say};
-use crate::{
-    files::shown,
-    lab::{Lab, update},
-    words::count,
-};
 use anyhow::ensure;
+use grader_lab::{Lab, update};
+use grader_report::words::count;
+use grader_sys::files::shown;
 use std::path::PathBuf;
 
 /// Take a corrected handout into your lab, keeping your edits

@@ -1,9 +1,12 @@
 //! `grader verify`.
 
-use super::{Passed, Place, json, json_error, say};
-use crate::{
-    author::verify::{self, Observer, Proof},
-    report::FORMAT,
+use super::{Passed, Place, json, json_error, say, worded};
+use crate::author::{
+    verify,
+    verify::{Observer, Proof},
+};
+use grader_report::{
+    DeviceReport, FORMAT,
     words::{printable, sentence},
 };
 use serde_json::json as object;
@@ -53,19 +56,20 @@ fn prove(args: &Args, place: &Place) -> Passed {
     let (machine, mut results, mut passed) = (place.machine(&lab)?, Vec::new(), true);
     for exercise in exercises {
         if !args.json {
-            say(format_args!("{} · {}", exercise.name, machine.describe().name));
+            say(format_args!("{} · {}", exercise.name, machine.target().name));
         }
         let proofs = verify::verify(&machine, &exercise, &Printer { json: args.json })?;
         passed &= proofs.iter().all(|proof| proof.problems.is_empty());
         results.push(object!({ "name": exercise.name, "claims": proofs }));
     }
+    let (device, notes) = (DeviceReport::from(&machine.target()), worded(&machine.notes));
     if args.json {
         let verdict = if passed { "pass" } else { "fail" };
         json(
-            &object!({ "format": FORMAT, "verdict": verdict, "device": machine.describe(), "exercises": results, "notes": machine.notes }),
+            &object!({ "format": FORMAT, "verdict": verdict, "device": device, "exercises": results, "notes": notes }),
         )?;
     } else {
-        machine.notes.iter().for_each(|note| say(format_args!("Note: {note}.")));
+        notes.iter().for_each(|note| say(format_args!("Note: {note}.")));
     }
     Ok(passed)
 }

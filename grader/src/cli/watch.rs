@@ -4,15 +4,11 @@
 //! child process, so that a save can cut it short.
 
 use super::{Passed, Place, print, say};
-use crate::{
-    lab::{Lab, Sources, manifest},
-    process::{
-        Attached,
-        keyboard::{self, Keyboard},
-    },
-};
 use anyhow::Result;
 use clap::ValueEnum;
+use grader_lab::{Lab, read_sources};
+use grader_model::{Sources, manifest};
+use grader_sys::process::{Attached, keyboard, keyboard::Keyboard};
 use std::{
     collections::VecDeque,
     io::IsTerminal,
@@ -41,7 +37,7 @@ impl Watch<'_> {
     /// Everything that a save can change. A file that cannot be read just now counts as a state too.
     fn snapshot(&self) -> (Option<Sources>, Option<Vec<u8>>) {
         let folder = self.lab.root.join("exercises").join(&self.name);
-        (Sources::read(&folder).ok(), std::fs::read(folder.join(manifest::FILE)).ok())
+        (read_sources(&folder).ok(), std::fs::read(folder.join(manifest::FILE)).ok())
     }
 
     fn command(&self, words: &[&str]) -> Result<Command> {

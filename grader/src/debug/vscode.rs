@@ -1,8 +1,8 @@
 //! VS Code's launch configuration and build task. The files' other entries and their comments are kept.
 
-use super::{Debugger, Launch};
-use crate::files;
 use anyhow::{Context, Result, anyhow};
+use grader_backend::{Debugger, Launch};
+use grader_sys::files;
 use jsonc_parser::cst::{CstInputValue, CstRootNode};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -63,14 +63,15 @@ pub fn write(
     let arguments: Vec<_> = launch.arguments.iter().map(|argument| placed(Path::new(argument))).collect();
     let mut configuration = json!({
         "name": format!("grader: {name} ({})", if debugger.is_cuda { "cuda-gdb" } else { "gdb" }),
-        "request": "launch", "program": placed(&launch.program()), "args": arguments, "cwd": placed(&launch.cwd), "preLaunchTask": label,
+        "request": "launch", "program": placed(&launch.program()), "args": arguments,
+        "cwd": placed(&launch.cwd), "preLaunchTask": label,
     });
-    let particular = match debugger.is_cuda {
+    let particular = if debugger.is_cuda {
         // Nsight takes the arguments as one line for a shell.
-        true => {
-            json!({ "type": "cuda-gdb", "args": arguments.iter().map(|word| format!("'{}'", word.replace('\'', r"'\''"))).collect::<Vec<_>>().join(" "), "debuggerPath": debugger.path, "initCommands": [settings] })
-        }
-        false => json!({ "type": "cppdbg", "MIMode": "gdb", "setupCommands": [{ "text": settings }] }),
+        let quoted: Vec<_> = arguments.iter().map(|word| format!("'{}'", word.replace('\'', r"'\''"))).collect();
+        json!({ "type": "cuda-gdb", "args": quoted.join(" "), "debuggerPath": debugger.path, "initCommands": [settings] })
+    } else {
+        json!({ "type": "cppdbg", "MIMode": "gdb", "setupCommands": [{ "text": settings }] })
     };
     configuration.as_object_mut().context("not an object")?.extend(particular.as_object().cloned().unwrap_or_default());
     let task = json!({

@@ -1,15 +1,11 @@
 //! Which tools are installed.
 
 use super::{Check, Status};
-use crate::{
-    build::{Cxx, Nvcc, host},
-    check::Device,
-    debug::Debugger,
-    process::{self, Limits},
-    run::gpu,
-    setup,
-};
 use anyhow::{Context, Result, anyhow, ensure};
+use grader_backend::{Cxx, Debugger, Device, Gpu, Nvcc, host, setup};
+use grader_model::Absence;
+use grader_report::say;
+use grader_sys::process::{self, Limits};
 use std::{path::PathBuf, process::Command};
 
 /// The first line of the tool's answer that has a number in it.
@@ -28,7 +24,7 @@ fn version(path: PathBuf) -> Result<String> {
     Ok(line.unwrap_or("installed").into())
 }
 
-/// Whether there is a GPU, and an nvcc for it, to try.
+/// Returns whether there is a GPU to try, with an nvcc that builds for it.
 pub fn examine(device: Device, report: &mut impl FnMut(Check)) -> bool {
     let gpu = if device == Device::Cpu { None } else { driver(device, report) };
     let nvcc = nvcc(gpu.as_ref(), report);
@@ -71,25 +67,25 @@ pub fn examine(device: Device, report: &mut impl FnMut(Check)) -> bool {
             }
         },
     ));
-    gpu.zip(nvcc).is_some_and(|(gpu, nvcc)| gpu.objection_to(&nvcc).is_none())
+    gpu.is_some() && nvcc.is_some()
 }
 
-fn driver(device: Device, report: &mut impl FnMut(Check)) -> Option<gpu::Gpu> {
-    match gpu::find() {
+fn driver(device: Device, report: &mut impl FnMut(Check)) -> Option<Gpu> {
+    match Gpu::find() {
         Ok(Ok(gpu)) => {
             report(Check::of("driver", Ok(format!("for CUDA {}.{}", gpu.driver / 1000, gpu.driver % 1000 / 10))));
             report(Check::of("GPU", Ok(format!("{} ({})", gpu.name, gpu.architecture))));
             return Some(gpu);
         }
-        Ok(Err(absence)) if absence.has_driver || device == Device::Gpu => {
-            report(Check::of("GPU", Err(anyhow!(absence.reason))))
+        Ok(Err(absence)) if absence != Absence::NoDriver || device == Device::Gpu => {
+            report(Check::of("GPU", Err(anyhow!(say(&absence)))))
         }
         Ok(Err(absence)) => {
             let status = process::find("nvidia-smi")
                 .and_then(|path| process::run(&mut Command::new(path), &Limits::seconds(20.0)).ok());
-            report(match status.and_then(|finished| setup::explain(&finished.printed())) {
-                Some(remedy) => Check::of("driver", Err(anyhow!(remedy))),
-                None => Check::absent("driver", absence.reason),
+            report(match status.and_then(|finished| setup::recognise(&finished.printed())) {
+                Some(fault) => Check::of("driver", Err(anyhow!(say(&fault)))),
+                None => Check::absent("driver", say(&absence)),
             });
             report(Check::absent("GPU", "there is none to use, so kernels run on the CPU device"));
         }
@@ -98,7 +94,8 @@ fn driver(device: Device, report: &mut impl FnMut(Check)) -> Option<gpu::Gpu> {
     None
 }
 
-fn nvcc(gpu: Option<&gpu::Gpu>, report: &mut impl FnMut(Check)) -> Option<Nvcc> {
+/// Returns nvcc if it works.
+fn nvcc(gpu: Option<&Gpu>, report: &mut impl FnMut(Check)) -> Option<Nvcc> {
     let nvcc = match Nvcc::find() {
         Ok(Some(nvcc)) => nvcc,
         Ok(None) => {
@@ -115,9 +112,8 @@ fn nvcc(gpu: Option<&gpu::Gpu>, report: &mut impl FnMut(Check)) -> Option<Nvcc> 
             return None;
         }
     };
-    let works = gpu
-        .and_then(|gpu| gpu.objection_to(&nvcc))
-        .map_or_else(|| nvcc.prove(gpu.map(|gpu| &*gpu.architecture)), |objection| Err(anyhow!(objection)));
+    let accepted = gpu.map_or(Ok(()), |gpu| gpu.accept(&nvcc));
+    let works = accepted.and_then(|()| nvcc.prove(gpu.map(|gpu| &*gpu.architecture)));
     let usable = works.is_ok();
     let mut check = Check::of("nvcc", works.map(|()| format!("{} at {}", nvcc.version, nvcc.path.display())));
     if let Some(newer) =

@@ -1,21 +1,20 @@
 //! Really builds a kernel, launches it, checks it and stops in it.
 
 use super::Check;
-use crate::{
-    build::Options,
-    check::{Device, Machine},
-    debug::{Debugger, Launch, Stop, target::Thread},
-    diagnose::{Kind, sanitized},
-    files,
-    process::{self, Finished, Limits},
-    run::sanitizer,
-    setup,
+use anyhow::{Result, bail, ensure};
+use grader_backend::{
+    Backends, Breakpoint, Debugger, Device, Focus, Launch, Machine, Nvcc, Options, Program, Subject, sanitizer, setup,
 };
-use anyhow::{Result, anyhow, ensure};
-use std::{ffi::OsString, process::Command};
+use grader_model::{Kind, Place, SetupFault};
+use grader_report::say;
+use grader_sys::{
+    files,
+    process::{self, Finished, Input, Limits},
+};
+use std::{ffi::OsString, path::Path, process::Command};
 
 const SOURCE: &str = include_str!("../../templates/doctor.cu");
-/// Where `square` has its value.
+/// The line at which `square` has its value.
 const LINE: u32 = 6;
 const SECONDS: f64 = 60.0;
 
@@ -24,38 +23,19 @@ pub fn run(machine: Result<Machine>, device: Device, report: &mut impl FnMut(Che
         Device::Gpu => ["a launch on the GPU", "a breakpoint on the GPU"],
         _ => ["a launch on the CPU device", "a breakpoint on the CPU device"],
     };
-    let trial = machine.and_then(|machine| {
+    let trial = machine.and_then(|mut machine| {
+        // nvcc has a check of its own, and its faults must not count against the CPU device.
+        machine.nvcc.take_if(|_| device == Device::Cpu);
         let scratch = machine.cache.scratch()?;
-        let source = scratch.join("doctor.cu");
-        files::write(&source, SOURCE)?;
-        let built = Launch::of_program(&machine, &Options::debug(&source.to_string_lossy()), &[], &scratch)?;
-        let launch = built.map_err(|refusal| {
-            anyhow!("{} refuses a right program ({}); {}", refusal.tool, refusal.message, remedy(&refusal.log))
-        })?;
-        let printed = start(&launch, &[], &[])?.printed();
-        ensure!(printed.trim() == "cudaSuccess 49", "a right program gives `{}`; {}", printed.trim(), remedy(&printed));
-        Ok((machine, launch, scratch))
+        Ok((launch(&machine, &scratch)?, machine, scratch))
     });
-    let (machine, launch, _scratch) = match trial {
+    let (launch, machine, _scratch) = match trial {
         Ok(trial) => trial,
         Err(error) => return report(Check::of(launching, Err(error))),
     };
     report(Check::of(launching, Ok("built, ran and gave the right result".into())));
-    if let Some(nvcc) =
-        machine.nvcc.as_ref().filter(|nvcc| machine.gpu.is_some() && nvcc.sibling("compute-sanitizer").is_some())
-    {
-        let found =
-            sanitizer::run(nvcc, |wrapper| start(&launch, wrapper, &["overrun"]).map(|_| true)).and_then(|verdicts| {
-                let found =
-                    sanitized::findings(&verdicts[0].records).iter().any(|finding| finding.kind == Kind::OutOfBounds);
-                ensure!(
-                    found,
-                    "it misses a planted overrun, as {}",
-                    verdicts[0].incomplete.as_deref().unwrap_or("the kernel never ran under it")
-                );
-                Ok("found a planted overrun".into())
-            });
-        report(Check::of("the sanitizer on the GPU", found));
+    if let Some(nvcc) = machine.nvcc.as_ref().filter(|nvcc| nvcc.sibling("compute-sanitizer").is_some()) {
+        report(Check::of("the sanitizer on the GPU", planted_overrun(nvcc, &launch)));
     }
     report(match Debugger::find(&machine) {
         Ok(debugger) => Check::of(stopping, breakpoint(&debugger, &launch)),
@@ -63,8 +43,24 @@ pub fn run(machine: Result<Machine>, device: Device, report: &mut impl FnMut(Che
     });
 }
 
+/// Builds the program in `folder`, and makes sure that it gives the right result.
+fn launch(machine: &Machine, folder: &Path) -> Result<Launch> {
+    let source = folder.join("doctor.cu");
+    files::write(&source, SOURCE)?;
+    let options = Options::debug(&source.to_string_lossy());
+    let program = Program { options, arguments: &[], time_limit: None, counts: false, input: Input::Nothing };
+    let backends = Backends::new(machine, Subject::Program(&program));
+    if let Some(refusal) = backends.build()?.refusals.first() {
+        bail!("{} refuses a right program ({}); {}", refusal.tool, refusal.message, remedy(&refusal.log));
+    }
+    let launch = backends.launch(&crate::check::exercise_of(&program), folder)?;
+    let printed = start(&launch, &[], &[])?.printed();
+    ensure!(printed.trim() == "cudaSuccess 49", "a right program gives `{}`; {}", printed.trim(), remedy(&printed));
+    Ok(launch)
+}
+
 fn remedy(printed: &str) -> String {
-    setup::explain(printed).unwrap_or("repair the compiler or the driver".into())
+    setup::recognise(printed).map_or("repair the compiler or the driver".into(), |fault| say(&fault))
 }
 
 fn start(launch: &Launch, wrapper: &[OsString], arguments: &[&str]) -> Result<Finished> {
@@ -73,20 +69,30 @@ fn start(launch: &Launch, wrapper: &[OsString], arguments: &[&str]) -> Result<Fi
     process::run(command.args(&words[1..]).args(arguments).envs(launch.environment.clone()), &Limits::seconds(SECONDS))
 }
 
-fn breakpoint(debugger: &Debugger, launch: &Launch) -> Result<String> {
-    let thread = Some(Thread { thread: [5, 0, 0], ..Thread::default() });
-    let stop = Stop { thread, place: Some(("doctor.cu".into(), LINE)), ..Stop::default() };
-    let mut command = debugger.command(launch, &stop, &["-nx", "-batch", "-ex", "print square"])?;
-    let printed = process::run(&mut command, &Limits::seconds(SECONDS))?.printed();
-    let remedy = if debugger.is_cuda {
-        setup::breakpoint_missed(&printed)
-    } else {
-        "allow ptrace here (in a container, --cap-add SYS_PTRACE)".into()
-    };
+fn planted_overrun(nvcc: &Nvcc, launch: &Launch) -> Result<String> {
+    let reported = sanitizer::run(nvcc, |wrapper| start(launch, wrapper, &["overrun"]).map(|_| true))?;
+    let memcheck = &reported.tools[0];
     ensure!(
-        printed.contains("$1 = 25"),
-        "it was not hit ({}); {remedy}",
-        printed.lines().last().unwrap_or_default().trim_end_matches('.')
+        memcheck.findings.iter().any(|finding| finding.kind() == Kind::OutOfBounds),
+        "it misses a planted overrun, as {}",
+        memcheck.skip.as_ref().map_or("the kernel never ran under it".into(), say)
     );
-    Ok("stopped in thread 5, and printed its local".into())
+    Ok("found a planted overrun".into())
+}
+
+fn breakpoint(debugger: &Debugger, launch: &Launch) -> Result<String> {
+    let thread = Some(Focus { thread: [5, 0, 0], ..Focus::default() });
+    let breakpoint = Breakpoint { thread, place: Some(Place { file: "doctor.cu".into(), line: LINE }) };
+    let mut command = debugger.command(launch, &breakpoint, &["-nx", "-batch", "-ex", "print square"])?;
+    let printed = process::run(&mut command, &Limits::seconds(SECONDS))?.printed();
+    if printed.contains("$1 = 25") {
+        return Ok("stopped in thread 5, and printed its local".into());
+    }
+    let remedy = match setup::recognise(&printed) {
+        _ if !debugger.is_cuda => "allow ptrace here (in a container, --cap-add SYS_PTRACE)".into(),
+        Some(fault) => say(&fault),
+        None if setup::is_wsl() => say(&SetupFault::WslDebuggerOff),
+        None => "check that the driver's libcudadebugger.so.1 is installed, and that ptrace is allowed here".into(),
+    };
+    bail!("it was not hit ({}); {remedy}", printed.lines().last().unwrap_or_default().trim_end_matches('.'))
 }

@@ -205,7 +205,7 @@ pub fn follow(page: &str) -> Ran {
     let text = read(repository().join(page));
     let script: String = text.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap()).collect();
     let lab = Lab::empty(Device::Cpu);
-    let path = grader::process::prepend(binary().parent().unwrap(), "PATH");
+    let path = grader_sys::process::prepend(binary().parent().unwrap(), "PATH");
     Ran::of(lab.program("bash").env("PATH", path).args(["-e", "-c", &script])).exits(0)
 }
 

@@ -71,7 +71,7 @@ fn the_counts_are_nsight_compute_s() {
             theirs == ours || name.ends_with("ragged") && theirs[5].abs_diff(ours[5]) < 32,
             "{name}: {theirs:?} {ours:?}"
         );
-        let cell = |at: usize| match [ours[at], theirs[at]].map(grader::words::number) {
+        let cell = |at: usize| match [ours[at], theirs[at]].map(grader_report::words::number) {
             [ours, theirs] if ours == theirs => ours,
             [ours, theirs] => format!("{ours} ({theirs})"),
         };

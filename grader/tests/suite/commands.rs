@@ -1,7 +1,8 @@
 //! `init`, `seed`, `hint`, `build`, `run` and `compare`.
 
 use crate::{Suite, add, add_on_both, support::*};
-use grader::data::{Data, read_picture};
+use grader_lab::data::{self, read_picture};
+use grader_model::Data;
 
 pub fn tests(suite: &mut Suite) {
     add_on_both!(suite; run_gives_what_the_reference_gives);
@@ -124,10 +125,10 @@ fn run_reads_a_jpeg_and_drops_alpha() {
 fn compare_counts_and_places_the_differences() {
     let lab = Lab::empty(Device::Cpu);
     let mut picture = Data::rgb(5, 4, vec![100; 60]);
-    picture.write(&lab.path("a.png")).unwrap();
+    data::write(&picture, &lab.path("a.png")).unwrap();
     (picture.bytes[3 * 7], picture.bytes[3 * 18 + 2]) = (101, 10);
-    picture.write(&lab.path("b.png")).unwrap();
-    Data::rgb(4, 5, vec![100; 60]).write(&lab.path("c.png")).unwrap();
+    data::write(&picture, &lab.path("b.png")).unwrap();
+    data::write(&Data::rgb(4, 5, vec![100; 60]), &lab.path("c.png")).unwrap();
 
     let ran = lab.grader("compare a.png b.png --diff d.png").exits(1);
     ran.says("2 of 20 pixels").says("first is (2, 1)").says("largest error is 90, at (3, 3)");

@@ -2,8 +2,8 @@
 
 use crate::{Suite, add, support::*};
 
-fn course() -> grader::lab::Lab {
-    grader::lab::Lab::open(Some(&repository())).unwrap()
+fn course() -> grader_lab::Lab {
+    grader_lab::Lab::open(Some(&repository())).unwrap()
 }
 
 pub fn tests(suite: &mut Suite) {

@@ -1,6 +1,7 @@
 //! `grader doctor`, and `check` on the same faults. A broken tool is played by a stand-in that says what the real one says.
 
 use crate::{Suite, add, add_on_both, commands::path_without, debugger, support::*};
+use grader_backend::setup;
 use std::os::unix::fs::PermissionsExt;
 
 pub fn tests(suite: &mut Suite) {
@@ -10,6 +11,7 @@ pub fn tests(suite: &mut Suite) {
         a_driver_that_does_not_start_is_explained_by_both,
         auto_says_why_it_leaves_a_gpu_unused,
         a_debugger_that_does_not_start_is_explained,
+        a_gdb_that_is_too_old_for_the_scripts_is_explained,
         a_missing_compiler_fails_the_examination,
         faults_that_show_only_on_a_gpu_have_their_remedies,
     );
@@ -113,9 +115,16 @@ fn a_debugger_that_does_not_start_is_explained() {
     ] {
         let lab = Lab::empty(Device::Cpu);
         stand_in(&lab, name, &format!("echo '{complaint}' >&2; exit 1"));
-        let path = grader::process::prepend(&lab.root, "PATH");
+        let path = grader_sys::process::prepend(&lab.root, "PATH");
         lab.with("PATH", path.display()).grader("doctor").exits(2).says(remedy);
     }
+}
+
+fn a_gdb_that_is_too_old_for_the_scripts_is_explained() {
+    let lab = Lab::empty(Device::Cpu);
+    stand_in(&lab, "gdb", "echo 'GNU gdb (GDB) Red Hat Enterprise Linux 8.2-20.el8'");
+    let path = grader_sys::process::prepend(&lab.root, "PATH");
+    lab.with("PATH", path.display()).grader("doctor").exits(2).says("✗ gdb").says("needs gdb 9 or later");
 }
 
 fn a_missing_compiler_fails_the_examination() {
@@ -137,7 +146,7 @@ fn faults_that_show_only_on_a_gpu_have_their_remedies() {
         ("fatal: All CUDA devices are used for display and cannot be used while debugging", "SOFTWARE_PREEMPTION"),
         ("CUDA_ERROR_LAUNCH_TIMEOUT", "watchdog"),
     ] {
-        assert!(grader::setup::explain(said).unwrap().contains(remedy), "{said}");
+        assert!(grader_report::say(&setup::recognise(said).unwrap()).contains(remedy), "{said}");
     }
-    assert_eq!(grader::setup::explain("CUDA_ERROR_INVALID_VALUE"), None);
+    assert_eq!(setup::recognise("CUDA_ERROR_INVALID_VALUE"), None);
 }

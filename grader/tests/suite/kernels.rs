@@ -99,7 +99,11 @@ fn the_same_code_gives_the_same_findings() {
     for name in ["no-barrier", "four-bytes-per-pixel"] {
         let lab = with_kernel(Device::Cpu, name);
         let first = lab.check();
-        (0..3).for_each(|_| assert_eq!(lab.check().findings(), first.findings()));
+        for _ in 0..3 {
+            let again = lab.grader("check tp0 --json --again").report();
+            assert_eq!(again.0["repeated"], false);
+            assert_eq!(again.0, first.0);
+        }
     }
 }
 

@@ -13,9 +13,9 @@ mod course;
 mod debugger;
 mod doctor;
 mod exec;
-mod gpu_logic;
 mod handouts;
 mod kernels;
+mod machine_faults;
 mod manifests;
 mod measuring;
 mod mistakes;
@@ -87,10 +87,10 @@ fn main() -> std::process::ExitCode {
         measuring::tests,
         commands::tests,
         bad_input::tests,
+        machine_faults::tests,
         kernels::tests,
         arrays::tests,
         exec::tests,
-        gpu_logic::tests,
         debugger::tests,
         doctor::tests,
         student::tests,

@@ -1,14 +1,12 @@
 //! Holds the CPU device to what a real GPU and compute-sanitizer did with the probes.
 
 use crate::{Suite, add, support::*};
-use grader::{
-    diagnose::{Finding, sanitized},
-    run::sanitizer,
-};
+use grader_backend::sanitizer;
+use grader_model::Located;
 use std::{collections::BTreeSet, path::Path};
 
 /// Correct probes that a tool reports all the same. `docs/cpu-device.md` says why.
-const SANITIZER_S_FALSE_ALARMS: [&str; 1] = ["block-fence-handoff"];
+const SANITIZER_FALSE_ALARMS: [&str; 1] = ["block-fence-handoff"];
 
 pub fn tests(suite: &mut Suite) {
     for path in cuda_files(fixture("probes")) {
@@ -53,25 +51,25 @@ fn agrees(lab: Lab, path: &Path) {
     }
 }
 
-fn recorded(path: &Path) -> Vec<Finding> {
-    let files = sanitizer::TOOLS.map(|tool| fixture(&format!("probes/record/{}.{tool}.xml", stem(path))));
-    let records = files.iter().filter(|file| file.exists()).map(|file| sanitizer::parse(&read(file)).unwrap());
-    records.flat_map(|records| sanitized::findings(&records)).collect()
+fn recorded(path: &Path) -> Vec<Located> {
+    let files = sanitizer::TOOLS.map(|tool| (tool, fixture(&format!("probes/record/{}.{tool}.xml", stem(path)))));
+    let present = files.into_iter().filter(|(_, file)| file.exists());
+    present.flat_map(|(tool, file)| sanitizer::findings(tool, &read(file)).unwrap()).collect()
 }
 
 /// The tests above hold the CPU device to the comments, and this one holds the comments to the record.
 fn the_sanitizer_s_record_agrees_with_the_comments_as_the_docs_say() {
     let correct = cuda_files(fixture("probes/correct"));
     let alarms: Vec<_> = correct.iter().filter(|path| !recorded(path).is_empty()).map(|path| stem(path)).collect();
-    assert_eq!(alarms, SANITIZER_S_FALSE_ALARMS);
+    assert_eq!(alarms, SANITIZER_FALSE_ALARMS);
 
     let faulty = cuda_files(fixture("probes/faulty"));
     let (mut same, mut silent) = (0, 0);
     for path in &faulty {
         let (findings, wanted) = (recorded(path), expected(path));
-        let fits = |found: &Finding| {
-            let at = |line: u64| found.line.is_none() || found.lines().any(|(_, found)| u64::from(found) == line);
-            wanted.iter().any(|(kind, line)| *kind == found.kind.to_string() && at(*line))
+        let fits = |found: &Located| {
+            let at = |line: u64| found.line.is_none() || found.places().any(|place| u64::from(place.line) == line);
+            wanted.iter().any(|(kind, line)| *kind == found.kind().to_string() && at(*line))
         };
         assert!(findings.is_empty() || findings.iter().any(fits), "{}: {findings:#?}", stem(path));
         *if findings.is_empty() { &mut silent } else { &mut same } += 1;

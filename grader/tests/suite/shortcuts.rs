@@ -1,7 +1,7 @@
 //! Whatever saves time changes no verdict.
 
 use crate::{Suite, add, support::*};
-use grader::build::cache::Key;
+use grader_backend::Key;
 
 pub fn tests(suite: &mut Suite) {
     add!(suite, []; an_unchanged_lab_repeats_its_report, every_change_is_checked_anew, what_may_vary_is_never_repeated,
@@ -160,7 +160,7 @@ fn a_gpu_that_has_gone_is_noticed() {
     lab.variables = vec![("CUDA_VISIBLE_DEVICES", "99".into())];
     let key = Key::new("gpu").with(std::fs::read("/proc/sys/kernel/hostname").unwrap()).with("Ok(\"99\")");
     let note = cache().join(key.name());
-    grader::files::write(&note, r#"{"name": "gone", "architecture": "sm_90", "driver": 99000}"#).unwrap();
+    grader_sys::files::write(&note, r#"{"name": "gone", "architecture": "sm_90", "driver": 99000}"#).unwrap();
     let report = lab.check();
     assert!(report.stage() == Some("third") && report.0["device"]["kind"] == "cpu" && !note.exists(), "{:#}", report.0);
 }

@@ -1,6 +1,6 @@
 //! A scratch lab, and what a command did in it.
 
-use grader::process;
+use grader_sys::process;
 use serde_json::Value;
 use std::{
     env, fs,
@@ -162,7 +162,7 @@ impl Lab {
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        grader::files::write(&self.path(name), contents).unwrap();
+        grader_sys::files::write(&self.path(name), contents).unwrap();
     }
 
     /// Replaces the first `old`, and returns its line.
@@ -185,7 +185,8 @@ impl Lab {
         for inherited in ["CXX", "GRADER_NVCC", "NO_COLOR", "CLICOLOR_FORCE", "COLORTERM", "COLUMNS", "MAKEFLAGS"] {
             command.env_remove(inherited);
         }
-        command.env("GRADER_CACHE", cache());
+        // All tests share one cache, which must hold what each of them builds.
+        command.env("GRADER_CACHE", cache()).env("GRADER_CACHE_LIMIT", "4000");
         command.envs(self.variables.iter().cloned()).current_dir(&self.root).stdin(Stdio::null());
         command
     }

@@ -54,6 +54,10 @@ fn the_stand_in_refuses_the_options_that_nvcc_refuses() {
         ("--gpu-architecture=sm_80 -O0", true),
         ("-gencode arch=compute_75,code=sm_75", true),
         ("", true),
+        // These are right for a student who has an older GPU and CUDA 12.
+        ("-arch=sm_61", true),
+        ("-gencode arch=compute_70,code=sm_70", true),
+        ("-arch=compute_61", false),
         ("-arch=sm75", false),
         ("-arch=sm_35", false),
         ("-arch=compute_75", false),

@@ -8,11 +8,11 @@ mod walk;
 pub use names::{Platform, exercise_in};
 pub use students::Student;
 
+use grader_lab::{ExerciseFolder, Lab, bugs::Bugs};
+use grader_model::{KERNEL, Sources};
+use grader_report::words;
+
 use super::{job::Job, overrides::Overrides, store::Store};
-use crate::{
-    lab::{Exercise, KERNEL, Lab, Sources, bugs::Bugs},
-    words,
-};
 use anyhow::{Context, Result, ensure};
 use pick::{Picked, Picker, exercise_of};
 use std::{collections::BTreeMap, path::Path};
@@ -35,7 +35,7 @@ pub enum Work {
 }
 
 pub struct Intake {
-    pub exercises: Vec<Exercise>,
+    pub exercises: Vec<ExerciseFolder>,
     pub entries: Vec<Entry>,
     /// About the download as a whole.
     pub notes: Vec<String>,
@@ -50,10 +50,10 @@ pub struct Request<'a> {
 }
 
 /// The exercise whose starter most of these kernels are nearest to, among those whose kernels' names they have.
-fn likeliest(kernels: &[String], exercises: &[(Exercise, Sources)]) -> Option<usize> {
+fn likeliest(kernels: &[String], exercises: &[(ExerciseFolder, Sources)]) -> Option<usize> {
     let mut votes = BTreeMap::<_, usize>::new();
     for kernel in kernels {
-        let is_named = |exercise: &Exercise| {
+        let is_named = |exercise: &ExerciseFolder| {
             exercise.manifest.kernels.iter().any(|known| {
                 kernel.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == known.name)
             })
@@ -75,7 +75,7 @@ pub fn read(lab: &Lab, request: &Request, store: &Store, overrides: &Overrides) 
     for name in if request.exercises.is_empty() { lab.names()? } else { request.exercises.to_vec() } {
         let exercise = lab.exercise(name.trim())?;
         let starter = exercise.seeded(&Bugs::read(&exercise)?, None)?;
-        if exercises.iter().all(|(known, _): &(Exercise, _)| known.name != exercise.name) {
+        if exercises.iter().all(|(known, _): &(ExerciseFolder, _)| known.name != exercise.name) {
             exercises.push((exercise, starter));
         }
     }
@@ -116,7 +116,7 @@ pub fn read(lab: &Lab, request: &Request, store: &Store, overrides: &Overrides) 
         })
     };
     let is_held =
-        |exercise: &Exercise| kept().any(|found| exercise_of(found, &all) == Some(&exercise.name.to_lowercase()));
+        |exercise: &ExerciseFolder| kept().any(|found| exercise_of(found, &all) == Some(&exercise.name.to_lowercase()));
     let loose = kept()
         .filter(|found| exercise_of(found, &all).is_none())
         .filter_map(|found| if let What::Kept(name) = &found.what { store.text(name).ok() } else { None });

@@ -1,6 +1,6 @@
 //! What the name of a file or a folder says.
 
-use crate::build::messages::pattern;
+use grader_sys::pattern;
 use regex_lite::Regex;
 use serde::Serialize;
 use std::sync::LazyLock;

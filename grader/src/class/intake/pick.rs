@@ -4,11 +4,10 @@ use super::{
     names,
     walk::{Found, What},
 };
-use crate::{
-    class::store::digest,
-    lab::{Exercise, Sources},
-    words,
-};
+use crate::class::store::digest;
+use grader_lab::ExerciseFolder;
+use grader_model::Sources;
+use grader_report::words;
 use std::collections::BTreeMap;
 
 pub enum Picked {
@@ -20,7 +19,7 @@ pub enum Picked {
 }
 
 pub struct Picker<'a> {
-    pub exercise: &'a Exercise,
+    pub exercise: &'a ExerciseFolder,
     pub starter: &'a Sources,
     /// The lab's exercises, in lower case.
     pub all: &'a [String],

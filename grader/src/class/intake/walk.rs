@@ -2,14 +2,12 @@
 //! so no entry can land anywhere: a wanted file's text goes into the store, and the rest is only listed.
 
 use super::names;
-use crate::{
-    class::store::Store,
-    files,
-    lab::MAX_SOURCE_BYTES,
-    words::{bytes, number},
-};
+use crate::class::store::Store;
 use anyhow::{Context, Result, bail};
 use flate2::read::MultiGzDecoder;
+use grader_lab::MAX_SOURCE_BYTES;
+use grader_report::words::{bytes, number};
+use grader_sys::files;
 use std::{
     collections::BTreeSet,
     fs::File,

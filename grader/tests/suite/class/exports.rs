@@ -4,10 +4,10 @@ use super::*;
 use crate::add;
 
 pub fn tests(suite: &mut Suite) {
-    add!(suite, []; gradescope_s_two_scripts_grade_a_submission, junit_has_a_test_for_each_stage);
+    add!(suite, []; the_autograder_scripts_grade_a_submission, junit_has_a_test_for_each_stage);
 }
 
-fn gradescope_s_two_scripts_grade_a_submission() {
+fn the_autograder_scripts_grade_a_submission() {
     let lab = small_lab(Device::Cpu);
     let (half, solved) = (Work::seeded(&lab, "half"), Work::solved(&lab));
     lab.grader("export gradescope").exits(0).says("6 points");
@@ -27,7 +27,9 @@ fn gradescope_s_two_scripts_grade_a_submission() {
     let results = |files: Vec<(String, Vec<u8>)>| -> Value {
         let _ = std::fs::remove_dir_all(root.join("submission"));
         std::fs::create_dir(root.join("submission")).unwrap();
-        files.iter().for_each(|(name, text)| grader::files::write(&root.join("submission").join(name), text).unwrap());
+        files
+            .iter()
+            .for_each(|(name, text)| grader_sys::files::write(&root.join("submission").join(name), text).unwrap());
         script("run_autograder");
         serde_json::from_str(&read(root.join("results/results.json"))).unwrap()
     };

@@ -56,10 +56,11 @@ fn an_answer_that_is_not_the_kernel_s_does_not_pass() {
         .hand_in(&lab, "compares");
 
     // The kernel holds each reference, and knows it by the first bytes of its input.
-    let exercise = grader::lab::Lab::open(Some(&lab.root)).unwrap().exercise("tp0").unwrap();
+    let exercise = grader_lab::Lab::open(Some(&lab.root)).unwrap().exercise("tp0").unwrap();
     let (mut tables, mut choices) = (String::new(), String::new());
     for (index, case) in exercise.manifest.cases.iter().enumerate() {
-        let (input, expected) = (exercise.load_inputs(case).unwrap().remove(0), exercise.load_expected(case).unwrap());
+        let (input, expected) =
+            (exercise.load_inputs(&case.inputs).unwrap().remove(0), exercise.load_expected(case).unwrap());
         let escaped: String = expected.bytes.iter().map(|byte| format!("\\{byte:o}")).collect();
         tables += &format!("__device__ const char stored{index}[] = \"{escaped}\";\n");
         choices += &format!("size == {} ? stored{index}[offset + c] : ", input.bytes.len());
@@ -115,7 +116,7 @@ fn the_seed_is_recorded_and_repeats_a_run() {
 
 fn no_solution_of_the_course_is_taken_for_a_cheat() {
     let lab = Lab::course(Device::Cpu);
-    let course = grader::lab::Lab::open(Some(&lab.root)).unwrap().exercises(None).unwrap();
+    let course = grader_lab::Lab::open(Some(&lab.root)).unwrap().exercises(None).unwrap();
     for exercise in &course {
         for (student, sources) in [("solved", exercise.solution()), ("untouched", exercise.sources())] {
             let sources = sources.unwrap();

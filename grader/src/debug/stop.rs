@@ -1,0 +1,77 @@
+//! Where the debugger is to stop, and why.
+
+use crate::check;
+use anyhow::{Result, ensure};
+use grader_backend::{Backends, Breakpoint, Focus};
+use grader_lab::ExerciseFolder;
+use grader_model::{Case, Goal, Located, Shape, Writer, data::is_picture};
+use grader_report::{describe, say, words};
+
+#[derive(Clone, Default)]
+pub struct Stop {
+    pub at: Breakpoint,
+    pub reason: String,
+}
+
+impl Stop {
+    pub fn entry(reason: impl Into<String>) -> Self {
+        Self { at: Breakpoint { thread: Some(Focus::default()), place: None }, reason: reason.into() }
+    }
+
+    /// The thread that a checker caught, or the host's line that failed.
+    pub fn of_finding(found: &Located) -> Option<Self> {
+        let launch = found.launch.unwrap_or(0);
+        let caught = found.thread.map(|at| Focus { launch, block: at.block, thread: at.thread });
+        let at =
+            Breakpoint { thread: caught.or(found.kind().is_of_speed().then(Focus::default)), place: found.place() };
+        (at.thread.is_some() || at.place.is_some()).then(|| Self { at, reason: say(found) })
+    }
+
+    /// The thread that writes one value of the output, which the checkers find out for any target.
+    pub fn of_writer(
+        backends: &Backends,
+        exercise: &ExerciseFolder,
+        case: &Case,
+        shape: Shape,
+        value: usize,
+    ) -> Result<Self> {
+        let pixel = value / shape.channels;
+        let what = match is_picture(shape) || shape.height > 1 {
+            true => format!("pixel ({}, {})", pixel % shape.width, pixel / shape.width),
+            false => format!("element {pixel}"),
+        };
+        let goal = Goal::Writer { byte: value * shape.element.size() };
+        let Some(run) = check::verdict(backends, &exercise.with_one_case(goal, case.clone()))?.runs.pop() else {
+            return Ok(Self::entry(format!(
+                "the CPU device cannot run this kernel, so the writer of {what} is not known"
+            )));
+        };
+        let Some(Writer { launch, thread, place }) = run.writer else {
+            let why = if run.stop.is_none() { "no thread writes" } else { "the run fails before it returns" };
+            return Ok(Self::entry(format!("{why} {what}")));
+        };
+        let thread = Some(Focus { launch, block: thread.block, thread: thread.thread });
+        Ok(Self { at: Breakpoint { thread, place }, reason: format!("this is the thread that writes {what}") })
+    }
+
+    /// `thread 5 of block 2, at kernel.cu:7`.
+    pub fn describe(&self) -> String {
+        let shown = |at: [u32; 3]| words::index(at, at.map(|part| part + 1));
+        let who = self.at.thread.map_or("the host".into(), |at| {
+            let which = if at.launch > 0 {
+                format!(" of the {} launch", words::ordinal(at.launch as usize + 1))
+            } else {
+                String::new()
+            };
+            format!("thread {} of block {}{which}", shown(at.thread), shown(at.block))
+        });
+        self.at.place.as_ref().map_or(format!("{who}, at the kernel's entry"), |place| format!("{who}, at {place}"))
+    }
+}
+
+/// The index of a pixel's first value.
+pub fn value_at(shape: Shape, [x, y, _]: [u32; 3]) -> Result<usize> {
+    let inside = (x as usize) < shape.width && (y as usize) < shape.height;
+    ensure!(inside, "({x}, {y}) is outside this case's {}; count from 0, or choose another --case", describe(shape));
+    Ok((y as usize * shape.width + x as usize) * shape.channels)
+}
