@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "grader/unsupported.h"
+#include "include/grader/unsupported.h"
 
 // The frame of the function that the student's code called, from which its line follows.
 #define FRAME __builtin_frame_address(0)
