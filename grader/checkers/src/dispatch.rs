@@ -1,0 +1,201 @@
+//! Passes each access and step on to the checkers that need it, and gathers what they found.
+
+use crate::{
+    Access, CallStack, Entry, Flow, Grid, LastWrite, Map, Memory, Mode, Position, Space, Step, alignment, bounds,
+    divergence, input,
+    log::Log,
+    race::Races,
+    read_only::{Decision, ReadOnlyAssumption},
+    traffic::Counter,
+    traps,
+    uninitialized::Uninitialized,
+    unsynchronized::HostVisibleWrites,
+    writer::Watchpoint,
+};
+use grader_protocol::{Count, Gap};
+use std::ops::Range;
+
+/// How closely a launch is tracked. With a [`Memory`], one `Checkers` must see every block, one thread at a time.
+pub enum Tracking<M> {
+    /// Only the checkers that keep no history run, so the blocks may be spread over several workers.
+    Stateless,
+    /// All checkers run, and skip the reads of buffers that seem to be read-only. The launch may have to run again.
+    AssumeReadOnly(M),
+    /// All checkers run, and the launch runs once.
+    Full(M),
+}
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    /// Whether the checkers may save time in ways that change no finding: windows, the read-only assumption, the cache
+    /// of recent regions, and the race checker's wide cells and fast path.
+    pub shortcuts: bool,
+    pub counts_traffic: bool,
+    /// The offset of the byte whose writer is wanted.
+    pub followed_byte: Option<usize>,
+}
+
+/// What the checkers found in a launch.
+#[derive(Debug)]
+pub struct Outcome {
+    pub faults: Vec<Entry>,
+    pub gaps: Vec<Gap>,
+    /// The traffic, if it was counted.
+    pub counts: Option<Vec<Count>>,
+    /// The addresses that the host must not touch until it has synchronised.
+    pub host_visible_writes: Vec<Range<usize>>,
+    /// The last write to the followed byte of each buffer.
+    pub last_writes: Vec<LastWrite>,
+}
+
+/// The checkers that keep a history of the launch's memory.
+struct Stateful<M> {
+    memory: M,
+    assumption: Option<ReadOnlyAssumption>,
+    races: Races,
+    uninitialized: Uninitialized,
+    host_visible_writes: HostVisibleWrites,
+}
+
+/// All the checkers of one worker, for one launch.
+pub struct Checkers<M> {
+    map: Map,
+    opens_windows: bool,
+    log: Log,
+    stateful: Option<Stateful<M>>,
+    counter: Option<Box<Counter>>,
+    watchpoint: Option<Watchpoint>,
+}
+
+impl<M: Memory> Checkers<M> {
+    pub fn new(grid: Grid, mut map: Map, tracking: Tracking<M>, options: Options) -> Self {
+        map.caches_recent = options.shortcuts;
+        let stateful = |memory, assumes: bool| Stateful {
+            memory,
+            assumption: assumes.then(|| ReadOnlyAssumption::new(&grid, &map)),
+            races: Races::new(&grid, &map, options.shortcuts),
+            uninitialized: Uninitialized::new(&map),
+            host_visible_writes: HostVisibleWrites::new(&map),
+        };
+        let stateful = match tracking {
+            Tracking::Stateless => None,
+            // The counter needs the reads that the assumption would skip.
+            Tracking::AssumeReadOnly(memory) => Some(stateful(memory, options.shortcuts && !options.counts_traffic)),
+            Tracking::Full(memory) => Some(stateful(memory, false)),
+        };
+        let counter = options.counts_traffic.then(Box::default);
+        let watchpoint = options.followed_byte.map(Watchpoint::new);
+        Self { map, opens_windows: options.shortcuts, log: Log::new(grid), stateful, counter, watchpoint }
+    }
+
+    pub fn map(&self) -> &Map {
+        &self.map
+    }
+
+    /// Checks an access before it happens.
+    ///
+    /// When no checker has more to say about a region, `open_window` is called with its addresses. The executor may
+    /// then leave out later accesses of this same mode that are aligned and lie wholly inside that window.
+    #[inline]
+    pub fn access(&mut self, access: &Access<impl CallStack>, open_window: impl FnOnce(Range<usize>)) -> Flow {
+        let Some(hit) = bounds::check(&self.map, access, &mut self.log) else { return Flow::EndLaunch };
+        if !alignment::check(&hit, &mut self.log) {
+            return Flow::EndLaunch;
+        }
+        let is_needed = match &mut self.stateful {
+            _ if hit.region.space == Space::Unchecked => false,
+            Some(Stateful { assumption: Some(assumption), memory, .. }) => match assumption.decide(&hit, memory) {
+                Decision::Skip => false,
+                Decision::Check => true,
+                Decision::Restart => return Flow::EndLaunch,
+            },
+            Some(_) => true,
+            None => {
+                let may_modify_input = hit.region.is_input && access.mode != Mode::Read;
+                may_modify_input || self.counter.is_some() || self.watchpoint.is_some()
+            }
+        };
+        if !is_needed {
+            if self.opens_windows && access.mode.is_plain() {
+                open_window(hit.region.range());
+            }
+            return Flow::Continue;
+        }
+        input::check(&hit, &mut self.log);
+        if let Some(watchpoint) = &mut self.watchpoint {
+            watchpoint.record(&hit, &self.log);
+        }
+        if let Some(counter) = &mut self.counter {
+            counter.access(&hit);
+        }
+        if let Some(Stateful { memory, races, uninitialized, host_visible_writes, .. }) = &mut self.stateful {
+            races.check(&hit, memory, &self.log);
+            uninitialized.check(&hit, memory, &mut self.log);
+            host_visible_writes.record(&hit);
+        }
+        Flow::Continue
+    }
+
+    /// Checks anything other than an access. The running thread's last write must have been stored by now.
+    pub fn step(&mut self, step: Step<impl CallStack>) -> Flow {
+        if let (Some(counter), Step::BlockStarts(_) | Step::Barrier(_)) = (&mut self.counter, &step) {
+            counter.replay();
+        }
+        if let Some(Stateful { memory, races, uninitialized, .. }) = &mut self.stateful {
+            races.step(&step, memory);
+            if let Step::BlockStarts(_) = step {
+                uninitialized.start_block();
+            }
+        }
+        match step {
+            Step::Trap(at, problem) => traps::check(at, problem, &mut self.log),
+            Step::Deadlock { waiting, awaited } => {
+                divergence::report_deadlock(waiting, awaited, &mut self.log);
+                Flow::EndLaunch
+            }
+            Step::Barrier(waiters) => {
+                divergence::check_barrier(waiters, &mut self.log);
+                Flow::Continue
+            }
+            Step::BlockStarts(_) | Step::WarpMeets { .. } | Step::Fence => Flow::Continue,
+        }
+    }
+
+    /// The running thread starts a basic block. Unlike a step, this may come between a write's access and its store.
+    #[inline]
+    pub fn enter_basic_block(&mut self, at: Position<impl CallStack>) {
+        if let Some(counter) = &mut self.counter {
+            counter.enter_basic_block(at);
+        }
+    }
+
+    /// Whether [`Self::end_turn`] must be called.
+    pub fn follows_turns(&self) -> bool {
+        self.stateful.is_some()
+    }
+
+    /// The running thread has returned, or waits.
+    #[inline]
+    pub fn end_turn(&mut self) {
+        if let Some(Stateful { memory, races, .. }) = &mut self.stateful {
+            races.end_turn(memory);
+        }
+    }
+
+    /// Returns nothing if the read-only assumption has failed. Memory is then as it was before the launch, which must
+    /// run again under [`Tracking::Full`].
+    pub fn finish(mut self) -> Option<Outcome> {
+        let (mut gaps, mut host_visible_writes) = (Vec::new(), Vec::new());
+        if let Some(mut stateful) = self.stateful {
+            if let Some(assumption) = stateful.assumption.filter(|assumption| assumption.has_failed) {
+                assumption.roll_back(&mut stateful.memory);
+                return None;
+            }
+            stateful.races.finish(&mut self.log, &mut gaps);
+            host_visible_writes = stateful.host_visible_writes.finish();
+        }
+        let counts = self.counter.map(|counter| counter.finish(&mut gaps));
+        let last_writes = self.watchpoint.map(Watchpoint::finish).unwrap_or_default();
+        Some(Outcome { faults: self.log.entries, gaps, counts, host_visible_writes, last_writes })
+    }
+}

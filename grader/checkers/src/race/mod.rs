@@ -1,0 +1,254 @@
+//! Data races: two threads touch the same bytes, one of them changes them, and nothing orders the two.
+//!
+//! This is a happens-before detector with shadow memory, in the manner of ThreadSanitizer. Each cell of the shadow
+//! memory holds the last write and two reads or atomics, each with its thread and its time. A new access is compared
+//! with those three, and `happens_before` says which of them are ordered before it.
+//!
+//! Three kinds of unordered access are excused:
+//!
+//! - a write that repeats the value of an unordered write, such as a flag that many threads set;
+//! - a plain read that primes a conditional atomic on the same address, as in the `atomicCAS` loop;
+//! - volatile and atomic accesses to a flag, once the kernel has used a fence.
+//!
+//! Only one schedule is run, so a race on a path that this schedule does not take is missed. A cell holds only two
+//! reads, so a write that is ordered after both can hide a race with a third. A buffer whose cells would exceed the
+//! budget goes unchecked, which is reported as a gap.
+
+mod happens_before;
+mod shadow;
+
+use crate::{CallStack, Entry, Grid, Map, Memory, Mode, Space, Step, log::Log, map::Hit};
+use grader_protocol::{Action, Actor, Gap, Problem};
+use happens_before::HappensBefore;
+use shadow::{Cell, FIRST, Instruction, Record, SECOND, Shadow, WRITE};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
+
+/// The most bytes that one launch may spend on shadow cells.
+const BUDGET: usize = 3 << 30;
+/// A cell need not be wider than the widest value that one instruction moves.
+const WIDEST_CELL: usize = 16;
+
+/// The earlier and the later instruction of a race.
+type Pair = (Instruction, Instruction);
+
+/// An earlier access that conflicts with the running one.
+struct Conflict {
+    earlier: Record,
+    /// The offsets of the bytes whose value decides, if the conflict is excused when they do not change.
+    unless_unchanged: Option<Range<usize>>,
+}
+
+/// A write that is a race only if it changes the value, which shows once the store has happened.
+struct PendingWrite {
+    region: usize,
+    offsets: Range<usize>,
+    before: Vec<u8>,
+    pair: Pair,
+    entry: Entry,
+}
+
+/// A read that may turn out to prime a conditional atomic.
+#[derive(Clone, Copy, Default)]
+struct RecentRead {
+    address: usize,
+    instruction: Instruction,
+}
+
+pub struct Races {
+    order: HappensBefore,
+    shadows: Vec<Shadow>,
+    /// The running thread's last two reads.
+    recent_reads: [RecentRead; 2],
+    /// The indices of the shared regions.
+    shared: Vec<usize>,
+    budget: usize,
+    over_budget: bool,
+    has_fast_path: bool,
+    pending: Vec<PendingWrite>,
+    /// The first race of each pair, with how many were found before it.
+    found: BTreeMap<Pair, (usize, Entry)>,
+    priming_reads: BTreeSet<Instruction>,
+}
+
+impl Races {
+    pub fn new(grid: &Grid, map: &Map, shortcuts: bool) -> Self {
+        let regions = map.regions();
+        let widest_cell = if shortcuts { WIDEST_CELL } else { 1 };
+        Self {
+            order: HappensBefore::new(grid.threads_per_block()),
+            shadows: regions.iter().map(|region| Shadow::new(region.len, widest_cell)).collect(),
+            recent_reads: Default::default(),
+            shared: (0..regions.len()).filter(|&index| regions[index].space == Space::Shared).collect(),
+            budget: BUDGET,
+            over_budget: false,
+            has_fast_path: shortcuts,
+            pending: Vec::new(),
+            found: BTreeMap::new(),
+            priming_reads: BTreeSet::new(),
+        }
+    }
+
+    #[inline]
+    pub fn check(&mut self, hit: &Hit<impl CallStack>, memory: &impl Memory, log: &Log) {
+        let &Hit { access, region, index, offset } = hit;
+        let (thread, mode, action) = (access.by.id.thread, access.mode, hit.action());
+        // A read proves nothing about the last write: a struct copy announces its write, then its read, and then stores.
+        if action != Action::Read {
+            self.resolve_pending(memory);
+        }
+        let instruction = Instruction::new(access.by.stack.origin(), mode);
+        let current = Record { thread: self.order.number(thread), time: self.order.now, instruction };
+        let (shadow, recent_reads) = (&mut self.shadows[index], &mut self.recent_reads);
+        if action == Action::Read {
+            *recent_reads = [RecentRead { address: access.address, instruction }, recent_reads[0]];
+        } else if mode == Mode::ConditionalAtomic {
+            let priming = recent_reads.iter().filter(|read| read.address == access.address);
+            self.priming_reads.extend(priming.map(|read| read.instruction));
+        }
+        if !mode.is_plain() {
+            self.order.synchronize(thread, access.address, action);
+        }
+        let Some(cells) = shadow.cells(offset, access.size, &mut self.budget) else {
+            self.over_budget = true;
+            return;
+        };
+        let order = &self.order;
+        let is_unordered = |cell: &Cell, slot| {
+            let earlier = shadow::load(cell, slot);
+            earlier.time != 0 && !order.precedes(earlier.thread, earlier.time, thread)
+        };
+        // By far the commonest case is a plain read of what others have at most read.
+        if let (Mode::Read, [cell]) = (mode, &mut *cells)
+            && self.has_fast_path
+            && !is_unordered(cell, WRITE)
+            && shadow::has_only_plain_reads(cell)
+        {
+            shadow::store(cell, if is_unordered(cell, FIRST) { SECOND } else { FIRST }, current);
+            return;
+        }
+        let (parts, mut conflicts) = (cells.len(), Vec::new());
+        for (part, cell) in cells.iter_mut().enumerate() {
+            let unordered = [is_unordered(cell, WRITE), is_unordered(cell, FIRST), is_unordered(cell, SECOND)];
+            for slot in (0..unordered.len()).filter(|&slot| unordered[slot]) {
+                let earlier = shadow::load(cell, slot);
+                // Without a fence, or in shared memory within a warp, `volatile` only assumes lockstep.
+                let may_signal = || {
+                    order.launch_has_fenced
+                        && (region.space == Space::Global || !order.same_warp(earlier.thread, thread))
+                };
+                if modes_conflict(earlier.instruction.mode(), mode, may_signal) {
+                    // Repeating an unordered write changes nothing, for its writer or for any reader since.
+                    let may_repeat = action == Action::Write && unordered[WRITE];
+                    let width = access.size / parts;
+                    let start = offset + part * width;
+                    conflicts.push(Conflict { earlier, unless_unchanged: may_repeat.then_some(start..start + width) });
+                }
+            }
+            shadow::store(cell, slot_for(action, cell, unordered[FIRST]), current);
+        }
+        for conflict in conflicts {
+            self.report(hit, instruction, conflict, memory, log);
+        }
+    }
+
+    pub fn step<S>(&mut self, step: &Step<S>, memory: &impl Memory) {
+        self.end_turn(memory);
+        self.order.step(step);
+        if let Step::BlockStarts(_) = step {
+            self.shared.iter().for_each(|&index| self.shadows[index].clear());
+        }
+    }
+
+    #[inline]
+    pub fn end_turn(&mut self, memory: &impl Memory) {
+        self.resolve_pending(memory);
+        self.recent_reads = Default::default();
+    }
+
+    /// Adds the races to the log, in the order in which they were found.
+    pub fn finish(self, log: &mut Log, gaps: &mut Vec<Gap>) {
+        gaps.extend(self.over_budget.then_some(Gap::BufferTooLarge));
+        let primes =
+            |read, other: Instruction| self.priming_reads.contains(&read) && other.mode().action() == Action::Atomic;
+        let unexcused = self.found.into_iter().filter(|&((a, b), _)| !primes(a, b) && !primes(b, a));
+        let mut races: Vec<_> = unexcused.map(|(_, race)| race).collect();
+        races.sort_by_key(|&(rank, _)| rank);
+        log.entries.extend(races.into_iter().map(|(_, entry)| entry));
+    }
+
+    #[cold]
+    fn report(
+        &mut self,
+        hit: &Hit<impl CallStack>,
+        instruction: Instruction,
+        Conflict { earlier, unless_unchanged }: Conflict,
+        memory: &impl Memory,
+        log: &Log,
+    ) {
+        let pair = (earlier.instruction, instruction);
+        if log.has_control_fault || self.found.contains_key(&pair) {
+            return;
+        }
+        let thread = log.grid.thread(self.order.id(earlier.thread));
+        let problem = Problem::Race {
+            touch: hit.touch(),
+            earlier: Actor { thread: Some(thread), trace: vec![earlier.instruction.site()] },
+            earlier_action: earlier.instruction.mode().action(),
+        };
+        let entry = log.entry(hit.access.by, problem);
+        match unless_unchanged {
+            Some(offsets) => {
+                let before = memory.bytes(hit.index, offsets.clone()).to_vec();
+                self.pending.push(PendingWrite { region: hit.index, offsets, before, pair, entry });
+            }
+            None => self.keep(pair, entry),
+        }
+    }
+
+    fn keep(&mut self, pair: Pair, entry: Entry) {
+        let rank = self.found.len();
+        self.found.entry(pair).or_insert((rank, entry));
+    }
+
+    /// Must be called only when the running thread's last write has been stored.
+    #[inline]
+    fn resolve_pending(&mut self, memory: &impl Memory) {
+        if !self.pending.is_empty() {
+            self.keep_changing_writes(memory);
+        }
+    }
+
+    #[cold]
+    fn keep_changing_writes(&mut self, memory: &impl Memory) {
+        while let Some(PendingWrite { region, offsets, before, pair, entry }) = self.pending.pop() {
+            if *memory.bytes(region, offsets) != before {
+                self.keep(pair, entry);
+            }
+        }
+    }
+}
+
+/// Whether two unordered accesses by different threads conflict.
+#[inline]
+fn modes_conflict(earlier: Mode, later: Mode, may_signal: impl FnOnce() -> bool) -> bool {
+    match (earlier.action(), later.action()) {
+        (Action::Read, Action::Read) | (Action::Atomic, Action::Atomic) => false,
+        _ => earlier.is_plain() || later.is_plain() || !may_signal(),
+    }
+}
+
+/// Chooses a slot so that the oldest unordered access stays, as a later thread is likeliest to race with that.
+#[inline]
+fn slot_for(action: Action, cell: &Cell, first_is_unordered: bool) -> usize {
+    let first_is_atomic = || shadow::load(cell, FIRST).instruction.mode().action() == Action::Atomic;
+    match action {
+        Action::Write => WRITE,
+        Action::Read | Action::Atomic if first_is_unordered => SECOND,
+        // A thread's read must not displace its own atomic, which later plain accesses race with.
+        Action::Read if first_is_atomic() => SECOND,
+        Action::Read | Action::Atomic => FIRST,
+    }
+}

@@ -1,0 +1,30 @@
+//! Traps: checks that the compiler's undefined-behaviour sanitizer, or CUDA's headers, put into the kernel itself.
+//!
+//! The kernel finds these faults, and this module only decides what follows. A GPU does not stop at a division by
+//! zero or at a cast out of range, so the launch goes on. Every other trap ends it. Signed overflow and shifts that
+//! are too wide are not checked.
+
+use crate::{
+    CallStack, Flow, Position,
+    log::{Kind, Log},
+};
+use grader_protocol::Problem;
+
+pub fn check(at: Position<impl CallStack>, problem: Problem, log: &mut Log) -> Flow {
+    match problem {
+        Problem::CastOutOfRange { .. } => {
+            log.once(Kind::Arithmetic, at, || problem);
+            Flow::Continue
+        }
+        // The CPU would trap on the division itself, so this thread cannot go on.
+        Problem::DivisionByZero => {
+            log.once(Kind::Arithmetic, at, || problem);
+            log.has_control_fault = true;
+            Flow::EndThread
+        }
+        _ => {
+            log.fatal(at, problem);
+            Flow::EndLaunch
+        }
+    }
+}

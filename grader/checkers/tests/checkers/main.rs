@@ -1,0 +1,11 @@
+//! Tests of the checkers, from lists of accesses. Each fault stands beside correct look-alikes that must stay silent.
+
+mod addresses;
+mod control;
+mod executor;
+mod race;
+mod read_only;
+mod records;
+mod signature;
+mod traffic;
+mod uninitialized;
