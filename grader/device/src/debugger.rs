@@ -1,6 +1,7 @@
-//! Lets gdb stop in one CUDA thread without a look at all the others. `debugger/cuda.py` is the other side.
+//! Lets gdb stop in one CUDA thread without stopping in all the others. `debugger/cuda.py` is the other side.
 
-use crate::executor::Grid;
+use crate::executor::Invocation;
+use grader_checkers::{Grid, ThreadId};
 use grader_protocol::FOCUS_VARIABLE;
 use std::sync::{
     LazyLock,
@@ -15,14 +16,15 @@ static FOCUS: [AtomicU64; 7] = [const { AtomicU64::new(u64::MAX) }; 7];
 #[unsafe(export_name = "graderState")]
 static STATE: [AtomicU64; 3] = [const { AtomicU64::new(0) }; 3];
 
-/// Whether a debugger has asked for one worker, so that threads run in one order.
+/// Whether a debugger is attached, which needs threads to run in one order. The first use sets the focus.
 pub static ATTACHED: LazyLock<bool> = LazyLock::new(|| {
-    let focus = std::env::var(FOCUS_VARIABLE);
-    let numbers = focus.iter().flat_map(|focus| focus.split(' ')).filter_map(|number| number.parse().ok());
+    let Ok(focus) = std::env::var(FOCUS_VARIABLE) else { return false };
+    let numbers = focus.split(' ').filter_map(|number| number.parse().ok());
     FOCUS.iter().zip(numbers).for_each(|(slot, number)| slot.store(number, Relaxed));
-    focus.is_ok()
+    true
 });
 
+/// What the thread in focus has just done. `debugger/cuda.py` has the same numbers.
 #[derive(Clone, Copy)]
 pub enum Turn {
     Runs,
@@ -30,15 +32,15 @@ pub enum Turn {
     Returns,
 }
 
-pub fn launches(grid: &Grid) {
-    STATE[0].store(grid.number.into(), Relaxed);
-    STATE[1].store(grid.invoke as usize as u64, Relaxed);
+pub fn announce_launch(invocation: &Invocation) {
+    STATE[0].store(invocation.grid.launch.into(), Relaxed);
+    STATE[1].store(invocation.invoke as usize as u64, Relaxed);
 }
 
 /// Tells the debugger, if this is the thread in focus.
 #[cold]
-pub fn tell(launch: u32, block: [u32; 3], thread: [u32; 3], turn: Turn) {
-    let place = [launch].into_iter().chain(block).chain(thread);
+pub fn tell(grid: &Grid, id: ThreadId, turn: Turn) {
+    let place = [grid.launch].into_iter().chain(grid.block_idx(id.block)).chain(grid.thread_idx(id.thread));
     if place.zip(&FOCUS).all(|(number, wanted)| u64::from(number) == wanted.load(Relaxed)) {
         STATE[2].store(turn as u64, Relaxed);
         focus_turns();

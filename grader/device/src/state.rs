@@ -1,25 +1,31 @@
 //! Everything that the device remembers between calls, behind one lock.
 
-use crate::{driver::Error, memory::Memory, module::Module};
-use grader_protocol::{Actor, Breakage, Event, Fault, Problem, Reason, Summary};
-use std::{
-    cell::Cell,
-    sync::{Mutex, MutexGuard, PoisonError},
+use crate::{
+    driver::Error,
+    follow::Writers,
+    frame::{self, Frame, Stack},
+    memory::Memory,
+    module::Module,
 };
+use grader_checkers::CallStack;
+use grader_protocol::{Actor, Breakage, Event, Fault, Problem, Reason, Summary};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub struct Device {
     pub memory: Memory,
     pub modules: Vec<&'static Module>,
     /// The byte that fills fresh memory.
     pub poison: u8,
+    /// Whether launches run under every checker, or only under those that keep no history.
     pub checked: bool,
     pub summary: Summary,
     /// After a kernel faults, a real driver fails every later call in the same way.
-    pub sticky: Option<Error>,
-    /// What kernels printed, held until the host synchronises, as a GPU does.
+    pub sticky_error: Option<Error>,
+    /// What kernels printed is held until the host synchronises, as it is on a GPU.
     pub printed: Vec<u8>,
-    /// In a measured run, the address and the bytes of a download that the host has not waited for.
-    pub withheld: Option<(usize, Vec<u8>)>,
+    pub writers: Writers,
+    /// In a measured run, the address and the right bytes of a download that the host has not waited for.
+    delayed_download: Option<(usize, Vec<u8>)>,
 }
 
 static DEVICE: Mutex<Device> = Mutex::new(Device {
@@ -28,45 +34,54 @@ static DEVICE: Mutex<Device> = Mutex::new(Device {
     poison: 0,
     checked: true,
     summary: Summary { launches: 0, zeroed: false, launch_refused: false, kernel_seconds: 0.0, copy_seconds: 0.0 },
-    sticky: None,
+    sticky_error: None,
     printed: Vec::new(),
-    withheld: None,
+    writers: Writers::new(),
+    delayed_download: None,
 });
 
-thread_local! {
-    /// The frame of the runtime-API call in progress, which gives a whole program's refusals a line.
-    pub static CALLER: Cell<usize> = const { Cell::new(0) };
-}
-
+/// A launch holds this lock until it ends, so no kernel runs while anyone else has it.
 pub fn device() -> MutexGuard<'static, Device> {
     DEVICE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Device {
-    /// The host has waited for the device.
+    /// Does what must have happened once the host has waited for the device.
     pub fn synchronize(&mut self) {
-        self.memory.settle();
-        self.deliver();
+        self.memory.clear_unfinished();
+        self.finish_download();
         print(&std::mem::take(&mut self.printed));
     }
 
-    /// Ends a download that was withheld.
-    pub fn deliver(&mut self) {
-        if let Some((address, bytes)) = self.withheld.take() {
-            // SAFETY: the copy checked this range, and freeing memory synchronises first.
+    /// Inverts the bytes of a download until [`Self::finish_download`], so that a host that reads too early gets wrong
+    /// bytes every time, and not only by chance.
+    ///
+    /// # Safety
+    /// The range must lie in one live allocation, and no reference into it may be alive.
+    pub unsafe fn delay_download(&mut self, address: usize, len: usize) {
+        // SAFETY: the contract allows this slice.
+        let bytes = unsafe { std::slice::from_raw_parts_mut(address as *mut u8, len) };
+        self.delayed_download = Some((address, bytes.to_vec()));
+        bytes.iter_mut().for_each(|byte| *byte = !*byte);
+    }
+
+    pub fn finish_download(&mut self) {
+        let Some((address, bytes)) = self.delayed_download.take() else { return };
+        if self.memory.room_at(address).is_some_and(|room| room >= bytes.len()) {
+            // SAFETY: the range lies in a live allocation.
             unsafe { std::ptr::copy_nonoverlapping(bytes.as_ptr(), address as *mut u8, bytes.len()) };
         }
     }
 
-    /// Reports something that the host did, at the line of `frame` if that is not 0.
-    pub fn report(&self, problem: Problem, frame: usize) {
-        let trace = self.modules.first().map(|module| module.trace(frame)).unwrap_or_default();
+    /// Reports something that the host did, at the line of `frame` if there is one.
+    pub fn report(&self, problem: Problem, frame: Frame) {
+        let trace = self.modules.first().map(|&module| Stack { module, frame }.trace()).unwrap_or_default();
         Event::Fault(Fault { launch: self.summary.launches, problem, by: Actor { thread: None, trace } }).emit();
     }
 
-    /// Refuses a call as a real driver does, and adds the reason, which a real driver keeps to itself.
+    /// Refuses a call as a real driver does, and reports the reason, which a real driver does not give.
     pub fn refuse(&self, error: Error, reason: Reason) -> Error {
-        self.report(Problem::Refused { error: error.name().into(), reason }, CALLER.get());
+        frame::with_api_call(|frame| self.report(Problem::Refused { error: error.name().into(), reason }, frame));
         error
     }
 }
@@ -74,7 +89,7 @@ impl Device {
 /// Writes through C's buffer, to keep the order with a whole program's own `printf`.
 pub fn print(text: &[u8]) {
     unsafe extern "C" {
-        static stdout: *mut libc::FILE;
+        static mut stdout: *mut libc::FILE;
     }
     if !text.is_empty() {
         // SAFETY: the pointer and the length are a slice's, and `stdout` is the C library's.

@@ -1,4 +1,4 @@
-//! Calls time on a block that never ends, however long a launch of many blocks may take.
+//! Stops a block that never ends, however long a launch of many blocks may take.
 
 use grader_protocol::{BLOCK_LIMIT_VARIABLE, Event};
 use std::{
@@ -9,6 +9,10 @@ use std::{
     time::{Duration, Instant},
 };
 
+/// Setting the timer is a system call, so it is done no more often than this.
+const FEEDING_INTERVAL: Duration = Duration::from_millis(100);
+
+/// The seconds of processor time that one block may take.
 static LIMIT: LazyLock<Option<i64>> = LazyLock::new(|| std::env::var(BLOCK_LIMIT_VARIABLE).ok()?.parse().ok());
 static START: LazyLock<Instant> = LazyLock::new(Instant::now);
 /// The last second in which progress was reported.
@@ -18,7 +22,7 @@ static REPORTED: AtomicU64 = AtomicU64::new(0);
 pub struct Watchdog {
     timer: libc::timer_t,
     seconds: i64,
-    fed: Option<Instant>,
+    last_fed: Option<Instant>,
 }
 
 impl Watchdog {
@@ -30,17 +34,17 @@ impl Watchdog {
             (event.sigev_notify, event.sigev_signo) = (libc::SIGEV_SIGNAL, libc::SIGXCPU);
             libc::timer_create(libc::CLOCK_THREAD_CPUTIME_ID, &mut event, &mut timer)
         };
-        (status == 0).then(|| Self { timer, seconds, fed: None })
+        (status == 0).then(|| Self { timer, seconds, last_fed: None })
     }
 
     pub fn feed(&mut self, launch: u32) {
-        if self.fed.is_none_or(|fed| fed.elapsed() > Duration::from_millis(100)) {
-            self.fed = Some(Instant::now());
+        if self.last_fed.is_none_or(|fed| fed.elapsed() > FEEDING_INTERVAL) {
+            self.last_fed = Some(Instant::now());
             let second = START.elapsed().as_secs();
             if REPORTED.fetch_max(second, Relaxed) < second {
                 Event::Progress { launch }.emit();
             }
-            // It repeats, as a signal that comes between two threads is let go.
+            // The timer repeats, because the handler ignores a signal that comes between two CUDA threads.
             let it_interval = libc::timespec { tv_sec: 0, tv_nsec: 50_000_000 };
             let setting =
                 libc::itimerspec { it_interval, it_value: libc::timespec { tv_sec: self.seconds, tv_nsec: 0 } };

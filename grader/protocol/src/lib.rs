@@ -33,5 +33,7 @@ pub const MEASURE_VARIABLE: &str = "GRADER_MEASURE";
 pub const TIME_VARIABLE: &str = "GRADER_TIME";
 /// Set when launches are to succeed and do nothing.
 pub const IDLE_VARIABLE: &str = "GRADER_IDLE";
+/// Set by tests to turn off every shortcut of the CPU device's checkers, which must change no finding.
+pub const NO_SHORTCUTS_VARIABLE: &str = "GRADER_NO_SHORTCUTS";
 /// The name that the CPU device gives itself.
 pub const CPU_DEVICE_NAME: &str = "grader CPU device";

@@ -8,7 +8,7 @@ pub fn tests(suite: &mut Suite) {
         managed_and_registered_memory_work,
         reading_managed_memory_too_early_is_a_race,
         a_failing_exit_status_is_a_finding, a_copy_past_a_host_buffer_is_out_of_bounds, rarer_forms_of_valid_cuda_work, a_typo_is_a_compile_error_and_a_lacking_feature_is_not,
-        an_endless_block_is_a_timeout,
+        an_endless_block_is_a_timeout, a_wild_volatile_read_is_out_of_bounds_even_where_its_thread_gives_way,
     );
 }
 
@@ -147,4 +147,11 @@ fn a_typo_is_a_compile_error_and_a_lacking_feature_is_not() {
 fn an_endless_block_is_a_timeout() {
     let lab = program(Device::Cpu, "int main();\n__global__ void k() { for (;;) {} }\nint main() { k<<<1, 1>>>(); }");
     lab.grader("exec a.cu --json --time-limit 1").report().is("timeout").at("a.cu", 2);
+}
+
+/// A thread gives way just before its 128th volatile read is checked, and the scheduler looks at what it polls.
+fn a_wild_volatile_read_is_out_of_bounds_even_where_its_thread_gives_way() {
+    let text = "__global__ void k(volatile int* v) { for (int i = 1; i <= 128; i++) int seen = v[i / 128 << 20]; }
+        int main() { int* v; cudaMalloc(&v, 4); cudaMemset(v, 0, 4); k<<<1, 1>>>(v); }";
+    program(Device::Cpu, text).grader("exec a.cu --json").report().is("out-of-bounds").at("a.cu", 1);
 }

@@ -1,9 +1,12 @@
 //! The device, its one context, and the start and end of a run.
 
-use super::{Error, Out, api, call, error::STATUSES, limits, wait};
+use super::{Error, Out, SUCCESS, Status, api, call, error, limits, wait};
 use crate::{memory::CAPACITY, signals, state::device};
 use grader_protocol::{CPU_DEVICE_NAME, Summary};
-use std::{cell::Cell, ffi::c_char};
+use std::{
+    cell::Cell,
+    ffi::{CStr, c_char},
+};
 
 const CONTEXT: usize = 1;
 
@@ -24,42 +27,47 @@ extern "C" fn end_run() -> Summary {
     device.summary
 }
 
-fn describe(status: i32, out: Out<*const c_char>, name: bool) -> i32 {
-    match STATUSES.iter().find(|known| known.0 == status) {
-        Some(known) => out.answer(if name { known.1 } else { known.2 }.as_ptr()),
-        None => Error::InvalidValue as i32,
-    }
+fn answer_text(out: Out<*const c_char>, text: Option<&'static CStr>) -> Status {
+    text.map_or(Error::InvalidValue as Status, |text| out.answer(text.as_ptr()))
 }
 
 api! {
     fn cuInit(_: u32) {
         signals::install();
-        0
+        SUCCESS
     }
     fn cuDriverGetVersion(version: Out<i32>) { version.answer(13000) }
-    fn cuGetErrorName(status: i32, name: Out<*const c_char>) { describe(status, name, true) }
-    fn cuGetErrorString(status: i32, text: Out<*const c_char>) { describe(status, text, false) }
+    fn cuGetErrorName(status: i32, name: Out<*const c_char>) { answer_text(name, error::name(status)) }
+    fn cuGetErrorString(status: i32, text: Out<*const c_char>) { answer_text(text, error::description(status)) }
 
     fn cuDeviceGetCount(count: Out<i32>) { count.answer(1) }
     fn cuDeviceGet(handle: Out<i32>, ordinal: i32) {
-        if ordinal == 0 { handle.answer(0) } else { Error::InvalidDevice as i32 }
+        if ordinal == 0 { handle.answer(0) } else { Error::InvalidDevice as Status }
     }
     fn cuDeviceGetName(name: *mut u8, capacity: i32, _: i32) {
-        let kept = CPU_DEVICE_NAME.bytes().take((capacity as usize).saturating_sub(1));
-        kept.chain([0]).enumerate().map(|(index, byte)| Out(name.wrapping_add(index)).answer(byte)).max().unwrap_or(0)
+        if name.is_null() || capacity < 1 {
+            return Error::InvalidValue as Status;
+        }
+        let len = CPU_DEVICE_NAME.len().min(capacity as usize - 1);
+        // SAFETY: the API asks the caller for `capacity` bytes, which hold this much of the name and a terminator.
+        unsafe {
+            std::ptr::copy_nonoverlapping(CPU_DEVICE_NAME.as_ptr(), name, len);
+            name.add(len).write(0);
+        }
+        SUCCESS
     }
     fn cuDeviceGetUuid(uuid: Out<[u8; 16]>, _: i32) { uuid.answer([0; 16]) }
     fn cuDeviceTotalMem_v2(bytes: Out<usize>, _: i32) { bytes.answer(CAPACITY) }
     fn cuDeviceGetAttribute(value: Out<i32>, attribute: u32, _: i32) {
-        limits::attribute(attribute).map_or(Error::InvalidValue as i32, |found| value.answer(found as i32))
+        limits::attribute(attribute).map_or(Error::InvalidValue as Status, |found| value.answer(found as i32))
     }
 
     fn cuDevicePrimaryCtxRetain(context: Out<usize>, _: i32) { context.answer(CONTEXT) }
-    fn cuDevicePrimaryCtxRelease_v2(_: i32) { 0 }
+    fn cuDevicePrimaryCtxRelease_v2(_: i32) { SUCCESS }
     fn cuCtxGetCurrent(context: Out<usize>) { context.answer(CURRENT.get()) }
     fn cuCtxSetCurrent(context: usize) {
         CURRENT.set(context);
-        0
+        SUCCESS
     }
     fn cuCtxSynchronize() { wait() }
     fn cuCtxSetFlags(_: u32) { call(|_| Ok(())) }

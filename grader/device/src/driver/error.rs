@@ -1,5 +1,6 @@
 //! The driver's errors. cudarc reads a status as an enum, so only real values may be returned.
 
+use super::Status;
 use std::ffi::CStr;
 
 macro_rules! errors {
@@ -8,7 +9,7 @@ macro_rules! errors {
         pub enum Error { $($variant = $code),* }
 
         /// Each status with its name and its description.
-        pub const STATUSES: &[(i32, &CStr, &CStr)] = &[(0, c"CUDA_SUCCESS", c"no error"), $(($code, $name, $text)),*];
+        const STATUSES: &[(Status, &CStr, &CStr)] = &[(0, c"CUDA_SUCCESS", c"no error"), $(($code, $name, $text)),*];
     };
 }
 
@@ -28,6 +29,14 @@ errors! {
 
 impl Error {
     pub fn name(self) -> &'static str {
-        STATUSES.iter().find(|status| status.0 == self as i32).and_then(|status| status.1.to_str().ok()).unwrap_or("")
+        name(self as Status).and_then(|name| name.to_str().ok()).unwrap_or("")
     }
+}
+
+pub fn name(status: Status) -> Option<&'static CStr> {
+    STATUSES.iter().find(|&&(code, ..)| code == status).map(|&(_, name, _)| name)
+}
+
+pub fn description(status: Status) -> Option<&'static CStr> {
+    STATUSES.iter().find(|&&(code, ..)| code == status).map(|&(.., description)| description)
 }

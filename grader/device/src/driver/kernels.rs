@@ -1,103 +1,127 @@
-//! Loading a kernel file, and asking about and launching its kernels.
+//! Asking about a kernel, and launching it. A kernel's handle is its address, which is compared and never followed.
 
-use super::{Error, Out, api, call, limits};
+use super::{Error, Out, Status, api, call, limits};
 use crate::{
     calls,
-    checkers::signature,
-    executor::{Grid, WARP},
+    executor::Invocation,
     launch::Launch,
     module::{Kernel, Module},
-    signals::EXPLANATION,
+    signals,
     state::Device,
 };
-use grader_protocol::{Actor, Call, Class, Event, Fault, LaunchShape, Problem, Reason};
-use std::{
-    ffi::{CStr, OsStr, c_char},
-    os::unix::ffi::OsStrExt,
-    sync::atomic::Ordering::Relaxed,
-};
+use grader_checkers::{Grid, WARP, signature};
+use grader_protocol::{Actor, Call, Class, Event, Fault, LaunchShape, Problem, Reason, SIGNATURES_VARIABLE, Signature};
+use std::sync::{LazyLock, atomic::Ordering::Relaxed};
 
 /// The `CUfunction_attribute` that lifts the limit on dynamic shared memory.
 const MAX_DYNAMIC_SHARED: u32 = 8;
 
-fn text<'a>(pointer: *const c_char) -> Result<&'a CStr, Error> {
-    // SAFETY: the API asks the caller for a C string.
-    (!pointer.is_null()).then(|| unsafe { CStr::from_ptr(pointer) }).ok_or(Error::InvalidValue)
-}
+static SIGNATURES: LazyLock<Vec<Signature>> = LazyLock::new(|| {
+    std::env::var(SIGNATURES_VARIABLE).ok().and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
+});
 
-fn module(device: &Device, handle: usize) -> Result<&'static Module, Error> {
-    device.modules.get(handle.wrapping_sub(1)).copied().ok_or(Error::InvalidHandle)
-}
+/// Gives the dynamic shared memory that a block of this many threads needs.
+type SharedFor = Option<extern "C" fn(i32) -> usize>;
 
 fn kernel(device: &Device, handle: *const Kernel) -> Result<(&'static Module, &'static Kernel), Error> {
-    let find = |module: &&'static Module| Some((*module, module.kernels.iter().find(|&k| std::ptr::eq(k, handle))?));
-    device.modules.iter().find_map(find).ok_or(Error::InvalidHandle)
-}
-
-fn load(device: &mut Device, path: &CStr) -> Result<usize, Error> {
-    let file = std::fs::read(OsStr::from_bytes(path.to_bytes())).map_err(|_| Error::FileNotFound)?;
-    let opened = Module::open(path, &file).ok_or(Error::InvalidImage)?;
-    if let Some(index) = device.modules.iter().position(|known| known.locals as usize == opened.locals as usize) {
-        device.modules[index].reset();
-        return Ok(index + 1);
-    }
-    device.modules.push(Box::leak(Box::new(opened)));
-    Ok(device.modules.len())
+    let mut kernels =
+        device.modules.iter().flat_map(|&module| module.kernels.iter().map(move |kernel| (module, kernel)));
+    kernels.find(|&(_, kernel)| std::ptr::eq(kernel, handle)).ok_or(Error::InvalidHandle)
 }
 
 fn max_dynamic_shared(kernel: &Kernel) -> usize {
     kernel.max_dynamic_shared.load(Relaxed).max(limits::SHARED.saturating_sub(kernel.static_shared))
 }
 
-/// Copies the arguments into 16-byte slots, as the launch must not depend on the host's memory.
-fn copy_arguments(device: &Device, kernel: &Kernel, arguments: *const *const u8) -> (Vec<u128>, Vec<usize>) {
-    let parameters = signature::parameters(kernel);
-    let problem = Problem::MissingArguments { kernel: kernel.name.clone(), needed: parameters.len() };
-    EXPLANATION.set(Some(Fault { launch: device.summary.launches, problem, by: Actor::default() }));
-    let (mut slots, mut pointers) = (Vec::new(), Vec::new());
-    for (index, (class, size)) in parameters.into_iter().enumerate() {
-        let first = slots.len();
-        slots.resize(first + size.div_ceil(size_of::<u128>()), 0u128);
-        // SAFETY: the API asks the caller for one pointer for each parameter. A host that passes
-        // too few crashes here as it does in a real driver, and the handler says why.
-        unsafe { std::ptr::copy_nonoverlapping(*arguments.add(index), slots[first..].as_mut_ptr().cast(), size) };
-        pointers.push(if class == Class::Pointer { slots[first] as usize } else { 0 });
-    }
-    EXPLANATION.set(None);
-    (slots, pointers)
+/// Returns which parameters are read-only, or reports that they differ from the exercise's.
+fn check_signature(device: &Device, module: &Module, kernel: &Kernel) -> Result<Vec<bool>, Error> {
+    signature::check(&SIGNATURES, &kernel.name, &kernel.parameters).map_err(|problem| {
+        let by = Actor { thread: None, trace: module.site(kernel.function).into_iter().collect() };
+        Event::Fault(Fault { launch: device.summary.launches, problem: *problem, by }).emit();
+        Error::InvalidValue
+    })
+}
+
+/// A launch's own copy of its arguments, so that it does not depend on the host's memory.
+#[derive(Default)]
+struct Arguments {
+    /// Each argument starts a 16-byte slot, where the kernel's `invoke` looks for it.
+    slots: Vec<u128>,
+    /// Each argument's value if it is a pointer, else 0.
+    pointers: Vec<usize>,
+}
+
+/// A host that passes too few arguments crashes here, as it does in a real driver, and the signal handler says why.
+///
+/// # Safety
+/// `arguments` must hold a pointer to a value for each of the kernel's parameters.
+unsafe fn copy_arguments(device: &Device, kernel: &Kernel, arguments: *const *const u8) -> Arguments {
+    let problem = Problem::MissingArguments { kernel: kernel.name.clone(), needed: kernel.parameters.len() };
+    let explanation = Fault { launch: device.summary.launches, problem, by: Actor::default() };
+    signals::explaining_crash(&explanation, || {
+        let Arguments { mut slots, mut pointers } = Arguments::default();
+        for (index, &(class, size)) in kernel.parameters.iter().enumerate() {
+            let first = slots.len();
+            slots.resize(first + size.div_ceil(size_of::<u128>()), 0);
+            // SAFETY: the contract covers the source, and the new slots have room for `size` bytes.
+            unsafe { std::ptr::copy_nonoverlapping(*arguments.add(index), slots[first..].as_mut_ptr().cast(), size) };
+            pointers.push(if class == Class::Pointer { slots[first] as usize } else { 0 });
+        }
+        Arguments { slots, pointers }
+    })
+}
+
+fn record_launch(kernel: &Kernel, grid: Grid, dynamic_shared: usize) {
+    let threads = grid.threads_per_block();
+    calls::record(|| {
+        Call::Launch(LaunchShape {
+            kernel: kernel.name.clone(),
+            blocks: grid.blocks(),
+            threads,
+            resident: limits::resident_blocks(threads, kernel.static_shared + dynamic_shared),
+            capacity: limits::THREADS_PER_MULTIPROCESSOR,
+            multiprocessors: limits::multiprocessors(),
+        })
+    });
+}
+
+/// A whole program passes no handle, and is answered as for a kernel without shared memory.
+fn resident_blocks(blocks: Out<i32>, function: *const Kernel, threads: i32, shared: usize) -> Status {
+    call(|device| {
+        let static_shared = kernel(device, function).map_or(0, |(_, kernel)| kernel.static_shared);
+        blocks.put(limits::resident_blocks(threads as usize, shared.saturating_add(static_shared)) as i32)
+    })
+}
+
+/// Answers with the block size that keeps the most threads resident, and the grid that fills the device with those.
+fn best_block_size(
+    grid: Out<i32>,
+    block: Out<i32>,
+    function: *const Kernel,
+    shared_for: SharedFor,
+    shared: usize,
+    limit: i32,
+) -> Status {
+    call(|device| {
+        let known = kernel(device, function).map(|(_, kernel)| (kernel.static_shared, kernel.max_threads));
+        let (static_shared, max_threads) = known.unwrap_or((0, limits::THREADS));
+        let largest = if limit > 0 { max_threads.min(limit as usize) } else { max_threads };
+        let resident = |threads: usize| {
+            let dynamic_shared = shared_for.map_or(shared, |bytes_for| bytes_for(threads as i32));
+            limits::resident_blocks(threads, static_shared + dynamic_shared)
+        };
+        let sizes = (WARP..largest).step_by(WARP).chain([largest]);
+        let best = sizes.max_by_key(|&threads| threads * resident(threads)).unwrap_or(largest);
+        grid.put((resident(best) * limits::multiprocessors()) as i32).and(block.put(best as i32))
+    })
 }
 
 api! {
-    fn cuModuleLoad(handle: Out<usize>, path: *const c_char) { call(|device| handle.put(load(device, text(path)?)?)) }
-    fn cuModuleUnload(_: usize) { call(|_| Ok(())) }
-    fn cuModuleGetFunction(function: Out<*const Kernel>, handle: usize, name: *const c_char) {
-        call(|device| {
-            let name = text(name)?.to_string_lossy();
-            let module = module(device, handle)?;
-            let Some(kernel) = module.kernels.iter().find(|kernel| kernel.name == name) else {
-                let present = module.kernels.iter().filter_map(|kernel| Some((kernel.name.clone(), module.site(kernel.entry.function)?)));
-                device.report(Problem::MissingKernel { wanted: name.into(), present: present.collect() }, 0);
-                return Err(Error::NotFound);
-            };
-            function.put(kernel)
-        })
-    }
-    fn cuModuleGetGlobal_v2(pointer: Out<usize>, len: Out<usize>, handle: usize, name: *const c_char) {
-        call(|device| {
-            let name = text(name)?.to_string_lossy();
-            let Some(variable) = module(device, handle)?.globals.iter().find(|variable| variable.symbol == name) else {
-                return Err(device.refuse(Error::NotFound, Reason::NoSuchVariable { name: name.into() }));
-            };
-            // Either result may be declined with a null pointer.
-            pointer.put(variable.at).or(len.put(variable.len))
-        })
-    }
-
     fn cuFuncGetAttribute(value: Out<i32>, attribute: u32, function: *const Kernel) {
         call(|device| {
             let (_, kernel) = kernel(device, function)?;
             value.put(match attribute {
-                0 => kernel.entry.max_threads,
+                0 => kernel.max_threads,
                 1 => kernel.static_shared,
                 4 => 32,     // registers
                 5 | 6 => 80, // PTX and binary versions
@@ -121,38 +145,26 @@ api! {
     }
     fn cuFuncSetCacheConfig(_: *const Kernel, _: u32) { call(|_| Ok(())) }
 
-    fn cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks: Out<i32>, function: *const Kernel, threads: i32, shared: usize) {
-        call(|device| {
-            let fixed = kernel(device, function).map_or(0, |(_, kernel)| kernel.static_shared);
-            blocks.put(limits::resident_blocks(threads as usize, shared.saturating_add(fixed)) as i32)
-        })
+    fn cuOccupancyMaxActiveBlocksPerMultiprocessor(
+        blocks: Out<i32>, function: *const Kernel, threads: i32, shared: usize
+    ) {
+        resident_blocks(blocks, function, threads, shared)
     }
     fn cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
         blocks: Out<i32>, function: *const Kernel, threads: i32, shared: usize, _: u32
     ) {
-        cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, threads, shared)
+        resident_blocks(blocks, function, threads, shared)
     }
     fn cuOccupancyMaxPotentialBlockSize(
-        grid: Out<i32>, block: Out<i32>, function: *const Kernel, shared_for: Option<extern "C" fn(i32) -> usize>,
-        shared: usize, limit: i32
+        grid: Out<i32>, block: Out<i32>, function: *const Kernel, shared_for: SharedFor, shared: usize, limit: i32
     ) {
-        call(|device| {
-            let known = kernel(device, function).map(|(_, kernel)| (kernel.static_shared, kernel.entry.max_threads));
-            let (fixed, most) = known.unwrap_or((0, limits::THREADS));
-            let most = if limit > 0 { most.min(limit as usize) } else { most };
-            let resident = |threads: usize| {
-                limits::resident_blocks(threads, fixed + shared_for.map_or(shared, |bytes| bytes(threads as i32)))
-            };
-            let sizes = (WARP..most).step_by(WARP).chain([most]);
-            let best = sizes.max_by_key(|&threads| threads * resident(threads)).unwrap_or(most);
-            grid.put((resident(best) * limits::multiprocessors()) as i32).and(block.put(best as i32))
-        })
+        best_block_size(grid, block, function, shared_for, shared, limit)
     }
     fn cuOccupancyMaxPotentialBlockSizeWithFlags(
-        grid: Out<i32>, block: Out<i32>, function: *const Kernel, shared_for: Option<extern "C" fn(i32) -> usize>,
-        shared: usize, limit: i32, _: u32
+        grid: Out<i32>, block: Out<i32>, function: *const Kernel, shared_for: SharedFor, shared: usize, limit: i32,
+        _: u32
     ) {
-        cuOccupancyMaxPotentialBlockSize(grid, block, function, shared_for, shared, limit)
+        best_block_size(grid, block, function, shared_for, shared, limit)
     }
 
     fn cuLaunchKernel(
@@ -161,40 +173,25 @@ api! {
     ) {
         call(|device| {
             let (module, kernel) = kernel(device, function)?;
-            let read_only = signature::check(kernel).map_err(|problem| {
-                let by = Actor { thread: None, trace: module.site(kernel.entry.function).into_iter().collect() };
-                Event::Fault(Fault { launch: device.summary.launches, problem: *problem, by }).emit();
-                Error::InvalidValue
-            })?;
-            let (slots, pointers) = copy_arguments(device, kernel, arguments);
-            let start = slots.as_ptr() as usize;
-            let grid = Grid {
-                module,
-                invoke: kernel.entry.invoke,
-                arguments: start,
-                grid_dim: [grid_x, grid_y, grid_z],
-                block_dim: [block_x, block_y, block_z],
-                number: device.summary.launches,
-            };
-            Launch {
-                grid,
+            let read_only = check_signature(device, module, kernel)?;
+            // SAFETY: the API asks the caller for one pointer for each parameter.
+            let Arguments { mut slots, pointers } = unsafe { copy_arguments(device, kernel, arguments) };
+            let packed = slots.as_mut_ptr_range();
+            let arguments = packed.start as usize..packed.end as usize;
+            let (grid_dim, block_dim) = ([grid_x, grid_y, grid_z], [block_x, block_y, block_z]);
+            let grid = Grid { grid_dim, block_dim, launch: device.summary.launches };
+            let launch = Launch {
+                invocation: Invocation { module, invoke: kernel.invoke, arguments, grid },
                 dynamic_shared: shared as usize,
-                max_threads: kernel.entry.max_threads,
+                max_threads: kernel.max_threads,
                 max_dynamic_shared: max_dynamic_shared(kernel),
-                argument_bytes: start..start + size_of_val(&slots[..]),
                 pointers,
                 read_only,
-            }
-            .run(device)?;
-            let threads = (block_x * block_y * block_z) as usize;
-            calls::record(|| Call::Launch(LaunchShape {
-                kernel: kernel.name.clone(),
-                blocks: [grid_x, grid_y, grid_z].map(u64::from).iter().product(),
-                threads,
-                resident: limits::resident_blocks(threads, kernel.static_shared + shared as usize),
-                capacity: limits::THREADS_PER_MULTIPROCESSOR,
-                multiprocessors: limits::multiprocessors(),
-            }));
+            };
+            // SAFETY: the slots are packed for this kernel of this module, and outlive the launch.
+            // `cuFuncSetAttribute` keeps the limit on shared memory low enough.
+            unsafe { launch.run(device) }?;
+            record_launch(kernel, grid, shared as usize);
             Ok(())
         })
     }

@@ -1,6 +1,6 @@
-//! The GPU that the CPU device describes itself as: compute capability 8.0, with a multiprocessor a core.
+//! The GPU that the CPU device describes itself as: compute capability 8.0, with one multiprocessor for each core.
 
-use crate::executor::WARP;
+use grader_checkers::WARP;
 
 pub const THREADS: usize = 1024;
 pub const BLOCK: [u32; 3] = [1024, 1024, 64];
@@ -14,6 +14,7 @@ const BLOCKS_PER_MULTIPROCESSOR: usize = 32;
 const SHARED_RESERVED: usize = 1 << 10;
 const LAST_ATTRIBUTE: u32 = 150;
 
+/// A measured run must give the same numbers on every machine.
 const MULTIPROCESSORS_WHEN_MEASURED: usize = 8;
 
 pub fn multiprocessors() -> usize {

@@ -1,6 +1,6 @@
 //! Streams and events.
 
-use super::{Error, Out, api, call, wait};
+use super::{Error, Out, SUCCESS, Status, api, call, wait};
 use crate::{
     calls,
     state::{Device, device},
@@ -19,7 +19,7 @@ use std::{
 const DISABLE_TIMING: u32 = 2;
 
 struct Event {
-    times: bool,
+    has_timing: bool,
     recorded: Option<Instant>,
 }
 
@@ -31,8 +31,8 @@ fn with_events<T>(body: impl FnOnce(&mut BTreeMap<usize, Event>) -> T) -> T {
     body(&mut EVENTS.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
-fn recorded(device: &Device, handle: usize) -> Result<Instant, Error> {
-    let reason = match with_events(|events| events.get(&handle).map(|event| (event.times, event.recorded))) {
+fn recorded_time(device: &Device, handle: usize) -> Result<Instant, Error> {
+    let reason = match with_events(|events| events.get(&handle).map(|event| (event.has_timing, event.recorded))) {
         Some((true, Some(instant))) => return Ok(instant),
         Some((false, _)) => Reason::EventWithoutTiming,
         Some(_) => Reason::EventNotRecorded,
@@ -41,9 +41,22 @@ fn recorded(device: &Device, handle: usize) -> Result<Instant, Error> {
     Err(device.refuse(Error::InvalidHandle, reason))
 }
 
+fn create_stream(stream: Out<usize>) -> Status {
+    call(|_| stream.put(NEXT_HANDLE.fetch_add(1, Relaxed)))
+}
+
+fn wait_for_event(handle: usize) -> Status {
+    // There is nothing to wait for in an event that was never recorded.
+    if with_events(|events| events.get(&handle).is_some_and(|event| event.recorded.is_some())) {
+        calls::record(|| Call::Wait(Some(handle)));
+        device().synchronize();
+    }
+    call(|_| Ok(()))
+}
+
 api! {
-    fn cuStreamCreate(stream: Out<usize>, _: u32) { call(|_| stream.put(NEXT_HANDLE.fetch_add(1, Relaxed))) }
-    fn cuStreamCreateWithPriority(stream: Out<usize>, flags: u32, _: i32) { cuStreamCreate(stream, flags) }
+    fn cuStreamCreate(stream: Out<usize>, _: u32) { create_stream(stream) }
+    fn cuStreamCreateWithPriority(stream: Out<usize>, _: u32, _: i32) { create_stream(stream) }
     fn cuStreamDestroy_v2(_: usize) { call(|_| Ok(())) }
     fn cuStreamSynchronize(_: usize) { wait() }
     fn cuStreamQuery(_: usize) { wait() }
@@ -51,7 +64,7 @@ api! {
     fn cuStreamIsCapturing(_: usize, status: Out<u32>) { call(|_| status.put(0)) }
     fn cuLaunchHostFunc(_: usize, function: extern "C" fn(*mut c_void), data: *mut c_void) {
         let status = wait();
-        if status == 0 {
+        if status == SUCCESS {
             function(data);
         }
         status
@@ -60,7 +73,8 @@ api! {
     fn cuEventCreate(event: Out<usize>, flags: u32) {
         call(|_| {
             let handle = NEXT_HANDLE.fetch_add(1, Relaxed);
-            with_events(|events| events.insert(handle, Event { times: flags & DISABLE_TIMING == 0, recorded: None }));
+            let created = Event { has_timing: flags & DISABLE_TIMING == 0, recorded: None };
+            with_events(|events| events.insert(handle, created));
             event.put(handle)
         })
     }
@@ -74,19 +88,13 @@ api! {
             known.ok_or_else(|| device.refuse(Error::InvalidHandle, Reason::NoSuchEvent))
         })
     }
-    fn cuEventSynchronize(event: usize) {
-        // There is nothing to wait for in an event that was never recorded.
-        if with_events(|events| events.get(&event).is_some_and(|event| event.recorded.is_some())) {
-            calls::record(|| Call::Wait(Some(event)));
-            device().synchronize();
-        }
-        call(|_| Ok(()))
-    }
-    fn cuEventQuery(event: usize) { cuEventSynchronize(event) }
+    fn cuEventSynchronize(event: usize) { wait_for_event(event) }
+    fn cuEventQuery(event: usize) { wait_for_event(event) }
     fn cuEventElapsedTime(milliseconds: Out<f32>, start: usize, end: usize) {
         calls::record(|| Call::Elapsed { start, stop: end });
         call(|device| {
-            let (start, end) = (recorded(device, start)?, recorded(device, end)?);
+            let (start, end) = (recorded_time(device, start)?, recorded_time(device, end)?);
+            // The difference of two instants stops at zero, and this result may be negative.
             milliseconds.put(1000.0 * ((end - start).as_secs_f32() - (start - end).as_secs_f32()))
         })
     }

@@ -1,118 +1,107 @@
 //! A stack for a CUDA thread, so that it can wait while others run.
 
-use super::Worker;
+use super::Wait;
 use crate::state::broken;
 use corosensei::{
-    Coroutine, Yielder,
+    Coroutine, CoroutineResult,
     stack::{DefaultStack, Stack, StackPointer},
 };
 use grader_protocol::Breakage;
 use std::{
-    cell::Cell,
+    convert::Infallible,
+    marker::PhantomData,
+    mem::ManuallyDrop,
     ops::Range,
-    sync::{Mutex, PoisonError},
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 /// A GPU thread may have 512 KiB of local memory; the rest is for `printf` and the hooks.
 const STACK_BYTES: usize = 640 << 10;
+const CACHE_LINE: usize = 64;
 
-/// Mapping a stack costs more than running a small block, so stacks outlive launches.
-static SPARE_STACKS: Mutex<Vec<DefaultStack>> = Mutex::new(Vec::new());
+/// A fiber yields what it waits for, and is resumed with the answer.
+pub type Yielder = corosensei::Yielder<u32, Wait>;
 
-thread_local! {
-    pub(super) static CURRENT: Cell<*mut Worker<'static>> = const { Cell::new(std::ptr::null_mut()) };
+/// Mapping a stack costs more than running a small block, so stacks outlive launches. None is ever unmapped.
+fn spare_stacks() -> MutexGuard<'static, Vec<DefaultStack>> {
+    static STACKS: Mutex<Vec<DefaultStack>> = Mutex::new(Vec::new());
+    STACKS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The worker that is running a block on this OS thread, or null. Only for signal handlers: hooks are handed theirs.
-pub fn current() -> *mut Worker<'static> {
-    CURRENT.get()
+/// A stack grows down from its base. Its guard page starts at its limit.
+#[derive(Clone, Copy)]
+pub struct StackBounds {
+    pub limit: usize,
+    pub base: usize,
 }
 
-/// Why a thread is not running.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Wait {
-    Unstarted,
-    Ready,
-    Barrier {
-        frame: usize,
-        predicate: bool,
-    },
-    Warp {
-        frame: usize,
-        mask: u32,
-        value: u64,
-    },
-    /// To learn which lanes are at the same place.
-    Converged {
-        frame: usize,
-    },
-    /// It keeps reading this address, perhaps for another thread to change it.
-    Polling {
-        address: usize,
-    },
-    Returned,
-    /// It must never run again.
-    Abandoned,
+impl StackBounds {
+    /// The part that is certainly above the guard page.
+    pub fn readable(self) -> Range<usize> {
+        self.base - STACK_BYTES..self.base
+    }
 }
 
-/// A stack that starts a little below its top. Else the frames of all fibers would compete for the same few cache sets.
-struct Staggered(DefaultStack, usize);
+/// A stack that starts a little below its base. Otherwise all fibers' frames would compete for a few cache sets.
+struct Staggered {
+    stack: DefaultStack,
+    offset: usize,
+}
 
-// SAFETY: it is part of a valid stack, with the same guard page, and the offset keeps the alignment.
+// SAFETY: it is part of a valid stack, with the same guard page, and whole cache lines keep the alignment.
 unsafe impl Stack for Staggered {
     fn base(&self) -> StackPointer {
-        StackPointer::new(self.0.base().get() - self.1).unwrap_or(self.0.base())
+        StackPointer::new(self.stack.base().get() - self.offset).unwrap_or(self.stack.base())
     }
 
     fn limit(&self) -> StackPointer {
-        self.0.limit()
+        self.stack.limit()
     }
 }
 
-pub(super) struct Fiber {
-    coroutine: Option<Coroutine<(), (), (), Staggered>>,
-    pub(super) stack: Range<usize>,
+/// A coroutine whose body borrows for `'a`.
+pub struct Fiber<'a> {
+    coroutine: ManuallyDrop<Coroutine<u32, Wait, Infallible, Staggered>>,
+    pub stack: StackBounds,
+    body: PhantomData<&'a ()>,
 }
 
-impl Fiber {
-    /// A fiber that runs one CUDA thread after another, each time it is resumed after a return.
-    pub(super) fn new(worker: *mut Worker<'static>, number: usize) -> Self {
-        let spare = SPARE_STACKS.lock().unwrap_or_else(PoisonError::into_inner).pop();
+impl<'a> Fiber<'a> {
+    /// Each time that `body` returns, the fiber yields [`Wait::Returned`], and calls it again when resumed.
+    ///
+    /// # Safety
+    /// A fiber is dropped without unwinding, so `body` must hold nothing that needs dropping while it is suspended.
+    pub unsafe fn new(number: usize, body: impl Fn(&Yielder) + 'a) -> Self {
+        let spare = spare_stacks().pop();
         let stack = spare
             .map_or_else(|| DefaultStack::new(STACK_BYTES), Ok)
             .unwrap_or_else(|cause| broken(Breakage::NoThreadStack { cause: cause.to_string() }));
-        let range = stack.limit().get()..stack.base().get();
-        let body = move |yielder: &Yielder<(), ()>, ()| {
+        let bounds = StackBounds { limit: stack.limit().get(), base: stack.base().get() };
+        let staggered = Staggered { stack, offset: number * 5 % 48 * CACHE_LINE };
+        let repeat = move |yielder: &Yielder, _| {
             loop {
-                // SAFETY: only its own worker resumes this fiber, and is suspended meanwhile. The
-                // launcher checked that the arguments are the kernel's.
-                unsafe {
-                    (*worker).yielder = yielder;
-                    ((*worker).grid.invoke)((*worker).grid.arguments as *const _);
-                    if !(*worker).pass_on() {
-                        yielder.suspend(());
-                    }
-                }
+                body(yielder);
+                yielder.suspend(Wait::Returned);
             }
         };
-        Self { coroutine: Some(Coroutine::with_stack(Staggered(stack, number * 5 % 48 * 64), body)), stack: range }
+        // SAFETY: the coroutine runs only in `resume`, which cannot be called once `'a` has ended.
+        let coroutine = unsafe { Coroutine::with_stack_unchecked(staggered, repeat) };
+        Self { coroutine: ManuallyDrop::new(coroutine), stack: bounds, body: PhantomData }
     }
 
     #[inline]
-    pub(super) fn resume(&mut self) {
-        if let Some(coroutine) = &mut self.coroutine {
-            coroutine.resume(());
-        }
+    pub fn resume(&mut self, answer: u32) -> Wait {
+        let CoroutineResult::Yield(wait) = self.coroutine.resume(answer);
+        wait
     }
 }
 
-impl Drop for Fiber {
+impl Drop for Fiber<'_> {
     fn drop(&mut self) {
-        if let Some(mut coroutine) = self.coroutine.take() {
-            // SAFETY: nothing on the stack needs dropping: a GPU runs no destructors in a thread
-            // that it kills, and hooks own nothing while they are suspended.
-            unsafe { coroutine.force_reset() };
-            SPARE_STACKS.lock().unwrap_or_else(PoisonError::into_inner).push(coroutine.into_stack().0);
-        }
+        // SAFETY: the field is not used again.
+        let mut coroutine = unsafe { ManuallyDrop::take(&mut self.coroutine) };
+        // SAFETY: by the contract of `new`, nothing on the stack needs dropping.
+        unsafe { coroutine.force_reset() };
+        spare_stacks().push(coroutine.into_stack().stack);
     }
 }

@@ -1,4 +1,4 @@
-//! Memory whose plain reads or writes the observer has no more to say about. The hooks look here first.
+//! Windows: ranges whose plain reads or writes the checkers need not see. The hooks look here before calling the device.
 
 use std::{cell::Cell, ops::Range};
 
@@ -15,6 +15,7 @@ impl Windows {
 
     /// Lets later accesses near `address` through, if they are aligned and lie wholly in `range`.
     pub fn open(&self, address: usize, range: Range<usize>, for_writes: bool) {
+        // `is_known` in `cuda/hooks.h` has the same Fibonacci hash.
         let slot = ((address >> 16) as u32).wrapping_mul(0x9e37_79b1) >> 24;
         self.0[usize::from(for_writes)][slot as usize].set([range.start, range.len()]);
     }

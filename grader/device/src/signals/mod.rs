@@ -1,0 +1,212 @@
+//! Says where a program was when it crashed, or when SIGXCPU told it that its time is up.
+//!
+//! The handler reads only atomics and data that never changes, and does not call `malloc`.
+
+mod heap;
+mod loan;
+
+use crate::{executor::Location, frame, module::Module};
+use grader_checkers::LONGEST_TRACE;
+use grader_protocol::{Actor, Event, Fault, Problem};
+use loan::{Loan, thread_id};
+use std::{
+    ffi::{c_int, c_void},
+    ops::Range,
+    sync::{Once, OnceLock},
+};
+
+pub const MAX_WORKERS: usize = 16;
+const SIGNALS: [c_int; 6] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGTRAP, libc::SIGXCPU];
+const HANDLER_STACK_BYTES: usize = 256 << 10;
+/// A crash counts as a stack overflow if its address is this far below a stack's limit, or this far above it.
+const OVERFLOW_REACH: (usize, usize) = (1 << 24, 1 << 16);
+
+/// Where each busy worker is.
+static WORKERS: [Loan<Location>; MAX_WORKERS] = [const { Loan::new() }; MAX_WORKERS];
+/// What a crash would mean, when that is known beforehand.
+static EXPLANATION: Loan<Fault> = Loan::new();
+/// A whole program, whose host code has lines too.
+pub static PROGRAM: OnceLock<&'static Module> = OnceLock::new();
+
+/// Installs the handlers, and gives this thread a stack for them that a stack overflow spares.
+pub fn install() {
+    static INSTALLED: Once = Once::new();
+    INSTALLED.call_once(|| {
+        // SAFETY: an all-zero `sigaction` is valid.
+        let mut action: libc::sigaction = unsafe { std::mem::zeroed() };
+        action.sa_sigaction = handle as *const () as usize;
+        action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
+        for signal in SIGNALS {
+            // All of these are blocked in the handler, so that it never interrupts itself.
+            // SAFETY: the set is a field of a local.
+            unsafe { libc::sigaddset(&mut action.sa_mask, signal) };
+        }
+        for signal in SIGNALS {
+            // SAFETY: `handle` has the type that SA_SIGINFO calls for, and this library is never unloaded.
+            unsafe { libc::sigaction(signal, &action, std::ptr::null_mut()) };
+        }
+    });
+    thread_local! {
+        static STACK: HandlerStack = HandlerStack::install();
+    }
+    // This fails only in a thread that is already ending, which then does without the stack.
+    let _ = STACK.try_with(|_| {});
+}
+
+/// The calling thread's stack for signal handlers, until this is dropped.
+struct HandlerStack(Vec<u8>);
+
+impl HandlerStack {
+    fn install() -> Self {
+        let mut stack = Self(vec![0; HANDLER_STACK_BYTES]);
+        let setting = libc::stack_t { ss_sp: stack.0.as_mut_ptr().cast(), ss_flags: 0, ss_size: HANDLER_STACK_BYTES };
+        // SAFETY: nothing else uses the bytes, and `drop` withdraws them before they are freed.
+        unsafe { libc::sigaltstack(&setting, std::ptr::null_mut()) };
+        stack
+    }
+}
+
+impl Drop for HandlerStack {
+    fn drop(&mut self) {
+        let setting = libc::stack_t { ss_sp: std::ptr::null_mut(), ss_flags: libc::SS_DISABLE, ss_size: 0 };
+        // SAFETY: the pointer is to a local.
+        unsafe { libc::sigaltstack(&setting, std::ptr::null_mut()) };
+    }
+}
+
+/// Runs `work` as worker number `slot`, so that a signal is reported at `location`.
+pub fn as_worker<T>(slot: usize, location: &Location, work: impl FnOnce() -> T) -> T {
+    install();
+    WORKERS[slot].during(location, work)
+}
+
+/// Runs `work`, and reports `fault` if it crashes. The device's lock must be held, so that no other thread does this.
+pub fn explaining_crash<T>(fault: &Fault, work: impl FnOnce() -> T) -> T {
+    EXPLANATION.during(fault, work)
+}
+
+/// What the system says about a signal.
+struct Interruption {
+    signal: c_int,
+    /// The address whose access failed, if the signal is about one.
+    address: usize,
+    program_counter: usize,
+    frame_pointer: usize,
+    #[cfg(target_arch = "x86_64")]
+    stack_pointer: usize,
+    #[cfg(target_arch = "aarch64")]
+    link_register: usize,
+}
+
+impl Interruption {
+    #[cfg(target_arch = "x86_64")]
+    fn new(signal: c_int, address: usize, machine: &libc::mcontext_t) -> Self {
+        let [program_counter, frame_pointer, stack_pointer] =
+            [libc::REG_RIP, libc::REG_RBP, libc::REG_RSP].map(|register| machine.gregs[register as usize] as usize);
+        Self { signal, address, program_counter, frame_pointer, stack_pointer }
+    }
+
+    #[cfg(target_arch = "aarch64")]
+    fn new(signal: c_int, address: usize, machine: &libc::mcontext_t) -> Self {
+        let [program_counter, frame_pointer, link_register] =
+            [machine.pc, machine.regs[29], machine.regs[30]].map(|value| value as usize);
+        Self { signal, address, program_counter, frame_pointer, link_register }
+    }
+
+    /// Where the function may return to, if it has not made its frame yet or has just left it.
+    ///
+    /// # Safety
+    /// All of `stack` must be readable.
+    #[cfg(target_arch = "x86_64")]
+    unsafe fn frameless_returns(&self, stack: Range<usize>) -> [usize; 2] {
+        let top = self.stack_pointer;
+        if !stack.contains(&top) || stack.end - top < size_of::<[usize; 2]>() {
+            return [0; 2];
+        }
+        // SAFETY: both words lie inside `stack`.
+        unsafe { (top as *const [usize; 2]).read_unaligned() }
+    }
+
+    /// # Safety
+    /// This has no contract of its own, and is `unsafe` only to match its counterpart.
+    #[cfg(target_arch = "aarch64")]
+    unsafe fn frameless_returns(&self, _: Range<usize>) -> [usize; 2] {
+        [self.link_register; 2]
+    }
+
+    fn is_timeout(&self) -> bool {
+        self.signal == libc::SIGXCPU
+    }
+
+    fn problem(&self, stack_overflow: bool) -> Problem {
+        if self.is_timeout() { Problem::Interrupted } else { Problem::Crash { signal: self.signal, stack_overflow } }
+    }
+
+    /// The fault of the CUDA thread that the signal interrupted, if one was running.
+    fn in_kernel(&self, location: &Location) -> Option<Fault> {
+        let (module, stack) = (location.module, location.stack()?);
+        let mut site = module.site(self.program_counter);
+        // Outside the module the register need not hold a frame, so the latest hook's frame stands in.
+        let frame = if site.is_some() { self.frame_pointer } else { location.last_frame() };
+        if self.is_timeout() && site.is_some_and(|site| module.is_hook(site)) {
+            // SAFETY: a fiber's stack is never unmapped.
+            let callers = unsafe { self.frameless_returns(stack.readable()) };
+            site = callers.into_iter().find_map(|caller| module.site(caller.wrapping_sub(1))).or(site);
+        }
+        // SAFETY: a fiber's stack is never unmapped.
+        let calls = unsafe { frame::doubtful_calls(module, frame, stack.readable()) };
+        let mut by = location.grid.actor(location.id(), calls.take(LONGEST_TRACE).collect());
+        by.trace.splice(0..0, site);
+        let near_limit = stack.limit.saturating_sub(OVERFLOW_REACH.0)..stack.limit + OVERFLOW_REACH.1;
+        Some(Fault { launch: location.grid.launch, problem: self.problem(near_limit.contains(&self.address)), by })
+    }
+
+    fn in_host(&self) -> Option<Fault> {
+        EXPLANATION.inspect(Fault::clone).or_else(|| {
+            let site = PROGRAM.get()?.site(self.program_counter)?;
+            let by = Actor { thread: None, trace: vec![site] };
+            Some(Fault { launch: u32::MAX, problem: self.problem(false), by })
+        })
+    }
+}
+
+/// # Safety
+/// Only the system may call this, as the handler of a signal.
+unsafe extern "C" fn handle(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
+    // SAFETY: the system passes a `siginfo_t` and a `ucontext_t`.
+    let (address, machine) = unsafe { ((*info).si_addr(), &(*context.cast::<libc::ucontext_t>()).uc_mcontext) };
+    let interruption = Interruption::new(signal, address as usize, machine);
+    let is_in_kernel = WORKERS.iter().any(|worker| worker.inspect(Location::stack).flatten().is_some());
+    if interruption.is_timeout()
+        && !is_in_kernel
+        && let Some(worker) = WORKERS.iter().find_map(Loan::lender)
+    {
+        // A worker that is between two CUDA threads has no line to give, and the signal will be sent again.
+        if worker != thread_id() {
+            forward(signal, worker);
+        }
+        return;
+    }
+    heap::using_reserve(|| {
+        let in_kernel =
+            WORKERS.iter().find_map(|worker| worker.inspect(|location| interruption.in_kernel(location))?);
+        if let Some(fault) = in_kernel.or_else(|| interruption.in_host()) {
+            Event::Fault(fault).emit();
+        }
+    });
+    // SAFETY: both calls are async-signal-safe. The default action ends the process when this handler returns.
+    unsafe {
+        libc::signal(signal, libc::SIG_DFL);
+        libc::raise(signal);
+    }
+}
+
+/// Sends a signal to another thread of this process. Unlike `pthread_kill`, this is harmless if the thread has ended.
+fn forward(signal: c_int, thread: libc::pid_t) {
+    // SAFETY: `tgkill` takes any numbers, and `errno` is this thread's own. The interrupted code may yet read it.
+    unsafe {
+        let errno = *libc::__errno_location();
+        libc::syscall(libc::SYS_tgkill, libc::getpid(), thread, signal);
+        *libc::__errno_location() = errno;
+    }
+}
