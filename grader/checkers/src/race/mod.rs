@@ -53,20 +53,28 @@ struct PendingWrite {
 /// A read that may turn out to prime a conditional atomic.
 #[derive(Clone, Copy, Default)]
 struct RecentRead {
-    address: usize,
+    offset: usize,
     instruction: Instruction,
+    turn: u32,
+}
+
+/// What is remembered of one region.
+struct History {
+    shadow: Shadow,
+    /// The last two reads. They are kept by region, so that it makes no difference which other reads are skipped.
+    recent_reads: [RecentRead; 2],
 }
 
 pub struct Races {
     order: HappensBefore,
-    shadows: Vec<Shadow>,
-    /// The running thread's last two reads.
-    recent_reads: [RecentRead; 2],
+    histories: Vec<History>,
     /// The indices of the shared regions.
     shared: Vec<usize>,
     budget: usize,
     over_budget: bool,
     has_fast_path: bool,
+    /// Changes whenever the running thread pauses or synchronises.
+    turn: u32,
     pending: Vec<PendingWrite>,
     /// The first race of each pair, with how many were found before it.
     found: BTreeMap<Pair, (usize, Entry)>,
@@ -77,14 +85,15 @@ impl Races {
     pub fn new(grid: &Grid, map: &Map, shortcuts: bool) -> Self {
         let regions = map.regions();
         let widest_cell = if shortcuts { WIDEST_CELL } else { 1 };
+        let history = |len| History { shadow: Shadow::new(len, widest_cell), recent_reads: Default::default() };
         Self {
             order: HappensBefore::new(grid.threads_per_block()),
-            shadows: regions.iter().map(|region| Shadow::new(region.len, widest_cell)).collect(),
-            recent_reads: Default::default(),
+            histories: regions.iter().map(|region| history(region.len)).collect(),
             shared: (0..regions.len()).filter(|&index| regions[index].space == Space::Shared).collect(),
             budget: BUDGET,
             over_budget: false,
             has_fast_path: shortcuts,
+            turn: 1,
             pending: Vec::new(),
             found: BTreeMap::new(),
             priming_reads: BTreeSet::new(),
@@ -101,11 +110,11 @@ impl Races {
         }
         let instruction = Instruction::new(access.by.stack.origin(), mode);
         let current = Record { thread: self.order.number(thread), time: self.order.now, instruction };
-        let (shadow, recent_reads) = (&mut self.shadows[index], &mut self.recent_reads);
+        let History { shadow, recent_reads } = &mut self.histories[index];
         if action == Action::Read {
-            *recent_reads = [RecentRead { address: access.address, instruction }, recent_reads[0]];
+            *recent_reads = [RecentRead { offset, instruction, turn: self.turn }, recent_reads[0]];
         } else if mode == Mode::ConditionalAtomic {
-            let priming = recent_reads.iter().filter(|read| read.address == access.address);
+            let priming = recent_reads.iter().filter(|read| read.turn == self.turn && read.offset == offset);
             self.priming_reads.extend(priming.map(|read| read.instruction));
         }
         if !mode.is_plain() {
@@ -158,14 +167,14 @@ impl Races {
         self.end_turn(memory);
         self.order.step(step);
         if let Step::BlockStarts(_) = step {
-            self.shared.iter().for_each(|&index| self.shadows[index].clear());
+            self.shared.iter().for_each(|&index| self.histories[index].shadow.clear());
         }
     }
 
     #[inline]
     pub fn end_turn(&mut self, memory: &impl Memory) {
         self.resolve_pending(memory);
-        self.recent_reads = Default::default();
+        self.turn = self.turn.wrapping_add(1);
     }
 
     /// Adds the races to the log, in the order in which they were found.

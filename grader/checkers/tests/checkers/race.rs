@@ -105,6 +105,15 @@ fn a_read_may_prime_a_conditional_atomic_on_its_own_address() {
 }
 
 #[test]
+fn reads_of_other_buffers_may_come_between_a_priming_read_and_its_atomic() {
+    let maximum = |thread| {
+        let (peek, update) = (read(thread, SHARED).line(1), access(ConditionalAtomic, thread, SHARED).line(2));
+        vec![peek, read(thread, INPUT), read(thread, OTHER), update]
+    };
+    assert_silent(&[vec![write(0, SHARED), barrier()], maximum(0), maximum(1)].concat());
+}
+
+#[test]
 fn a_fenced_flag_hands_data_to_another_block() {
     let (data, flag) = (write(0, GLOBAL), atomic(0, OTHER));
     let handoff = |sender: &[Event], receiver: &[Event]| {
