@@ -11,6 +11,7 @@ mod class;
 mod commands;
 mod course;
 mod debugger;
+mod differential;
 mod doctor;
 mod exec;
 mod handouts;
@@ -82,6 +83,7 @@ fn main() -> std::process::ExitCode {
         manifests::tests,
         stages::tests,
         shortcuts::tests,
+        differential::tests,
         course::tests,
         budgets::tests,
         measuring::tests,

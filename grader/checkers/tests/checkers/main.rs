@@ -2,6 +2,7 @@
 
 mod addresses;
 mod control;
+mod differential;
 mod executor;
 mod race;
 mod read_only;
