@@ -38,8 +38,8 @@ template <class T> __device__ int first_byte(T value) { return *(unsigned char*)
 #define LOCALS __shared__ int4 tile[BYTES / 16]; const int t = threadIdx.x, i = 64 * blockIdx.x + t; int sum = i;
 ";
 
-/// Resetting the device lets a kernel run after one that has faulted. A report shows only a few findings, and takes long
-/// to word hundreds. So the program prints all the faults in its events file, and leaves only the first few there.
+/// Resetting the device lets a kernel run after one that has faulted. A report shows only a few findings, and takes
+/// long to word hundreds. So the program prints all the faults in its events file, and leaves only the first few there.
 const MAIN: &str = r#"int main() {
     static char bytes[LARGE];
     for (auto kernel : kernels) {

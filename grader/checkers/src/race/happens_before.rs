@@ -4,11 +4,11 @@
 //! is the thread's own, or is older than one of these:
 //!
 //! - the latest barrier, if both threads are in one block;
-//! - the latest meeting of the two lanes, if both are in one warp. Each thread has a vector clock over its warp's lanes;
+//! - the latest meeting of the two lanes, if both are in one warp. Each thread has a vector clock over its warp;
 //! - a release that the thread has acquired. A release is an atomic or a volatile write after a fence in its block.
 //!
-//! Acquiring orders everything older than the release, whoever did it, and all fences count as device-wide. That is more
-//! than CUDA promises, so a race can be missed in a kernel with fences, but none is invented.
+//! Acquiring orders everything older than the release, whoever did it, and all fences count as device-wide. That is
+//! more than CUDA promises, so a race can be missed in a kernel with fences, but none is invented.
 
 use crate::{Step, ThreadId, WARP};
 use grader_protocol::Action;

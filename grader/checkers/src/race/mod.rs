@@ -26,7 +26,7 @@ use std::{
     ops::Range,
 };
 
-/// The most bytes that one launch may spend on shadow cells.
+/// The most bytes that one launch may spend on shadow cells. Without shortcuts, each byte of a buffer has a cell.
 const BUDGET: usize = 3 << 30;
 /// A cell need not be wider than the widest value that one instruction moves.
 const WIDEST_CELL: usize = 16;
@@ -104,7 +104,7 @@ impl Races {
     pub fn check(&mut self, hit: &Hit<impl CallStack>, memory: &impl Memory, log: &Log) {
         let &Hit { access, region, index, offset } = hit;
         let (thread, mode, action) = (access.by.id.thread, access.mode, hit.action());
-        // A read proves nothing about the last write: a struct copy announces its write, then its read, and then stores.
+        // At a read the last write may not be stored yet: a struct copy announces its write, then its read.
         if action != Action::Read {
             self.resolve_pending(memory);
         }

@@ -71,7 +71,7 @@ pub enum Kind {
     BasicBlock,
 }
 
-/// By default an access has four aligned bytes, and both its line and the byte that it stores are its place in the list.
+/// By default an access has four aligned bytes, and its line and the byte that it stores are its place in the list.
 #[derive(Clone, Debug)]
 pub struct Event {
     kind: Kind,

@@ -1,4 +1,4 @@
-//! Windows: ranges whose plain reads or writes the checkers need not see. The hooks look here before calling the device.
+//! Windows: ranges whose plain reads or writes the checkers need not see. The hooks look here first.
 
 use std::{cell::Cell, ops::Range};
 

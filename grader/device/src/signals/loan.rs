@@ -1,6 +1,6 @@
 //! Lets a thread lend a reference to its own signal handler.
 //!
-//! A thread-local variable would not do: in a library that is loaded at run time, a thread's first use of one allocates.
+//! A thread-local variable would not do: in a library loaded at run time, a thread's first use of one allocates.
 
 use std::sync::atomic::{AtomicI32, AtomicPtr, Ordering::SeqCst, compiler_fence};
 
