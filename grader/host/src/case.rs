@@ -5,16 +5,18 @@ use cudarc::nvrtc::Ptx;
 use grader_protocol::{Breakage, Element, Run, Shape};
 use std::{path::Path, sync::Mutex};
 
+/// What the grader hands to a host for one run.
 pub struct Case<'job> {
     run: &'job Run,
     kernel: Option<&'job Path>,
-    /// Each input until its first use, read beforehand so that a run's time leaves the files out.
-    read: Mutex<Vec<Option<Vec<u8>>>>,
+    /// The inputs are read beforehand, so that a run's time leaves the files out. The first use takes each one away.
+    preloaded: Mutex<Vec<Option<Vec<u8>>>>,
 }
 
 impl<'job> Case<'job> {
     pub(crate) fn new(run: &'job Run, kernel: Option<&'job Path>) -> Self {
-        Self { run, kernel, read: Mutex::new(run.inputs.iter().map(|(path, _)| std::fs::read(path).ok()).collect()) }
+        let preloaded = run.inputs.iter().map(|(path, _)| std::fs::read(path).ok()).collect();
+        Self { run, kernel, preloaded: Mutex::new(preloaded) }
     }
 
     /// The built `kernel.cu`, for `CudaContext::load_module`.
@@ -75,9 +77,8 @@ impl<'job> Case<'job> {
         if shape.element != element {
             return Err(Error::new(format!("input {index} holds {:?} values, not {element:?}", shape.element)));
         }
-        let bytes =
-            self.read.lock().ok().and_then(|mut read| read[index].take()).map_or_else(|| std::fs::read(path), Ok);
-        match bytes {
+        let preloaded = self.preloaded.lock().ok().and_then(|mut inputs| inputs[index].take());
+        match preloaded.map_or_else(|| std::fs::read(path), Ok) {
             Ok(bytes) => Ok((bytes, *shape)),
             Err(cause) => {
                 crate::broken(Breakage::CannotRead { path: path.display().to_string(), cause: cause.to_string() })

@@ -1,11 +1,13 @@
-//! Tells the `libcuda.so` in use, the CPU device or the library before a real driver, where runs begin and end.
+//! Tells the grader's `libcuda.so` where runs begin and end.
+//!
+//! That library is either the CPU device, or a thin layer in front of a real driver.
 
 use cudarc::driver::{CudaContext, sys};
 use grader_protocol::{Breakage, Run, Summary};
 use std::sync::Arc;
 
 pub(crate) struct Device {
-    /// Keeps the context alive between cases, as a new one costs half a second on a GPU.
+    /// This keeps the context alive between cases, as a new one costs half a second on a GPU.
     context: Arc<CudaContext>,
     begin: extern "C" fn(u8, bool),
     end: extern "C" fn() -> Summary,
@@ -13,14 +15,16 @@ pub(crate) struct Device {
 
 impl Device {
     pub(crate) fn open() -> Result<Self, Breakage> {
-        // SAFETY: the grader puts its own libcuda.so first on the library path, and both of its
-        // libraries define these two functions with these types.
+        // SAFETY: this opens libcuda.so, whose initialisers ask nothing of the caller.
+        if !unsafe { sys::is_culib_present() } {
+            return Err(Breakage::NoDriverLibrary);
+        }
+        let foreign = |_| Breakage::ForeignDriverLibrary;
+        // SAFETY: only the grader's two libraries define these functions, and both give them these types. cudarc keeps
+        // the library open until the process ends.
         let (begin, end) = unsafe {
-            if !sys::is_culib_present() {
-                return Err(Breakage::NoDriverLibrary);
-            }
-            let wrong = |_| Breakage::ForeignDriverLibrary;
-            (*sys::culib().get(b"graderBeginRun").map_err(wrong)?, *sys::culib().get(b"graderEndRun").map_err(wrong)?)
+            let library = sys::culib();
+            (*library.get(b"graderBeginRun").map_err(foreign)?, *library.get(b"graderEndRun").map_err(foreign)?)
         };
         let context =
             CudaContext::new(0).map_err(|error| Breakage::DeviceUnavailable { error: format!("{:?}", error.0) })?;

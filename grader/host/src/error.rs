@@ -6,6 +6,7 @@ use std::{fmt, panic::Location};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// Why a host has failed, and on which of its lines.
 #[derive(Debug)]
 pub struct Error(pub(crate) HostError);
 
@@ -27,7 +28,8 @@ impl Error {
 impl From<DriverError> for Error {
     #[track_caller]
     fn from(error: DriverError) -> Self {
-        let mut converted = Self::new(error.error_string().map(|text| text.to_string_lossy()).unwrap_or_default());
+        let description = error.error_string().map(|text| text.to_string_lossy()).unwrap_or_default();
+        let mut converted = Self::new(description);
         converted.0.driver = Some(format!("{:?}", error.0));
         converted
     }
