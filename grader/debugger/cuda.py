@@ -11,11 +11,14 @@ from typing import NamedTuple
 
 import gdb
 
+# `Turn` in the device's debugger.rs.
 RUNS, WAITS, RETURNS = range(3)
-STEPPING = ("next", "step", "until", "advance", "finish")
+STEPPING_COMMANDS = ("next", "step", "until", "advance", "finish")
 
 
 class Focus(NamedTuple):
+    """One CUDA thread of one launch."""
+
     launch: int
     block: tuple[int, ...]
     thread: tuple[int, ...]
@@ -24,13 +27,25 @@ class Focus(NamedTuple):
         block, thread = (",".join(map(str, index)) for index in (self.block, self.thread))
         return f"launch {self.launch}, block ({block}), thread ({thread})"
 
-    def order(self) -> tuple[int, ...]:
+    def start_order(self) -> tuple[int, ...]:
+        """Sorts threads in the order in which the device starts them."""
         return (self.launch, *reversed(self.block), *reversed(self.thread))
 
 
+class DeviceState(NamedTuple):
+    """`graderState` in the device."""
+
+    launch: int
+    launcher_address: int
+    # What the thread in focus did last: RUNS, WAITS or RETURNS.
+    turn: int
+
+
 class Session:
-    moving = False
-    made: gdb.Breakpoint
+    """What this module remembers between commands."""
+
+    is_moving = False
+    new_breakpoint: gdb.Breakpoint
     announced: Focus | None = None
     # The student's breakpoints with their own conditions, while a step confines them to one thread.
     confined: tuple[tuple[gdb.Breakpoint, str | None], ...] = ()
@@ -41,7 +56,7 @@ def is_running() -> bool:
 
 
 def evaluate(expression: str) -> gdb.Value:
-    """As C, though the frame may be the Rust host's."""
+    """Evaluates an expression as C, even in a frame of the Rust host."""
     language = gdb.parameter("language")
     gdb.execute("set language c", to_string=True)
     try:
@@ -54,9 +69,10 @@ def address_of(symbol: str) -> int:
     return int(evaluate(f"(unsigned long)&{symbol}"))
 
 
-def state() -> tuple[int, ...]:
-    """The launch's number, its launcher's address, and the latest turn of the thread in focus."""
-    return struct.unpack("3Q", bytes(gdb.selected_inferior().read_memory(address_of("graderState"), 24)))
+def device_state() -> DeviceState:
+    layout = struct.Struct("3Q")
+    memory = gdb.selected_inferior().read_memory(address_of("graderState"), layout.size)
+    return DeviceState(*layout.unpack(bytes(memory)))
 
 
 def built_in(name: str) -> tuple[int, ...]:
@@ -76,7 +92,7 @@ def is_launcher(frame: gdb.Frame) -> bool:
 
 
 def kernel_frames() -> list[gdb.Frame]:
-    """The running CUDA thread's own calls, innermost first. None in host code."""
+    """Returns the running CUDA thread's calls, innermost first. In host code there are none."""
     inner: list[gdb.Frame] = []
     with contextlib.suppress(gdb.error):
         for frame in frames():
@@ -88,17 +104,28 @@ def kernel_frames() -> list[gdb.Frame]:
     return []
 
 
-def is_own(frame: gdb.Frame) -> bool:
+def is_student_code(frame: gdb.Frame) -> bool:
     table = frame.find_sal().symtab
     return table is not None and not re.search(r"/support/[0-9a-f]{24}/|^/usr/", table.filename)
 
 
-def current() -> Focus | None:
-    return Focus(state()[0], built_in("blockIdx"), built_in("threadIdx")) if is_running() and kernel_frames() else None
+def innermost_student_frame() -> gdb.Frame | None:
+    return next(filter(is_student_code, kernel_frames()), None)
 
 
-def announce() -> None:
-    focus = current()
+def is_stopped_in_student_code() -> bool:
+    calls = kernel_frames()
+    return bool(calls) and is_student_code(calls[0])
+
+
+def current_focus() -> Focus | None:
+    if not is_running() or not kernel_frames():
+        return None
+    return Focus(device_state().launch, built_in("blockIdx"), built_in("threadIdx"))
+
+
+def announce_focus() -> None:
+    focus = current_focus()
     if focus is not None and focus != Session.announced:
         print(f"[Switching focus to CUDA {focus}]")
     Session.announced = focus
@@ -106,26 +133,26 @@ def announce() -> None:
 
 @contextlib.contextmanager
 def moving() -> Iterator[None]:
-    """Only this module's breakpoints stop the program meanwhile, and they do so silently."""
+    """While the focus moves, only this module's breakpoints stop the program, and they do so silently."""
     enabled = [point for point in gdb.breakpoints() if point.enabled and point.visible]
     for point in enabled:
         point.enabled = False
-    Session.moving = True
+    Session.is_moving = True
     show_stops(False)
     try:
         yield
     finally:
-        Session.moving = False
+        Session.is_moving = False
         show_stops(True)
         for point in enabled:
             point.enabled = True
 
 
 def hidden_breakpoint(location: str) -> gdb.Breakpoint:
-    # gdb says when a breakpoint is pending, and only a command's output can be caught.
-    gdb.execute(f"python Session.made = gdb.Breakpoint({location!r}, internal=True)", to_string=True)
-    Session.made.silent = True
-    return Session.made
+    # gdb prints a notice for a pending breakpoint. Only a command's output can be captured, so a command makes it.
+    gdb.execute(f"python Session.new_breakpoint = gdb.Breakpoint({location!r}, internal=True)", to_string=True)
+    Session.new_breakpoint.silent = True
+    return Session.new_breakpoint
 
 
 @contextlib.contextmanager
@@ -143,14 +170,15 @@ def show_stops(shown: bool) -> None:
         gdb.execute(f"set suppress-cli-notifications {'off' if shown else 'on'}", to_string=True)
 
 
-def hits(point: gdb.Breakpoint, command: str = "continue") -> bool:
+def runs_to(point: gdb.Breakpoint, command: str = "continue") -> bool:
+    """Lets the program run, and returns whether it stopped at this breakpoint."""
     before = point.hit_count
     gdb.execute(command, to_string=True)
     return is_running() and point.hit_count > before
 
 
 def reach(focus: Focus, location: str | None, restart: bool) -> bool:
-    """Runs until that thread is at that place, or at its kernel's first line. Whether it got there."""
+    """Runs until the thread is at `location`, or else at its kernel's first line. Returns whether it got there."""
     numbers = (focus.launch, *focus.block, *focus.thread)
     if restart:
         gdb.execute("set environment GRADER_FOCUS " + " ".join(map(str, numbers)))
@@ -158,26 +186,33 @@ def reach(focus: Focus, location: str | None, restart: bool) -> bool:
         gdb.selected_inferior().write_memory(address_of("graderFocus"), struct.pack("7Q", *numbers))
     with stop_at("graderFocusTurns") as turns:
         command = "run" if restart else "continue"
-        while hits(turns, command) and state()[2] != RETURNS:
+        while runs_to(turns, command) and device_state().turn != RETURNS:
             command = "continue"
-            if state()[2] == WAITS:
+            if device_state().turn == WAITS:
                 continue
-            with stop_at(location or f"*{state()[1]}") as target:
-                if not hits(target):
-                    if not is_running() or state()[2] != WAITS:
-                        return False
+            # This breakpoint exists only during the thread's own turn, so no other thread stops at it.
+            with stop_at(location or f"*{device_state().launcher_address}") as target:
+                has_arrived = runs_to(target)
+            if not has_arrived:
+                if is_running() and device_state().turn == WAITS:
                     continue
-            while location is None and not any(map(is_own, kernel_frames()[:1])):
+                return False
+            while location is None and not is_stopped_in_student_code():
                 gdb.execute("step", to_string=True)
             return True
     return False
 
 
-def go(focus: Focus, location: str | None) -> None:
-    """A thread that has run already is reached by starting again, which gives the same run."""
-    here = current()
-    attempts = [(location, False)] if here is not None and here.order() < focus.order() else []
-    attempts += [(location, True)] + ([(None, True)] if location else [])
+def move_focus(focus: Focus, location: str | None) -> None:
+    """Stops in a thread. One that has already run is reached by starting again, which gives the same run."""
+    here = current_focus()
+    # Each attempt is a place to stop at, and whether to start the program again.
+    attempts: list[tuple[str | None, bool]] = []
+    if here is not None and here.start_order() < focus.start_order():
+        attempts.append((location, False))
+    attempts.append((location, True))
+    if location:
+        attempts.append((None, True))
     with moving():
         for place, restart in attempts:
             if restart and is_running():
@@ -189,16 +224,27 @@ def go(focus: Focus, location: str | None) -> None:
     if place != location:
         print(f"This thread never reaches {location}, so it is stopped at the kernel's entry.")
     Session.announced = None
-    announce()
+    announce_focus()
     gdb.execute("frame")
 
 
-def index(text: str, known: tuple[int, ...], extent: tuple[int, ...] | None) -> tuple[int, ...]:
+def parse_index(text: str, known: tuple[int, ...], extent: tuple[int, ...] | None) -> tuple[int, ...]:
+    """Reads up to three coordinates, and takes the missing ones from `known`."""
     given = tuple(int(number) for number in re.findall(r"\d+", text))
     whole = given + known[len(given) :]
-    if len(given) > 3 or extent is not None and any(at >= size for at, size in zip(whole, extent)):
+    is_outside = extent is not None and any(at >= size for at, size in zip(whole, extent))
+    if len(given) > 3 or is_outside:
         raise gdb.GdbError(f"Invalid coordinates: {text.strip()} is outside {extent}.")
     return whole
+
+
+def current_location() -> str | None:
+    """Returns the student's line that the running thread is on, as a location for a breakpoint."""
+    frame = innermost_student_frame()
+    if frame is None:
+        return None
+    source = frame.find_sal()
+    return f"'{source.symtab.filename}':{source.line}"
 
 
 class Cuda(gdb.Command):
@@ -215,46 +261,48 @@ class Cuda(gdb.Command):
         if not re.fullmatch(f"({part})*", argument):
             raise gdb.GdbError("Use: cuda block X,Y,Z thread X,Y,Z (and `launch N` for another launch).")
         given = {name: text for name, text in re.findall(part, argument) if re.search(r"\d", text)}
-        here = current()
+        here = current_focus()
         if not given:
             print(here or "No CUDA thread is in focus.")
             return
         known = here or Session.announced or Focus(0, (0, 0, 0), (0, 0, 0))
-        launch = index(given.get("launch", ""), (known.launch,), None)[0]
-        inside = here is not None and launch == here.launch
-        block = index(given.get("block", ""), known.block, built_in("gridDim") if inside else None)
-        thread = index(given.get("thread", ""), known.thread, built_in("blockDim") if inside else None)
-        lines = [frame.find_sal() for frame in kernel_frames() if is_own(frame)] if here else []
-        if Focus(launch, block, thread) != here:
-            go(Focus(launch, block, thread), f"'{lines[0].symtab.filename}':{lines[0].line}" if lines else None)
+        launch = parse_index(given.get("launch", ""), (known.launch,), None)[0]
+        same_launch = here is not None and launch == here.launch
+        block = parse_index(given.get("block", ""), known.block, built_in("gridDim") if same_launch else None)
+        thread = parse_index(given.get("thread", ""), known.thread, built_in("blockDim") if same_launch else None)
+        wanted = Focus(launch, block, thread)
+        if wanted != here:
+            move_focus(wanted, current_location() if here else None)
 
 
 class Go(gdb.Command):
-    """How `grader debug` starts: grader-go [LAUNCH, BLOCK, THREAD, LOCATION]"""
+    """Start the program and stop in one CUDA thread, as `grader debug` does.
+
+    Usage: grader-go [LAUNCH, BLOCK, THREAD, LOCATION]"""
 
     def __init__(self) -> None:
         super().__init__("grader-go", gdb.COMMAND_OBSCURE)
 
     def invoke(self, argument: str, from_tty: bool) -> None:
         launch, block, thread, location = json.loads(argument)
-        go(Focus(launch, tuple(block), tuple(thread)), location)
+        move_focus(Focus(launch, tuple(block), tuple(thread)), location)
 
 
-def confine() -> None:
-    """While one thread steps over a barrier, the others run, and must not stop at breakpoints."""
-    release()
-    focus = current()
+def confine_breakpoints() -> None:
+    """Limits the student's breakpoints to the thread in focus, as other threads run while it steps over a barrier."""
+    release_breakpoints()
+    focus = current_focus()
     if focus is None:
         return
     parts = [("blockIdx", focus.block), ("threadIdx", focus.thread)]
-    same = " && ".join(f"{name}.{axis} == {at}" for name, place in parts for axis, at in zip("xyz", place))
+    is_focus = " && ".join(f"{name}.{axis} == {at}" for name, place in parts for axis, at in zip("xyz", place))
     Session.confined = tuple((point, point.condition) for point in gdb.breakpoints() if point.visible)
     for point, condition in Session.confined:
         with contextlib.suppress(gdb.error):
-            point.condition = f"{same} && ({condition or 1})"
+            point.condition = f"{is_focus} && ({condition or 1})"
 
 
-def release() -> None:
+def release_breakpoints() -> None:
     for point, condition in Session.confined:
         if point.is_valid():
             point.condition = condition
@@ -262,23 +310,24 @@ def release() -> None:
 
 
 def on_stop(event: gdb.StopEvent) -> None:
-    release()
-    if Session.moving:
+    release_breakpoints()
+    if Session.is_moving:
         return
-    announce()
-    if isinstance(event, gdb.BreakpointEvent) and FAULTS in event.breakpoints:
+    announce_focus()
+    if isinstance(event, gdb.BreakpointEvent) and FAULT_BREAKPOINT in event.breakpoints:
         print("CUDA exception: this thread makes an illegal access or fails an assertion, which ends the launch.")
-        for frame in list(filter(is_own, kernel_frames()))[:1]:
+        frame = innermost_student_frame()
+        if frame is not None:
             frame.select()
             gdb.execute("frame")
     elif not kernel_frames() and any(map(is_launcher, frames())):
         print("This thread has returned. `cuda block … thread …` goes to another, and `continue` runs on.")
 
 
-FAULTS = hidden_breakpoint("graderThreadFaults")
+FAULT_BREAKPOINT = hidden_breakpoint("graderThreadFaults")
 Cuda()
 Go()
 gdb.events.stop.connect(on_stop)
-gdb.events.exited.connect(lambda _: release())
-for name in STEPPING:
-    gdb.execute(f"define hook-{name}\npython confine()\nend")
+gdb.events.exited.connect(lambda _: release_breakpoints())
+for name in STEPPING_COMMANDS:
+    gdb.execute(f"define hook-{name}\npython confine_breakpoints()\nend")
