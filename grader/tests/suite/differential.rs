@@ -9,7 +9,8 @@ const SEEDS: u64 = 3;
 const KERNELS: usize = 150;
 
 pub fn tests(suite: &mut Suite) {
-    add!(suite, []; no_shortcut_changes_what_a_random_kernel_gets, the_switch_for_shortcuts_reaches_the_device);
+    add!(suite, []; no_shortcut_changes_what_a_random_kernel_gets, the_switch_for_shortcuts_reaches_the_device,
+        a_rollback_repeats_no_printing_however_long);
 }
 
 /// SplitMix64, so that a seed gives the same program on every machine.
@@ -145,4 +146,19 @@ fn the_switch_for_shortcuts_reaches_the_device() {
         int main() { double* values; cudaMalloc(&values, 90 << 20); store<<<1, 1>>>(values); }";
     let is_complete = |report: Report| report.0["checkers"][0]["complete"].as_bool();
     assert_eq!(both_reports(program).map(is_complete), [Some(true), Some(false)]);
+}
+
+/// The device passes on a megabyte of output before the last thread's write rolls the launch back.
+fn a_rollback_repeats_no_printing_however_long() {
+    let program = r#"__global__ void k(int* values) {
+            printf("%3999d\n", values[threadIdx.x] + threadIdx.x);
+            if (threadIdx.x == 299) values[299] = 1;
+        }
+        int main() { int* values; cudaMalloc(&values, 1200); cudaMemset(values, 0, 1200); k<<<1, 300>>>(values); }"#;
+    let lab = Lab::empty(Device::Cpu);
+    lab.write("a.cu", program);
+    // A JSON report keeps only the start of the output.
+    let printed = Ran::of(lab.command("exec a.cu --device cpu").env_remove(NO_SHORTCUTS)).stdout;
+    let numbers: Vec<u32> = printed.split_whitespace().map(|word| word.parse().unwrap()).collect();
+    assert_eq!(numbers, Vec::from_iter(0..300));
 }

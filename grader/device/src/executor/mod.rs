@@ -10,11 +10,13 @@
 
 mod fiber;
 mod location;
+mod printing;
 mod scheduler;
 mod windows;
 mod worker;
 
 pub use location::Location;
+pub use printing::Printing;
 pub use scheduler::Scheduler;
 pub use worker::{Running, Worker};
 

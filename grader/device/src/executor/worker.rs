@@ -1,7 +1,7 @@
 //! What the scheduler shares with the running thread's hooks, and what those hooks can do.
 
 use super::{
-    Invocation, Location, Wait,
+    Invocation, Location, Printing, Wait,
     fiber::{Fiber, StackBounds, Yielder},
     windows::Windows,
 };
@@ -10,7 +10,6 @@ use crate::{
     frame::{Frame, Stack},
     launch::LaunchMemory,
     module::Locals,
-    state,
 };
 use grader_checkers::{Access, Checkers, Flow, Mode, Outcome, Position, Space, Step, WARP};
 use grader_protocol::Problem;
@@ -22,8 +21,6 @@ use std::{
 
 /// A thread gives way after this many atomic or volatile accesses, so that spin-waits end.
 const POLLS_PER_TURN: u32 = 128;
-/// More `printf` output than this is passed on at once, so that a flood meets the grader's cap.
-const PRINT_BUFFER: usize = 1 << 20;
 
 /// One OS thread's part in a launch.
 pub struct Worker<'a> {
@@ -43,7 +40,7 @@ pub struct Worker<'a> {
     last_thread: Cell<usize>,
     /// The atomic and volatile accesses since the running thread last gave way.
     polls: Cell<u32>,
-    printed: RefCell<Vec<u8>>,
+    printing: RefCell<&'a mut Printing>,
     /// The running fiber's yielder.
     yielder: Cell<*const Yielder>,
 }
@@ -58,6 +55,7 @@ impl<'a> Worker<'a> {
         invocation: &'a Invocation,
         locals: Locals,
         checkers: Checkers<LaunchMemory<'a>>,
+        printing: &'a mut Printing,
         poison: u8,
     ) -> Self {
         let grid = invocation.grid;
@@ -74,14 +72,14 @@ impl<'a> Worker<'a> {
             indices: (0..grid.threads_per_block()).map(|thread| grid.thread_idx(thread)).collect(),
             last_thread: Cell::new(0),
             polls: Cell::new(0),
-            printed: RefCell::default(),
+            printing: RefCell::new(printing),
             yielder: Cell::new(std::ptr::null()),
         }
     }
 
-    /// Returns what the checkers found and what the threads printed, or nothing if the launch was rolled back.
-    pub fn finish(self) -> Option<(Outcome, Vec<u8>)> {
-        Some((self.checkers.into_inner().finish()?, self.printed.into_inner()))
+    /// Returns what the checkers found, or nothing if the launch was rolled back.
+    pub fn finish(self) -> Option<Outcome> {
+        self.checkers.into_inner().finish()
     }
 
     /// Sets the built-in variables, and poisons shared memory so that no block sees what the one before it left.
@@ -219,11 +217,7 @@ impl<'a> Running<'a> {
     }
 
     pub fn print(self, text: &[u8]) {
-        let mut printed = self.0.printed.borrow_mut();
-        printed.extend_from_slice(text);
-        if printed.len() > PRINT_BUFFER {
-            state::print(&std::mem::take(&mut *printed));
-        }
+        self.0.printing.borrow_mut().add(text);
     }
 
     #[inline]

@@ -7,7 +7,7 @@ pub use regions::LaunchMemory;
 use crate::{
     calls, debugger,
     driver::{Error, limits},
-    executor::{Invocation, Scheduler, Worker},
+    executor::{Invocation, Printing, Scheduler, Worker},
     follow,
     memory::Memory,
     signals::{self, MAX_WORKERS},
@@ -162,9 +162,11 @@ impl Execution<'_> {
     /// Runs every checker, on one worker: they need one fixed order of events to give the same findings every time.
     fn checked(self, memory: &mut Memory) -> (Vec<WorkerResult>, u64) {
         let Invocation { module, grid, .. } = self.launch.invocation;
+        let mut printing = Printing::default();
         let mut attempt = |assumes_read_only| {
+            printing.restart();
             let queue = BlockQueue::new(&grid);
-            let result = self.work(0, &queue, Some((memory, assumes_read_only)))?;
+            let result = self.work(0, &queue, &mut printing, Some((memory, assumes_read_only)))?;
             Some((vec![result], queue.end.into_inner()))
         };
         // What is counted, followed or debugged must happen only once.
@@ -179,7 +181,7 @@ impl Execution<'_> {
         let cores = if needs_order { 1 } else { thread::available_parallelism().map_or(1, usize::from) };
         let workers = (cores.min(MAX_WORKERS) as u64).min(grid.blocks()) as usize;
         let queue = BlockQueue::new(&grid);
-        let work = |slot| self.work(slot, &queue, None);
+        let work = |slot| self.work(slot, &queue, &mut Printing::default(), None);
         let results = thread::scope(|scope| {
             // A helper that cannot start only leaves more blocks to the others.
             let spawn = |slot| thread::Builder::new().spawn_scoped(scope, move || work(slot)).ok();
@@ -194,7 +196,13 @@ impl Execution<'_> {
     /// Runs blocks on the calling OS thread until none is left. Returns nothing if the launch was rolled back.
     ///
     /// The only worker of a checked launch is given the device's memory, and whether to assume buffers read-only.
-    fn work(self, slot: usize, queue: &BlockQueue, checked: Option<(&mut Memory, bool)>) -> Option<WorkerResult> {
+    fn work(
+        self,
+        slot: usize,
+        queue: &BlockQueue,
+        printing: &mut Printing,
+        checked: Option<(&mut Memory, bool)>,
+    ) -> Option<WorkerResult> {
         let invocation = &self.launch.invocation;
         let locals = (invocation.module.locals)();
         let map = regions::map(self.launch, self.regions, &locals);
@@ -212,7 +220,7 @@ impl Execution<'_> {
         let checkers = Checkers::new(invocation.grid, map, tracking, options);
         // SAFETY: the contract of `Launch::run` covers the invocation. The device is locked, so no region is unmapped.
         // `locals` and the shared regions were made just above, on this OS thread, which runs one worker at a time.
-        let worker = unsafe { Worker::new(invocation, locals, checkers, self.poison) };
+        let worker = unsafe { Worker::new(invocation, locals, checkers, printing, self.poison) };
         signals::as_worker(slot, &worker.location, || {
             let (mut scheduler, mut watchdog) = (Scheduler::new(&worker), Watchdog::new());
             while let Some(block) = queue.take() {
@@ -224,6 +232,7 @@ impl Execution<'_> {
                 }
             }
         });
-        worker.finish()
+        let outcome = worker.finish()?;
+        Some((outcome, printing.take()))
     }
 }
