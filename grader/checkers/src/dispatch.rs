@@ -60,7 +60,7 @@ struct Stateful<M> {
 /// All the checkers of one worker, for one launch.
 pub struct Checkers<M> {
     map: Map,
-    opens_windows: bool,
+    takes_shortcuts: bool,
     log: Log,
     stateful: Option<Stateful<M>>,
     counter: Option<Box<Counter>>,
@@ -85,7 +85,7 @@ impl<M: Memory> Checkers<M> {
         };
         let counter = options.counts_traffic.then(Box::default);
         let watchpoint = options.followed_byte.map(Watchpoint::new);
-        Self { map, opens_windows: options.shortcuts, log: Log::new(grid), stateful, counter, watchpoint }
+        Self { map, takes_shortcuts: options.shortcuts, log: Log::new(grid), stateful, counter, watchpoint }
     }
 
     pub fn map(&self) -> &Map {
@@ -110,13 +110,14 @@ impl<M: Memory> Checkers<M> {
                 Decision::Restart => return Flow::EndLaunch,
             },
             Some(_) => true,
+            None if !self.takes_shortcuts => true,
             None => {
                 let may_modify_input = hit.region.is_input && access.mode != Mode::Read;
                 may_modify_input || self.counter.is_some() || self.watchpoint.is_some()
             }
         };
         if !is_needed {
-            if self.opens_windows && access.mode.is_plain() {
+            if self.takes_shortcuts && access.mode.is_plain() {
                 open_window(hit.region.range());
             }
             return Flow::Continue;
