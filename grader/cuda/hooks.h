@@ -9,7 +9,7 @@
 // The frame of the function that the student's code called, from which its line follows.
 #define FRAME __builtin_frame_address(0)
 
-// `Mode` in the device's executor, and `Trap` in its hooks.rs.
+// `Mode` in the checkers' execution.rs, and `Trap` in the device's hooks.rs.
 enum class Mode : uint32_t { Read, Write, VolatileRead, VolatileWrite, Atomic, ConditionalAtomic };
 enum class Trap : uint32_t { Index, Division, Cast, Assert, Explicit };
 

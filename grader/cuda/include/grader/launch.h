@@ -46,7 +46,7 @@ template <auto F, class... P> bool enrol(void (*)(P...), size_t max_threads = 10
     return add({(const void*)F, invoke, sizeof...(P), parameters, max_threads, nullptr});
 }
 
-// One <<<…>>>. `Call` in the device's program.rs.
+// One <<<…>>>. `LaunchRequest` in the device's program.rs.
 struct Call {
     dim3 grid, block;
     size_t shared;
