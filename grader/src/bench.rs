@@ -8,7 +8,7 @@ use grader_model::{
     Case, Goal, REFERENCE, Run, Sources, Verdict,
     manifest::{Input, Spanned},
 };
-use grader_report::{describe, summary};
+use grader_report::{describe, summary, text};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -88,7 +88,12 @@ impl<'a> Bench<'a> {
             timing.cases[0].expected = None;
             let verdict = check::verdict(reference, &timing)?;
             if let Some(found) = verdict.findings.first() {
-                bail!("{REFERENCE} fails on {} ({}); restore it", setting.name(), summary(found));
+                bail!(text!(
+                    "bench-reference-fails",
+                    bench = setting.name(),
+                    finding = summary(found),
+                    reference = REFERENCE
+                ));
             }
             cpu_ms = Some(median_ms(&verdict.runs, |run| run.seconds));
             timing.cases[0].expected = verdict.output().cloned();

@@ -14,9 +14,10 @@ pub mod sheet;
 
 use grader_backend::Cache;
 use grader_lab::Lab;
+use grader_report::text;
 
 fn announce_long_build() {
-    eprintln!("Building cudarc for the hosts. This happens once.");
+    eprintln!("{}", text!("cli-long-build"));
 }
 
 pub fn cache_of(lab: &Lab) -> anyhow::Result<Cache> {

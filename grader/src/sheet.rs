@@ -1,6 +1,7 @@
 //! CSV files as spreadsheets and course platforms save them: any separator and encoding, with titles and empty rows.
 
 use anyhow::{Result, ensure};
+use grader_report::text;
 use grader_sys::files;
 use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
@@ -46,13 +47,10 @@ pub fn folded(text: &str) -> String {
 impl Table {
     /// The file under each separator, the one that gives the most cells first.
     pub fn candidates(path: &Path) -> Result<Vec<Self>> {
-        let name = path.display();
-        ensure!(
-            path.metadata().map_or(0, |file| file.len()) <= MAX_BYTES,
-            "{name} is past the limit of 4 MiB; keep only the students' rows"
-        );
+        let name = path.display().to_string();
+        ensure!(path.metadata().map_or(0, |file| file.len()) <= MAX_BYTES, text!("sheet-too-large", name));
         let text = files::read_text(path)?;
-        ensure!(!text.contains('\0'), "{name} is not text; save the sheet as CSV");
+        ensure!(!text.contains('\0'), text!("sheet-not-text", name));
         let split = |separator: u8| {
             let mut reader = csv::ReaderBuilder::new()
                 .has_headers(false)

@@ -1,7 +1,7 @@
 //! Slurm's commands, and running one of the grader's own on a node.
 
-use anyhow::{Context, Result, bail};
-use grader_model::printable;
+use anyhow::{Context, Result};
+use grader_model::{MachineFault, printable};
 use grader_sys::process::{self, Attached};
 use std::{
     ffi::OsStr,
@@ -10,7 +10,6 @@ use std::{
     process::{Command, Stdio},
 };
 
-pub const REMEDY: &str = "check [slurm] in exercises/course.toml and the flags against what `sinfo` shows";
 /// Set for the grader on the node, which then ignores `--slurm`.
 const ON_NODE: &str = "GRADER_ON_NODE";
 /// srun's own failures have the statuses that the grader's verdicts have, so the verdict comes as a line.
@@ -30,8 +29,7 @@ pub fn hand_back(status: u8) -> u8 {
 }
 
 pub fn program(name: &str) -> Result<PathBuf> {
-    process::find(name)
-        .with_context(|| format!("{name} is not installed, so this is no Slurm login node; leave out --slurm"))
+    Ok(process::find(name).ok_or_else(|| MachineFault::NoSlurm { name: name.into() })?)
 }
 
 /// What it printed, or its complaint.
@@ -83,11 +81,5 @@ pub fn run_there(options: &[String], interactive: bool) -> Result<u8> {
         }
     }
     srun.wait()?;
-    match status {
-        Some(status) => Ok(status),
-        None => bail!(
-            "srun did not run this to its end ({}); {REMEDY}",
-            complaint.unwrap_or("the job was cancelled".into())
-        ),
-    }
+    Ok(status.ok_or(MachineFault::SrunFailed { message: complaint })?)
 }

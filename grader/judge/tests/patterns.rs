@@ -131,7 +131,7 @@ proptest! {
 
     #[test]
     fn dark_edges(s in scenes()) {
-        let words = format!("{} wide on all four edges, darker", grader_report::words::count(s.radius as usize, "pixel"));
+        let words = format!("{} pixel{} wide on all four edges, darker", s.radius, if s.radius == 1 { "" } else { "s" });
         s.always_shows(Kind::Border, &words, |at| s.square(at).0 / (2 * s.radius + 1).pow(2));
     }
 

@@ -3,8 +3,9 @@
 use crate::{ExerciseFolder, suggestion, toml_file::TomlFile, validation::stays_inside};
 use anyhow::{Result, bail, ensure};
 use grader_model::{
-    Sources,
+    Phrase, Sources,
     manifest::{Spanned, Stage},
+    phrase,
 };
 use grader_sys::files;
 use schemars::JsonSchema;
@@ -93,14 +94,11 @@ impl Entry {
                 let Some(text) = solution.get(name.get_ref()).filter(|_| exercise.manifest.editable.contains(&name))
                 else {
                     let suggestion = suggestion(name.get_ref(), exercise.editable());
-                    bail!(list.error(name.span(), format!("`{name}` is not an editable file; {suggestion}")));
+                    bail!(list.error(name.span(), phrase!("bugs-not-editable", name, suggestion)));
                 };
                 let range = locate(text, solved.get_ref(), name.get_ref())
                     .map_err(|message| list.error(solved.span(), message))?;
-                ensure!(
-                    *solved.get_ref() != broken,
-                    list.error(solved.span(), "`solved` and `broken` are the same; change `broken`")
-                );
+                ensure!(*solved.get_ref() != broken, list.error(solved.span(), phrase!("bugs-same")));
                 Ok((vec![Edit { file: name.into_inner(), range: Some(range), broken }], solved.span()))
             }
             (None, None, None, Some(version)) => {
@@ -111,14 +109,11 @@ impl Entry {
                     Ok(Edit { file: name.into(), range: None, broken: files::read_text(&folder.join(name))? })
                 };
                 let edits: Vec<_> = present.map(edit).collect::<Result<_>>()?;
-                let missing =
-                    format!("`{version}` is no folder beside this list with an editable file in it; put one there");
+                let missing = phrase!("bugs-no-version", version);
                 ensure!(!edits.is_empty(), list.error(version.span(), missing));
                 Ok((edits, version.span()))
             }
-            _ => bail!(
-                list.error(self.stage.span(), "give this bug `file`, `solved` and `broken`, or else only a `version`")
-            ),
+            _ => bail!(list.error(self.stage.span(), phrase!("bugs-incomplete"))),
         }
     }
 }
@@ -142,7 +137,7 @@ impl Bugs {
             let stage = entry.stage.clone();
             let Some(index) = stages.iter().position(|known| known.id == stage) else {
                 let suggestion = suggestion(stage.get_ref(), stages.iter().map(Stage::id));
-                bail!(file.error(stage.span(), format!("there is no stage `{stage}`; {suggestion}")));
+                bail!(file.error(stage.span(), phrase!("bugs-unknown-stage", stage, suggestion)));
             };
             let (edits, span) = entry.edits(exercise, &solution, &file)?;
             let bug = Bug { place: format!("{FILE}:{}", file.line(stage.span())), edits };
@@ -152,13 +147,12 @@ impl Bugs {
             if let Some(other) = (0..stages.len())
                 .find(|&other| other != index && by_stage[other].iter().any(|theirs| clashes(other, theirs)))
             {
-                let remedy = "quote less text, and put any stage that has a `version` first";
-                bail!(file.error(span, format!("this overlaps a bug of the stage `{}`; {remedy}", stages[other].id)));
+                bail!(file.error(span, phrase!("bugs-overlap", stage = stages[other].id)));
             }
             by_stage[index].push(bug);
         }
         if let Some(empty) = by_stage.iter().position(Vec::is_empty) {
-            bail!(file.error(0..0, format!("add a [[bug]] for the stage `{}`", stages[empty].id)));
+            bail!(file.error(0..0, phrase!("bugs-stage-without-bug", stage = stages[empty].id)));
         }
         Ok(Self { solution, by_stage })
     }
@@ -197,25 +191,21 @@ impl Bugs {
 }
 
 /// The one place where `wanted` stands in `text`.
-pub fn locate(text: &str, wanted: &str, name: &str) -> Result<Range<usize>, String> {
+pub fn locate(text: &str, wanted: &str, name: &str) -> Result<Range<usize>, Phrase> {
     if wanted.is_empty() {
-        return Err("`solved` is empty; to add text, quote what stands before it in both".into());
+        return Err(phrase!("bugs-empty"));
     }
     let places: Vec<_> =
         text.char_indices().map(|(at, _)| at).filter(|&at| text[at..].starts_with(wanted)).take(2).collect();
     let line = |at: usize| 1 + text[..at].matches('\n').count();
     match places[..] {
         [at] => Ok(at..at + wanted.len()),
-        [first, second] => Err(format!(
-            "this text is on lines {} and {} of the solved {name}; quote more of one",
-            line(first),
-            line(second)
-        )),
+        [first, second] => Err(phrase!("bugs-ambiguous", first = line(first), second = line(second), name)),
         _ => {
             let first_line = wanted.lines().map(str::trim).find(|line| !text.contains(line)).unwrap_or(wanted);
             let likeness = |line: &&str| (1000.0 * strsim::sorensen_dice(line, first_line)) as u32;
             let nearest = text.lines().map(str::trim).max_by_key(likeness).unwrap_or_default();
-            Err(format!("this text is not in the solved {name}; the nearest line there is `{nearest}`"))
+            Err(phrase!("bugs-not-found", name, nearest))
         }
     }
 }

@@ -4,7 +4,7 @@
 //! for each value, which is 1 where the value differs from the reference's, followed by the values that differ.
 
 use anyhow::{Context, Result, ensure};
-use grader_model::{Data, Evidence, Exercise, Sources};
+use grader_model::{Data, Evidence, Exercise, Phrase, Sources, phrase};
 use grader_sys::files;
 use serde::{Deserialize, Serialize};
 use std::{
@@ -105,8 +105,8 @@ fn read_entry(archive: &mut ZipArchive<Cursor<Vec<u8>>>, name: &str) -> Option<V
     Some(bytes)
 }
 
-fn damaged(shown: &str) -> String {
-    format!("{shown} is damaged, or holds no evidence; save it again with `grader check --save-evidence`")
+fn damaged(shown: &str) -> Phrase {
+    phrase!("evidence-damaged", shown)
 }
 
 impl SavedEvidence {
@@ -115,10 +115,7 @@ impl SavedEvidence {
         let mut archive = ZipArchive::new(Cursor::new(files::read(path)?)).ok().with_context(|| damaged(&shown))?;
         let json = read_entry(&mut archive, INDEX).with_context(|| damaged(&shown))?;
         let Versioned { format } = serde_json::from_slice(&json).ok().with_context(|| damaged(&shown))?;
-        ensure!(
-            format == FORMAT,
-            "{shown} has format {format}, which needs a newer grader; this one reads format {FORMAT}"
-        );
+        ensure!(format == FORMAT, phrase!("evidence-newer-format", shown, format, known = FORMAT));
         let index = serde_json::from_slice(&json).ok().with_context(|| damaged(&shown))?;
         Ok(Self { shown, archive, index })
     }
@@ -131,16 +128,12 @@ impl SavedEvidence {
     /// The evidence, and the sources that it was gathered from.
     pub fn load(self, exercise: &Exercise) -> Result<(Evidence, Sources)> {
         let Self { shown, mut archive, index } = self;
-        ensure!(
-            index.cases == digest(exercise),
-            "{shown} was saved when {} had other cases or references; check it again with --save-evidence",
-            index.exercise
-        );
+        ensure!(index.cases == digest(exercise), phrase!("evidence-other-cases", exercise = index.exercise, shown));
         let (mut evidence, mut entries, mut total) = (index.evidence, index.outputs.iter(), 0u64);
         for (turn, run) in evidence.runs_mut() {
             let Some(output) = &mut run.output else { continue };
             total = total.saturating_add(output.shape.bytes() as u64);
-            ensure!(total <= MAX_BYTES, "{shown} is past the limit of 2 GiB of outputs; save it with smaller cases");
+            ensure!(total <= MAX_BYTES, phrase!("evidence-too-large", shown));
             let entry = entries.next().and_then(|name| read_entry(&mut archive, name));
             let size = output.shape.element.size();
             let bytes = entry.and_then(|entry| unpack(&entry, size, baseline(exercise, turn.case, output)));

@@ -5,6 +5,7 @@ use anyhow::{Context, Result, ensure};
 use grader_model::{
     Case, Data, Exercise, Goal, HOST, KERNEL, Sources, is_source,
     manifest::{self, CaseEntry, Input, Manifest, Spanned},
+    phrase,
 };
 use grader_sys::files;
 use std::{
@@ -65,10 +66,7 @@ impl ExerciseFolder {
         let sources = read_sources(&self.folder())?;
         for name in self.editable().chain([KERNEL, HOST]) {
             let path = files::shown(&self.folder().join(name));
-            ensure!(
-                sources.get(name).is_some(),
-                "{path} is missing; restore it, or get the starter back with `grader reset`"
-            );
+            ensure!(sources.get(name).is_some(), phrase!("exercise-missing-file", path));
         }
         Ok(sources)
     }
@@ -76,19 +74,11 @@ impl ExerciseFolder {
     /// The same, with the editable files solved.
     pub fn solution(&self) -> Result<Sources> {
         let folder = self.solution_folder();
-        ensure!(
-            folder.is_dir(),
-            "this lab has no solutions/{}; `grader init DIR --instructor` writes one that has the bundled solutions",
-            self.name
-        );
+        ensure!(folder.is_dir(), phrase!("exercise-no-solution", name = self.name));
         let mut sources = read_sources(&self.folder())?;
         for name in self.editable() {
             let path = folder.join(name);
-            ensure!(
-                path.is_file(),
-                "{} is missing; put the solved version of each editable file there",
-                files::shown(&path)
-            );
+            ensure!(path.is_file(), phrase!("exercise-missing-solved-file", path = files::shown(&path)));
             sources.set(name, files::read_text(&path)?);
         }
         Ok(sources)
@@ -113,11 +103,7 @@ impl ExerciseFolder {
     pub fn starter(&self) -> Result<Sources> {
         let kept = self.folder().join(STARTER);
         if !kept.is_dir() {
-            ensure!(
-                self.solution_folder().is_dir(),
-                "{} is missing, so the starter is not known; copy it from the lab that you were given",
-                files::shown(&kept)
-            );
+            ensure!(self.solution_folder().is_dir(), phrase!("exercise-no-starter", path = files::shown(&kept)));
             return self.seeded(&Bugs::read(self)?, None);
         }
         let mut sources = read_sources(&self.folder())?;
@@ -136,7 +122,7 @@ impl ExerciseFolder {
     pub fn load_input(&self, input: &Input) -> Result<Data> {
         match &input.file {
             Some(file) => data::read(&self.inputs().join(file), Some(input.content.channels())),
-            None => input.generated().context("an input needs either `file` or `generate`"),
+            None => input.generated().with_context(|| phrase!("input-without-source")),
         }
     }
 
@@ -202,10 +188,7 @@ impl ExerciseFolder {
     pub fn load_expected(&self, case: &CaseEntry) -> Result<Data> {
         let path = self.reference_file(case).with_context(|| {
             let (folder, name) = (files::shown(&self.references()), &self.name);
-            format!(
-                "{folder} has no reference for the case `{}`; restore it, or make it with `grader bless {name}`",
-                case.name()
-            )
+            phrase!("exercise-no-reference", case = case.name(), folder, name)
         })?;
         data::read(&path, None)
     }

@@ -20,11 +20,11 @@ mod validation;
 pub use course::{Course, SlurmSettings};
 pub use folder::ExerciseFolder;
 pub use sources::{MAX_SOURCE_BYTES, read_sources};
-pub use suggestion::suggestion;
+pub use suggestion::{is_near, suggestion};
 pub use validation::{accepted_values, is_plain_name};
 
 use anyhow::{Context, Result, bail, ensure};
-use grader_model::manifest;
+use grader_model::{Phrase, manifest, phrase};
 use grader_sys::files;
 use std::{
     fs,
@@ -42,6 +42,8 @@ pub const SETTINGS: [(&str, &[u8]); 2] = [
 pub struct Lab {
     pub root: PathBuf,
     pub course: Course,
+    /// Tells the user of something that was mended without asking.
+    warn: fn(&Phrase),
 }
 
 impl Lab {
@@ -53,18 +55,17 @@ impl Lab {
     pub fn open(chosen: Option<&Path>) -> Result<Self> {
         let root = match chosen {
             Some(folder) => {
-                let name = folder.display();
-                ensure!(
-                    folder.join("exercises").is_dir(),
-                    "{name} has no exercises/ folder; make a lab with `grader init {name}`"
-                );
+                let name = folder.display().to_string();
+                ensure!(folder.join("exercises").is_dir(), phrase!("lab-not-a-lab", name));
                 folder.canonicalize()?
             }
-            None => Self::nearest().context(
-                "this folder is in no lab; make one with `grader init lab` and go into it, or pass --lab DIR",
-            )?,
+            None => Self::nearest().with_context(|| phrase!("lab-outside"))?,
         };
-        Ok(Self { course: Course::read(&root)?, root })
+        Ok(Self { course: Course::read(&root)?, root, warn: |_| () })
+    }
+
+    pub fn warning_with(self, warn: fn(&Phrase)) -> Self {
+        Self { warn, ..self }
     }
 
     /// The grader's own folder, which git ignores.
@@ -105,7 +106,7 @@ impl Lab {
     /// The exercises in the course's order, then the others by name.
     pub fn names(&self) -> Result<Vec<String>> {
         let folder = self.root.join("exercises");
-        let entries = folder.read_dir().with_context(|| format!("cannot read {}", files::shown(&folder)))?;
+        let entries = folder.read_dir().with_context(|| phrase!("cannot-read", path = files::shown(&folder)))?;
         let exercises = entries.flatten().filter(|entry| entry.path().join(manifest::FILE).exists());
         let mut names: Vec<_> = exercises.filter_map(|entry| entry.file_name().into_string().ok()).collect();
         let place = |name: &String| self.course.order.iter().position(|listed| listed == name).unwrap_or(usize::MAX);
@@ -119,7 +120,7 @@ impl Lab {
         let Some(unknown) = self.course.order.iter().find(|name| !names.contains(name)) else { return Ok(()) };
         let (_, file): (Course, _) = toml_file::TomlFile::read(&self.root.join("exercises/course.toml"))?;
         let suggestion = suggestion(unknown, names.iter().map(String::as_str));
-        Err(file.error(file.find(unknown, 0), format!("there is no exercise `{unknown}`; {suggestion}")))
+        Err(file.error(file.find(unknown, 0), phrase!("lab-unknown-exercise", name = unknown, suggestion)))
     }
 
     /// The name as given, or from a path as tab completion writes it.
@@ -128,7 +129,11 @@ impl Lab {
         let name = name.rsplit_once("exercises/").map_or(name, |(_, name)| name);
         let names = self.names()?;
         if !names.iter().any(|known| known == name) {
-            bail!("there is no exercise `{name}`; {}", suggestion(name, names.iter().map(String::as_str)));
+            bail!(phrase!(
+                "lab-unknown-exercise",
+                suggestion = suggestion(name, names.iter().map(String::as_str)),
+                name
+            ));
         }
         Ok(name.into())
     }
@@ -148,7 +153,7 @@ impl Lab {
             progress.exercises.get(name).and_then(|standing| standing.last.as_ref()).is_some_and(|last| last.passed)
         };
         let current = inside.or(names.iter().find(|name| !passed(name))).or(names.last());
-        current.cloned().context("this lab has no exercises; `grader init DIR` writes one that has")
+        current.cloned().with_context(|| phrase!("lab-empty"))
     }
 
     pub fn exercise_or_current(&self, name: Option<&str>) -> Result<ExerciseFolder> {

@@ -2,7 +2,7 @@
 
 use crate::{ExerciseFolder, Lab};
 use anyhow::Result;
-use grader_model::Sources;
+use grader_model::{Phrase, Sources, phrase};
 use grader_sys::files;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, fs, path::PathBuf};
@@ -32,12 +32,14 @@ pub fn digest(sources: &Sources) -> String {
 }
 
 impl Outcome {
-    pub fn describe(&self, exercise: &ExerciseFolder) -> String {
+    pub fn describe(&self, exercise: &ExerciseFolder) -> Phrase {
         let stages = &exercise.manifest.stages;
         match stages.iter().position(|stage| Some(stage.id()) == self.stage.as_deref()) {
-            _ if self.passed => "passed".into(),
-            Some(index) => format!("fails at stage {} of {} ({})", index + 1, stages.len(), stages[index].id()),
-            None => "fails, at none of its stages".into(),
+            _ if self.passed => phrase!("progress-passed"),
+            Some(index) => {
+                phrase!("progress-at-stage", number = index + 1, of = stages.len(), stage = stages[index].id())
+            }
+            None => phrase!("progress-at-no-stage"),
         }
     }
 }
@@ -60,7 +62,7 @@ impl Progress {
         serde_json::from_str::<Self>(&text).ok().filter(|progress| progress.format == FORMAT).unwrap_or_else(|| {
             let aside = files::unused(&path.with_extension("unreadable"));
             if fs::rename(&path, &aside).is_ok() {
-                eprintln!("The record of your progress is damaged or from a newer grader, so it was moved to {} and starts afresh.", files::shown(&aside));
+                (lab.warn)(&phrase!("progress-set-aside", path = files::shown(&aside)));
             }
             fresh
         })

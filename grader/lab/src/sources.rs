@@ -1,7 +1,7 @@
 //! Reads the source files of an exercise's folder.
 
 use anyhow::{Result, ensure};
-use grader_model::{Sources, is_source};
+use grader_model::{Sources, is_source, phrase};
 use grader_sys::files;
 use std::path::Path;
 use walkdir::WalkDir;
@@ -16,11 +16,7 @@ pub fn read_sources(folder: &Path) -> Result<Sources> {
         let Some(name) = path.strip_prefix(folder).ok().and_then(Path::to_str) else { continue };
         let is_hidden_or_built = name.split('/').any(|part| part.starts_with('.') || part == "target");
         if is_source(name) && path.is_file() && !is_hidden_or_built {
-            ensure!(
-                path.metadata()?.len() <= MAX_SOURCE_BYTES,
-                "{} is past the limit of 4 MiB for a source file; shorten it, or move it away",
-                files::shown(path)
-            );
+            ensure!(path.metadata()?.len() <= MAX_SOURCE_BYTES, phrase!("source-too-large", path = files::shown(path)));
             sources.set(name, files::read_text(path)?);
         }
     }

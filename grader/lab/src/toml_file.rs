@@ -1,7 +1,8 @@
 //! Reads the lab's TOML files, with errors that name the file, the line and the nearest valid spelling.
 
 use crate::suggestion;
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Error, Result};
+use grader_model::{Phrase, phrase};
 use grader_sys::{files, pattern};
 use serde::{Deserialize, de::DeserializeOwned};
 use std::{ops::Range, path::Path};
@@ -38,17 +39,15 @@ struct Versioned {
 impl TomlFile {
     pub fn read<T: DeserializeOwned>(path: &Path) -> Result<(T, Self)> {
         let name = files::shown(path);
-        anyhow::ensure!(
-            path.metadata().map_or(0, |file| file.len()) <= MAX_BYTES,
-            "{name} is past the limit of 1 MiB; shorten it"
-        );
+        anyhow::ensure!(path.metadata().map_or(0, |file| file.len()) <= MAX_BYTES, phrase!("toml-too-large", name));
         let file = Self { name, text: files::read_text(path)? };
         // A newer format may have keys that this version does not know, so the version is read first.
         match file.parse::<Versioned>()?.format {
-            Some(format) if *format.get_ref() > FORMAT => Err(file
-                .error(format.span(), format!("format {format} needs a newer grader; this one reads format {FORMAT}"))),
+            Some(format) if *format.get_ref() > FORMAT => {
+                Err(file.error(format.span(), phrase!("toml-newer-format", format, known = FORMAT)))
+            }
             Some(format) if *format.get_ref() == FORMAT => Ok((file.parse()?, file)),
-            _ => Err(file.error(0..0, format!("start the file with the line `format = {FORMAT}`"))),
+            _ => Err(file.error(0..0, phrase!("toml-no-format", format = FORMAT))),
         }
     }
 
@@ -59,9 +58,8 @@ impl TomlFile {
                 .text
                 .get(span.start..)
                 .is_some_and(|rest| rest.starts_with(['\u{a0}', '\u{202f}', '“', '”', '‘', '’', '«']));
-            let typographic =
-                "this line has a curly quote or a no-break space, as word processors write; type a plain one";
-            self.error(span, if pasted { typographic.into() } else { explain(error.message()) })
+
+            self.error(span, if pasted { phrase!("toml-typographic") } else { explain(error.message()) })
         })
     }
 
@@ -74,18 +72,19 @@ impl TomlFile {
         self.text.get(from..).and_then(|rest| rest.find(text)).map_or(from..from, |at| from + at..from + at)
     }
 
-    pub fn error(&self, span: Range<usize>, message: impl AsRef<str>) -> Error {
-        anyhow!("{}:{}: {}", self.name, self.line(span), message.as_ref())
+    pub fn error(&self, span: Range<usize>, message: Phrase) -> Error {
+        phrase!("toml-at-line", file = self.name, line = self.line(span), message).into()
     }
 }
 
 /// Turns serde's list of every valid name into the nearest one.
-fn explain(message: &str) -> String {
+fn explain(message: &str) -> Phrase {
     let unknown = pattern(r"^unknown (field|variant) `(.*?)`, expected (.*)").captures(message);
     let Some(parts) = unknown else {
         let plain = |message: String, (theirs, ours): (&str, &str)| message.replace(theirs, ours);
-        return WORDS.into_iter().fold(message.trim().replace('\n', "; "), plain);
+        let message = WORDS.into_iter().fold(message.trim().replace('\n', "; "), plain);
+        return phrase!("toml-parser", message);
     };
-    let what = if &parts[1] == "field" { "key" } else { "value" };
-    format!("unknown {what} `{}`; {}", &parts[2], suggestion(&parts[2], parts[3].split('`').skip(1).step_by(2)))
+    let suggestion = suggestion(&parts[2], parts[3].split('`').skip(1).step_by(2));
+    phrase!("toml-unknown", is_key = &parts[1] == "field", name = parts[2], suggestion)
 }

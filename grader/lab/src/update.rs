@@ -2,6 +2,7 @@
 
 use crate::{Lab, STARTER};
 use anyhow::{Result, ensure};
+use grader_model::phrase;
 use grader_sys::files;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -18,7 +19,7 @@ pub struct Update {
 }
 
 pub fn take_in(lab: &Lab, handout: &Lab) -> Result<Update> {
-    ensure!(lab.root != handout.root, "that is this lab itself; name the folder of the new handout");
+    ensure!(lab.root != handout.root, phrase!("update-from-itself"));
     let (mut update, mut contents, mut editable) = (Update::default(), Vec::new(), Vec::new());
     for exercise in handout.exercises(None)? {
         let (starter, folder) = (exercise.starter()?, lab.root.join("exercises").join(&exercise.name));

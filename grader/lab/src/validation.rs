@@ -3,9 +3,11 @@
 use crate::{ExerciseFolder, STARTER, suggestion, toml_file::TomlFile};
 use anyhow::{Result, bail, ensure};
 use grader_model::{
+    Phrase,
     data::MAX_PIXELS,
     is_source,
     manifest::{CaseEntry, Input, Manifest, Parameter, Spanned, Stage},
+    phrase,
 };
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -25,10 +27,10 @@ pub fn is_plain_name(name: &str) -> bool {
 }
 
 /// The values that a parameter takes, as in `a whole number from 1 to 8`.
-pub fn accepted_values(parameter: &Parameter) -> String {
+pub fn accepted_values(parameter: &Parameter) -> Phrase {
     let shown = |bound: f64| if bound.abs() < 1e15 { bound.to_string() } else { format!("{bound:.4e}") };
     let (min, max) = parameter.bounds();
-    format!("{} from {} to {}", if parameter.float { "a number" } else { "a whole number" }, shown(min), shown(max))
+    phrase!("manifest-accepted-values", is_float = parameter.float, min = shown(min), max = shown(max))
 }
 
 struct Validator<'a> {
@@ -39,9 +41,9 @@ struct Validator<'a> {
 pub fn check(exercise: &ExerciseFolder, file: &TomlFile, needs_hints: bool) -> Result<()> {
     let Manifest { editable, parameters, cases, stages, benches, time_limit, .. } = &exercise.manifest;
     let validator = Validator { exercise, file };
-    validator.require(!cases.is_empty(), 0..0, "add at least one [[case]]")?;
+    validator.require(!cases.is_empty(), 0..0, phrase!("manifest-no-case"))?;
     let is_sensible = (0.1..=3600.0).contains(time_limit);
-    validator.require(is_sensible, file.find("time_limit", 0), "`time_limit` must be from 0.1 to 3600 seconds")?;
+    validator.require(is_sensible, file.find("time_limit", 0), phrase!("manifest-time-limit"))?;
     validator.distinct("case", cases.iter().map(|case| &case.name))?;
     validator.distinct("bench", benches.iter().map(|bench| &bench.name))?;
     validator.distinct("stage", stages.iter().map(|stage| &stage.id))?;
@@ -54,7 +56,7 @@ pub fn check(exercise: &ExerciseFolder, file: &TomlFile, needs_hints: bool) -> R
     }
     for bench in benches {
         let is_sensible = (1e-3..=1e6).contains(&bench.passes);
-        validator.require(is_sensible, bench.name.span(), "`passes` must be from 0.001 to 1,000,000")?;
+        validator.require(is_sensible, bench.name.span(), phrase!("manifest-passes"))?;
         validator.parameters(&bench.parameters, bench.name.span())?;
         bench.inputs.iter().try_for_each(|input| validator.input(input))?;
     }
@@ -62,17 +64,18 @@ pub fn check(exercise: &ExerciseFolder, file: &TomlFile, needs_hints: bool) -> R
 }
 
 impl Validator<'_> {
-    fn require(&self, holds: bool, span: Range<usize>, message: impl AsRef<str>) -> Result<()> {
+    fn require(&self, holds: bool, span: Range<usize>, message: Phrase) -> Result<()> {
         ensure!(holds, self.file.error(span, message));
         Ok(())
     }
 
-    fn distinct<'a>(&self, what: &str, names: impl Iterator<Item = &'a Spanned<String>>) -> Result<()> {
+    /// `table` is the name of the manifest's table that they are the names of.
+    fn distinct<'a>(&self, table: &str, names: impl Iterator<Item = &'a Spanned<String>>) -> Result<()> {
         let mut seen = BTreeSet::new();
         for name in names {
-            let not_plain = format!("`{name}` cannot name a {what}; use up to 64 letters, digits, - and _");
+            let not_plain = phrase!("manifest-bad-name", name, table);
             self.require(is_plain_name(name.get_ref()), name.span(), not_plain)?;
-            let taken = format!("there is already a {what} `{name}`; rename one of the two");
+            let taken = phrase!("manifest-name-taken", table, name);
             self.require(seen.insert(name.get_ref()), name.span(), taken)?;
         }
         Ok(())
@@ -82,11 +85,11 @@ impl Validator<'_> {
         let (name, folder) = (spanned.get_ref(), self.exercise.folder());
         let places = [folder.clone(), folder.join(STARTER), self.exercise.solution_folder()];
         let objection = if !stays_inside(name) {
-            format!("`{name}` leaves the exercise's folder; name a file inside it")
+            phrase!("manifest-file-outside", name)
         } else if !places.iter().any(|place| place.join(name).is_file()) {
-            format!("`{name}` is missing; restore it, or {}", nearest_file(&folder, name))
+            phrase!("manifest-file-missing", suggestion = nearest_file(&folder, name), name)
         } else if !is_source(name) {
-            format!("`{name}` is no source file; name only CUDA, C++, Rust and make files")
+            phrase!("manifest-not-a-source", name)
         } else {
             return Ok(());
         };
@@ -96,7 +99,7 @@ impl Validator<'_> {
     /// A case's budget and its host rules.
     fn limits(&self, case: &CaseEntry) -> Result<()> {
         let (budget, rules) = (case.budget.unwrap_or_default(), case.host.unwrap_or_default());
-        let within = |limits: &[Option<f64>], min: f64, max: f64, message: &str| {
+        let within = |limits: &[Option<f64>], min: f64, max: f64, message: Phrase| {
             self.require(limits.iter().flatten().all(|limit| (min..=max).contains(limit)), case.name.span(), message)
         };
         let counts = [
@@ -105,16 +108,16 @@ impl Validator<'_> {
             budget.shared_loads_per_output,
             budget.atomics_per_output,
         ];
-        within(&[budget.sectors_per_request], 1.0, 32.0, "`sectors_per_request` must be from 1 to 32")?;
-        within(&counts, 0.0, f64::INFINITY, "a budget must be 0 or more")?;
-        within(&[rules.occupancy, rules.waves], 0.0, 1.0, "`occupancy` and `waves` must be from 0 to 1")
+        within(&[budget.sectors_per_request], 1.0, 32.0, phrase!("manifest-sectors"))?;
+        within(&counts, 0.0, f64::INFINITY, phrase!("manifest-negative-budget"))?;
+        within(&[rules.occupancy, rules.waves], 0.0, 1.0, phrase!("manifest-host-rules"))
     }
 
     fn known_parameter(&self, name: &str, span: Range<usize>) -> Result<()> {
         let names = || self.exercise.manifest.parameters.iter().map(|parameter| parameter.name.get_ref().as_str());
         ensure!(
             names().any(|known| known == name),
-            self.file.error(span, format!("there is no [[parameter]] `{name}`; {}", suggestion(name, names())))
+            self.file.error(span, phrase!("manifest-unknown-parameter", suggestion = suggestion(name, names()), name))
         );
         Ok(())
     }
@@ -127,8 +130,8 @@ impl Validator<'_> {
             let name = parameter.name.get_ref();
             let objection = match values.get(name) {
                 Some(&value) if parameter.accepts(value) => continue,
-                Some(_) => format!("`{name}` must be {}", accepted_values(parameter)),
-                None => format!("give this case a value for `{name}`, which has no default"),
+                Some(_) => phrase!("manifest-parameter-out-of-range", accepted = accepted_values(parameter), name),
+                None => phrase!("manifest-parameter-missing", name),
             };
             bail!(self.file.error(span, objection));
         }
@@ -139,41 +142,45 @@ impl Validator<'_> {
         let (input, folder) = (spanned.get_ref(), self.exercise.inputs());
         let has_a_size = input.shape().is_some_and(|shape| (1..=MAX_PIXELS).contains(&(shape.pixels() as u64)));
         let objection = match (&input.file, input.generate) {
-            (Some(name), None) if !stays_inside(name) => format!("`{name}` leaves inputs/; put the file there"),
-            (Some(name), None) if !folder.join(name).is_file() => format!(
-                "inputs/{name} is missing; restore it (`grader init` in a new folder writes the bundled ones), or {}",
-                nearest_file(&folder, name)
-            ),
-            (None, Some(_)) if !has_a_size => "give a `width`, so that width × height is from 1 to 67,108,864".into(),
+            (Some(name), None) if !stays_inside(name) => phrase!("manifest-input-outside", name),
+            (Some(name), None) if !folder.join(name).is_file() => {
+                phrase!("manifest-input-missing", suggestion = nearest_file(&folder, name), name)
+            }
+            (None, Some(_)) if !has_a_size => phrase!("manifest-input-size"),
             (Some(_), None) | (None, Some(_)) => return Ok(()),
-            _ => "an input needs either `file` or `generate`".into(),
+            _ => phrase!("input-without-source"),
         };
         Err(self.file.error(spanned.span(), objection))
     }
 
     fn stage(&self, stage: &Stage, needs_hints: bool) -> Result<()> {
-        self.require(!needs_hints || !stage.hints.is_empty(), stage.id.span(), "give this stage at least one hint")?;
+        self.require(!needs_hints || !stage.hints.is_empty(), stage.id.span(), phrase!("manifest-no-hint"))?;
         let points = self.file.find("points", stage.id.span().end);
-        self.require((0.0..=1e6).contains(&stage.points), points, "`points` must be from 0 to 1,000,000")?;
+        self.require((0.0..=1e6).contains(&stage.points), points, phrase!("manifest-points"))?;
         let Some(when) = &stage.when else { return Ok(()) };
         let (rule, folder) = (when.get_ref(), self.exercise.folder());
         let cases = || self.exercise.manifest.cases.iter().map(CaseEntry::name);
         if let Some(name) = &rule.case
             && !cases().any(|known| known == name)
         {
-            bail!(self.file.error(when.span(), format!("there is no case `{name}`; {}", suggestion(name, cases()))));
+            bail!(self.file.error(when.span(), phrase!("unknown-case", suggestion = suggestion(name, cases()), name)));
         }
         if let Some(name) = &rule.file
             && !folder.join(name).exists()
             && !self.exercise.editable().any(|known| known == name)
         {
-            bail!(self.file.error(when.span(), format!("there is no file `{name}`; {}", nearest_file(&folder, name))));
+            bail!(
+                self.file.error(
+                    when.span(),
+                    phrase!("manifest-unknown-file", suggestion = nearest_file(&folder, name), name)
+                )
+            );
         }
         rule.passing.iter().flat_map(BTreeMap::keys).try_for_each(|name| self.known_parameter(name, when.span()))
     }
 }
 
-fn nearest_file(folder: &Path, name: &str) -> String {
+fn nearest_file(folder: &Path, name: &str) -> Phrase {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let mut present: Vec<_> = entries
         .filter_map(|entry| entry.file_name().into_string().ok())

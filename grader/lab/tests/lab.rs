@@ -2,6 +2,7 @@
 
 use grader_lab::{ExerciseFolder, Lab, bugs::Bugs, data, evidence, extras, progress::Progress};
 use grader_model::*;
+use grader_report::describe_error;
 use grader_sys::files::{self, Scratch};
 use std::sync::Arc;
 
@@ -102,7 +103,7 @@ fn a_mistake_in_a_manifest_is_named_with_its_line() {
     ] {
         let root = write_lab();
         files::write(&root.join("exercises/double/exercise.toml"), MANIFEST.replacen(right, wrong, 1)).unwrap();
-        let error = open(&root).err().map(|error| error.to_string()).unwrap_or_default();
+        let error = open(&root).err().map(|error| describe_error(&error)).unwrap_or_default();
         assert!(error.contains(&format!("exercise.toml{said}")), "{wrong}: {error}");
     }
 }
@@ -123,7 +124,7 @@ fn bugs_are_seeded_together_and_a_student_always_draws_the_same() {
 fn bugs_of_two_stages_may_not_overlap() {
     let root = write_lab();
     files::write(&root.join("solutions/double/bugs.toml"), BUGS.replace("\"* factor\"", "\"< n)\"")).unwrap();
-    let error = Bugs::read(&open(&root).unwrap()).err().unwrap().to_string();
+    let error = describe_error(&Bugs::read(&open(&root).unwrap()).err().unwrap());
     assert!(error.contains("bugs.toml:15: this overlaps a bug of the stage `guard`"), "{error}");
 }
 
@@ -177,8 +178,8 @@ fn evidence_that_is_cut_or_is_for_other_references_is_refused() {
     let root = write_lab();
     save_evidence(&root);
     data::write(&array(1..101), &root.join("output_examples/double/small.npy")).unwrap();
-    assert!(load_evidence(&root).unwrap_err().to_string().contains("had other cases or references"));
+    assert!(describe_error(&load_evidence(&root).unwrap_err()).contains("had other cases or references"));
     let whole = files::read(&root.join("saved")).unwrap();
     files::write(&root.join("saved"), &whole[..whole.len() / 2]).unwrap();
-    assert!(load_evidence(&root).unwrap_err().to_string().contains("is damaged"));
+    assert!(describe_error(&load_evidence(&root).unwrap_err()).contains("is damaged"));
 }

@@ -112,6 +112,14 @@ pub enum MachineFault {
         version: u32,
         oldest: u32,
     },
+    /// One of Slurm's commands is not installed.
+    NoSlurm {
+        name: String,
+    },
+    /// There is no message if the job was cancelled.
+    SrunFailed {
+        message: Option<String>,
+    },
     /// An error of the operating system's, in its own words.
     System {
         cause: String,

@@ -2,15 +2,16 @@
 //!
 //! Besides Fluent's own `NUMBER`, a message may call the functions that [`add_functions`] lists.
 
-use crate::words;
+use crate::{text, words};
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue, concurrent::FluentBundle};
+use grader_model::Phrase;
 use serde::Serialize;
 use serde_json::Value;
 use std::sync::LazyLock;
 
 type Bundle = FluentBundle<FluentResource>;
 
-pub(crate) const ENGLISH: [&str; 9] = [
+pub(crate) const ENGLISH: [&str; 15] = [
     include_str!("../locales/en/words.ftl"),
     include_str!("../locales/en/report.ftl"),
     include_str!("../locales/en/checkers.ftl"),
@@ -20,6 +21,12 @@ pub(crate) const ENGLISH: [&str; 9] = [
     include_str!("../locales/en/notes.ftl"),
     include_str!("../locales/en/machine.ftl"),
     include_str!("../locales/en/class.ftl"),
+    include_str!("../locales/en/lab.ftl"),
+    include_str!("../locales/en/commands.ftl"),
+    include_str!("../locales/en/measuring.ftl"),
+    include_str!("../locales/en/debugging.ftl"),
+    include_str!("../locales/en/authoring.ftl"),
+    include_str!("../locales/en/grading.ftl"),
 ];
 
 /// A field with one of these names holds an enum, which is worded by the family of messages of that name.
@@ -112,8 +119,11 @@ impl Message {
                 Some(names) => words::list(&names).into(),
                 None => items.iter().map(Value::to_string).collect::<Vec<_>>().join("×").into(),
             },
-            // A struct has no wording of its own, so the caller gives its words under the same name.
-            Value::Object(_) => return self,
+            object @ Value::Object(_) => match serde_json::from_value::<Phrase>(object) {
+                Ok(phrase) => Self::from(&phrase).text().into(),
+                // Another struct has no wording of its own, so the caller gives its words under the same name.
+                Err(_) => return self,
+            },
         };
         self.variables.set::<_, FluentValue>(name.to_owned(), value);
         self
@@ -142,6 +152,12 @@ impl Message {
     }
 }
 
+impl From<&Phrase> for Message {
+    fn from(Phrase { id, variables }: &Phrase) -> Self {
+        variables.iter().fold(Self::new(id), |message, (name, value)| message.with(name, value))
+    }
+}
+
 /// `clue-right-only-at`, from `RightOnlyAt` or `right-only-at`.
 pub(crate) fn variant_id(family: &str, variant: &str) -> String {
     let mut id = format!("{family}-");
@@ -154,20 +170,15 @@ pub(crate) fn variant_id(family: &str, variant: &str) -> String {
     id
 }
 
-/// `message!("id", size, name = value)`, where `size` stands for `size = size`.
+/// A message, from the arguments of [`grader_model::phrase!`].
 macro_rules! message {
-    (@value $name:ident) => { $name };
-    (@value $name:ident $value:expr) => { $value };
-    ($id:expr $(, $name:ident $(= $value:expr)?)* $(,)?) => {
-        $crate::catalogue::Message::new($id)
-            $(.with(stringify!($name), &$crate::catalogue::message!(@value $name $($value)?)))*
-    };
-}
-
-/// The text of a [`message!`].
-macro_rules! text {
-    ($($message:tt)*) => { $crate::catalogue::message!($($message)*).text() };
+    ($($phrase:tt)*) => { $crate::catalogue::Message::from(&grader_model::phrase!($($phrase)*)) };
 }
 
 pub(crate) use message;
-pub(crate) use text;
+
+/// The words of a message in the catalogue: `text!("id", size, name = value)`, where `size` stands for `size = size`.
+#[macro_export]
+macro_rules! text {
+    ($($phrase:tt)*) => { $crate::say(&grader_model::phrase!($($phrase)*)) };
+}

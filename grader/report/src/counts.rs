@@ -1,7 +1,8 @@
 //! Memory traffic by source line, as a table.
 
 use crate::{
-    catalogue::{Message, text},
+    catalogue::Message,
+    text,
     words::{figure, number},
 };
 use grader_model::{CaseTraffic, TrafficLine, protocol::Operation};

@@ -1,6 +1,6 @@
 //! The report as one page that needs no network. The template escapes all text.
 
-use crate::{CaseReport, Report, Status, catalogue::text, comparison, counts, words};
+use crate::{CaseReport, Report, Status, comparison, counts, text, words};
 use anyhow::Result;
 use askama::Template;
 use base64::{Engine, engine::general_purpose::STANDARD};

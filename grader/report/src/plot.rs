@@ -1,7 +1,7 @@
 //! Measurements as SVG plots.
 
 use crate::{
-    catalogue::text,
+    text,
     words::{bytes, figure},
 };
 use anyhow::Result;

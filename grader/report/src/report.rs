@@ -1,10 +1,6 @@
 //! One report: a verdict in words. Its fields are the JSON, and the terminal and the HTML page only render it.
 
-use crate::{
-    FindingReport,
-    catalogue::{message, text},
-    describe, say, words,
-};
+use crate::{FindingReport, catalogue::message, describe, say, text, words};
 use grader_model::{
     CaseResult, CaseTraffic, CheckerCoverage, Comparison, Located, Note, Streams, Target, Tool, Verdict,
     manifest::Manifest,

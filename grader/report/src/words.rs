@@ -1,6 +1,6 @@
 //! Numbers and lists as messages write them.
 
-use crate::catalogue::text;
+use crate::text;
 
 pub use grader_model::printable;
 
@@ -10,11 +10,6 @@ pub fn number(value: impl ToString) -> String {
     let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     format!("{sign}{}", groups.join(","))
-}
-
-/// `1 byte`, `2 bytes`, for an English noun. The catalogue's messages use its own `COUNT`.
-pub fn count(amount: usize, noun: &str) -> String {
-    format!("{} {noun}{}", number(amount), if amount == 1 { "" } else { "s" })
 }
 
 pub fn ordinal(position: usize) -> String {

@@ -43,7 +43,7 @@ async function start(viewer) {
         const [cell, index] = [line.insertCell(), y * width + x];
         const [mine, right] = [colour(yours, index), colour(expected, index)];
         const unwritten = isWrong(index) && difference[4 * index + 2] === 255;
-        cell.textContent = isWrong(index) ? `${unwritten ? "unwritten" : mine}\n${right}` : `${mine}`;
+        cell.textContent = isWrong(index) ? `${unwritten ? viewer.dataset.unwritten : mine}\n${right}` : `${mine}`;
         cell.style.background = `rgb(${mine})`;
         cell.style.color = 0.3 * mine[0] + 0.6 * mine[1] + 0.1 * mine[2] > 100 ? "#000" : "#fff";
         cell.classList.toggle("wrong", isWrong(index));

@@ -13,7 +13,7 @@ use grader_model::{
     HOST, KERNEL,
     manifest::{self, Rule},
 };
-use grader_report::{Report, Status, describe_error};
+use grader_report::{Report, Status, describe_error, text};
 use grader_sys::{files, pattern};
 
 const MOST_BUGS: usize = 24;
@@ -53,21 +53,17 @@ fn unmangled(source: &str) -> String {
 }
 
 pub fn create(lab: &Lab, machine: &Machine, name: &str, solved: &str, broken: &str) -> Result<Created> {
-    ensure!(is_plain_name(name), "`{name}` cannot name an exercise; use up to 64 letters, digits, - and _");
+    ensure!(is_plain_name(name), text!("new-bad-name", name));
     let [folder, solution, stored] =
         ["exercises", "solutions", "output_examples"].map(|part| lab.root.join(part).join(name));
     for taken in [&folder, &solution, &stored] {
-        ensure!(!taken.exists(), "{} is already there; choose another name, or move it away", files::shown(taken));
+        ensure!(!taken.exists(), text!("new-exists", path = files::shown(taken)));
     }
     let (solved, broken) = (&unmangled(solved), &unmangled(broken));
-    let prototype = Prototype::read(solved).context("the solved kernel cannot be used")?;
+    let prototype = Prototype::read(solved).with_context(|| text!("new-unusable"))?;
     let hunks = hunks::between(solved, broken);
-    ensure!(!hunks.is_empty(), "the solved and the broken kernel are the same; put a bug in the broken one");
-    ensure!(
-        hunks.len() <= MOST_BUGS,
-        "the kernels differ in {} places, past the limit of {MOST_BUGS}; make the broken one from a copy of the solved one",
-        hunks.len()
-    );
+    ensure!(!hunks.is_empty(), text!("new-no-difference"));
+    ensure!(hunks.len() <= MOST_BUGS, text!("new-too-many-differences", places = hunks.len(), most_bugs = MOST_BUGS));
 
     let head = scaffold::manifest(&prototype, photograph(lab).as_deref());
     files::write(&solution.join(KERNEL), solved)?;
@@ -82,9 +78,7 @@ pub fn create(lab: &Lab, machine: &Machine, name: &str, solved: &str, broken: &s
     let hosted = find_host(machine, &exercise, &prototype);
     if let Err(error) = hosted.and_then(|()| observe(machine, &exercise, solved, &mut drafts, &mut created.remarks)) {
         created.works = false;
-        created
-            .remarks
-            .push(format!("{}, then run `grader bless {name}`; the stages have no rules yet", describe_error(&error)));
+        created.remarks.push(text!("new-no-rules", cause = describe_error(&error), name));
     }
 
     let (mut stages, mut entries) =
@@ -97,10 +91,9 @@ pub fn create(lab: &Lab, machine: &Machine, name: &str, solved: &str, broken: &s
         let (right, wrong) = (&solved[draft.hunk.range.clone()], &draft.hunk.broken);
         let squeezed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         let hints = [
-            lead.and_then(|lead| lead.advice.clone())
-                .unwrap_or("Read the report, and follow one thread through the kernel.".into()),
-            format!("Look closely around line {} of {KERNEL}.", line_of(solved, &draft.hunk)),
-            format!("`{}` should read `{}`.", squeezed(wrong), squeezed(right)),
+            lead.and_then(|lead| lead.advice.clone()).unwrap_or_else(|| text!("new-hint-general")),
+            text!("new-hint-line", line = line_of(solved, &draft.hunk), kernel = KERNEL),
+            text!("new-hint-fix", wrong = squeezed(wrong), right = squeezed(right)),
         ];
         let when: String = draft.rule.iter().map(|rule| rules::written(rule) + "\n").collect();
         let hints = hints.map(|hint| format!("    {},\n", quoted(&hint))).concat();
@@ -136,10 +129,7 @@ fn find_host(machine: &Machine, exercise: &ExerciseFolder, prototype: &Prototype
         references::changes(machine, exercise)?.iter().try_for_each(references::Change::apply)?;
         let report = check::check(machine, exercise, &exercise.solution()?)?;
         report.findings.first().map_or(Ok(()), |finding| {
-            Err(anyhow!(
-                "the solution fails ({}); mend it, or what was guessed in {HOST} (`len` and `grid_dim`)",
-                finding.summary()
-            ))
+            Err(anyhow!(text!("new-solution-fails", finding = finding.summary(), host = HOST)))
         })
     };
     let lengths = scaffold::lengths(prototype);
@@ -171,7 +161,7 @@ fn observe(
     let harmless = |draft: &Draft| draft.alone.as_ref().is_some_and(|report| report.verdict == Status::Pass);
     for draft in drafts.extract_if(.., |draft| harmless(draft)) {
         let line = line_of(solved, &draft.hunk);
-        remarks.push(format!("the difference on line {line} fails no case, so it was left out"));
+        remarks.push(text!("new-harmless", line));
     }
     for index in 0..drafts.len() {
         let mut others: Vec<_> = drafts.iter().filter_map(|draft| draft.alone.as_ref()).collect();

@@ -6,6 +6,7 @@ use grader_lab::{
     bugs::{self, Bugs},
 };
 use grader_model::manifest;
+use grader_report::text;
 use grader_sys::files;
 use std::{collections::BTreeMap, path::Path};
 use walkdir::WalkDir;
@@ -59,11 +60,7 @@ impl<'a> Handout<'a> {
         let mut hints = Vec::new();
         for exercise in exercises {
             if let Some(stage) = exercise.manifest.stages.iter().find(|stage| stage.when.is_none()) {
-                bail!(
-                    "the stage `{}` has no `when` rule, so its hints would never show; `grader verify {}` suggests one",
-                    stage.id,
-                    exercise.name
-                );
+                bail!(text!("handout-no-rule", stage = stage.id, exercise = exercise.name));
             }
             let folder = format!("exercises/{}", exercise.name);
             handout.copy(lab, &folder, usize::MAX, |name| {
@@ -86,9 +83,7 @@ impl<'a> Handout<'a> {
         {
             let text = squeezed(&files::decode(contents));
             if let Some(hint) = hints.iter().find(|hint| hint.len() >= TELLING_HINT && text.contains(&squeezed(hint))) {
-                bail!(
-                    "{path} quotes a hint that is past the course's limit (\"{hint}\"); take it out, or raise hint_limit"
-                );
+                bail!(text!("handout-quotes-hint", path, hint));
             }
         }
         Ok(handout)
@@ -108,9 +103,9 @@ impl<'a> Handout<'a> {
             if hidden || LITTER.iter().any(|ending| name.ends_with(ending)) || !wanted(&name) {
                 continue;
             } else if entry.path().canonicalize()?.starts_with(lab.root.join("solutions")) {
-                self.withheld.push(format!("{folder}/{name} is a link into solutions/"));
+                self.withheld.push(text!("handout-link", folder, name));
             } else if ["solution", "solved"].iter().any(|word| name.to_lowercase().contains(word)) {
-                self.withheld.push(format!("{folder}/{name} is named as a solution"));
+                self.withheld.push(text!("handout-named-as-solution", folder, name));
             } else {
                 self.add(lab, entry.path())?;
             }
@@ -124,18 +119,14 @@ impl<'a> Handout<'a> {
             let starter = exercise.seeded(bugs, None)?;
             let solved = exercise.editable().filter(|name| starter.get(name) != bugs.solution.get(name));
             let solved: Vec<_> = solved.filter_map(|name| bugs.solution.get(name)).map(squeezed).collect();
-            ensure!(
-                !solved.is_empty(),
-                "the starter of {0} is its solution; give it a stage and a bug, and run `grader verify {0}`",
-                exercise.name
-            );
+            ensure!(!solved.is_empty(), text!("handout-starter-is-solved", exercise = exercise.name));
             let folder = format!("exercises/{}/", exercise.name);
             let is_copy = |path: &String, contents: &mut Vec<u8>| {
                 path.starts_with(&folder)
                     && solved.iter().any(|solved| squeezed(&files::decode(contents)).contains(solved))
             };
             self.withheld
-                .extend(self.common.extract_if(.., is_copy).map(|(path, _)| format!("{path} holds a solved file")));
+                .extend(self.common.extract_if(.., is_copy).map(|(path, _)| text!("handout-holds-solution", path)));
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use grader_model::Element;
+use grader_report::text;
 use grader_sys::pattern;
 
 const TYPES: [(Element, &str); 7] = [
@@ -57,12 +58,8 @@ fn parameter(declaration: &str) -> Result<Parameter> {
         Some((*name, TYPES.iter().find(|known| known.1.split(',').any(|known| known == rest.join(" ")))?.0))
     });
     let stars = declaration.matches(['*', '[']).count();
-    let (name, element) = typed.filter(|_| stars < 2).with_context(|| {
-        format!(
-            "no host can be drafted for the parameter `{}`; use plain numbers and pointers to them, or start from --template and adapt its host.rs",
-            declaration.trim()
-        )
-    })?;
+    let (name, element) =
+        typed.filter(|_| stars < 2).with_context(|| text!("new-bad-parameter", parameter = declaration.trim()))?;
     let is = |names: &str| !element.is_float() && pattern(&format!("(?i)^({names})$")).is_match(name);
     let role = match () {
         () if stars == 1 => Role::Input,
@@ -82,14 +79,14 @@ impl Prototype {
         let code = pattern(r"(?s)//[^\n]*|/\*.*?\*/").replace_all(source, " ").into_owned();
         let head =
             pattern(r"__global__\s+(?:void\s+)?(?:__launch_bounds__\([^)]*\)\s*)?(?:void\s+)?(\w+)\s*\(([^)]*)\)");
-        let parts = head.captures(&code).context("there is no `__global__` function in it; name the kernel's file")?;
+        let parts = head.captures(&code).with_context(|| text!("new-no-kernel"))?;
         let declarations = parts[2].split(',').filter(|declaration| !declaration.trim().is_empty());
         let mut parameters: Vec<_> = declarations.map(parameter).collect::<Result<_>>()?;
         let alone = parameters.iter().filter(|parameter| parameter.is_pointer()).count() == 1;
         let named = |name: &str| pattern("(?i)out|dst|dest|res").is_match(name);
         let writable = parameters.iter_mut().filter(|parameter| parameter.is_pointer() && !parameter.is_const);
         let output = writable.max_by_key(|parameter| named(&parameter.name));
-        ensure!(output.is_some(), "`{}` has no pointer that it may write through; give it an output", &parts[1]);
+        ensure!(output.is_some(), text!("new-no-output", kernel = &parts[1]));
         output.into_iter().for_each(|output| output.role = if alone { Role::Both } else { Role::Output });
         Ok(Self { name: parts[1].into(), parameters, code: code.clone() })
     }

@@ -3,6 +3,7 @@
 use crate::sheet::{Row, Table, folded};
 use anyhow::{Context, Result, bail, ensure};
 use grader_lab::suggestion;
+use grader_report::text;
 use std::{collections::BTreeMap, path::Path};
 
 /// Headers of a column that tells students apart. The earlier is preferred.
@@ -35,7 +36,7 @@ pub fn folder_name(id: &str) -> String {
 }
 
 pub fn read(path: &Path, column: Option<&str>) -> Result<Roster> {
-    let name = path.display();
+    let name = path.display().to_string();
     let wanted: Vec<_> = column.map_or(HEADERS.split_whitespace().map(folded).collect(), |column| vec![folded(column)]);
     let tables = Table::candidates(path)?;
     let (headed, widest) =
@@ -48,8 +49,8 @@ pub fn read(path: &Path, column: Option<&str>) -> Result<Roster> {
         None => {
             let headers = widest.iter().find(|row| filled(row).len() > 1).or(widest.first());
             let headers = headers.iter().flat_map(|row| filled(row).into_iter().map(|column| row.get(column)));
-            let missing = column.map_or("no column of ids".into(), |column| format!("no column `{column}`"));
-            bail!("{name} has {missing}; name one with --column: {}", suggestion(column.unwrap_or_default(), headers));
+            let suggestion = suggestion(column.unwrap_or_default(), headers);
+            bail!(text!("roster-no-column", name, column, suggestion));
         }
     };
 
@@ -60,16 +61,12 @@ pub fn read(path: &Path, column: Option<&str>) -> Result<Roster> {
     };
     for row @ Row { line, .. } in body.iter().filter(|row| is_student(&row.cells)) {
         let id = Some(row.get(index)).filter(|id| !folder_name(id).is_empty());
-        let id = id.with_context(|| {
-            format!("{name}:{line}: this row has no id; fill it in, delete the row, or choose another --column")
-        })?;
+        let id = id.with_context(|| text!("roster-no-id", name, line))?;
         if let Some(earlier) = lines.insert(folder_name(id).to_lowercase(), line) {
-            bail!(
-                "{name}:{line}: `{id}` would share a folder with the id on line {earlier}; change one, or choose another --column"
-            );
+            bail!(text!("roster-shared-folder", name, line, id, earlier));
         }
         students.push((id.into(), folder_name(id)));
     }
-    ensure!(!students.is_empty(), "{name} lists no students; give one id a line");
+    ensure!(!students.is_empty(), text!("roster-empty", name));
     Ok(Roster { column: title, students })
 }

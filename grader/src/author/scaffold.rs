@@ -5,6 +5,7 @@ use super::{
     quoted,
 };
 use grader_model::Element;
+use grader_report::text;
 use grader_sys::pattern;
 
 /// Rust's keywords that C allows as names, and the host's own variables.
@@ -184,18 +185,5 @@ pub fn manifest(prototype: &Prototype, photograph: Option<&str>) -> String {
 }
 
 pub fn readme(name: &str, prototype: &Prototype) -> String {
-    format!(
-        "# {name}
-
-The kernel `{}` in `kernel.cu` has bugs. Fix them one at a time, and keep its name and its parameters.
-`host.rs` launches it, and `output_examples/{name}/` holds what it should compute.
-
-```sh
-grader check {name}
-```
-
-A pass needs the right output on every case, and no out-of-bounds access, race or uninitialised read.
-",
-        prototype.name
-    )
+    text!("new-readme", name, kernel = prototype.name) + "\n"
 }

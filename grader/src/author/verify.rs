@@ -9,7 +9,7 @@ use anyhow::Result;
 use grader_backend::Machine;
 use grader_lab::{ExerciseFolder, bugs::Bugs, progress};
 use grader_model::Goal;
-use grader_report::{FindingReport, Report, Status, say, words};
+use grader_report::{FindingReport, Report, Status, say, text};
 use grader_sys::files;
 use rayon::{ThreadPoolBuilder, prelude::*};
 use serde::Serialize;
@@ -56,12 +56,12 @@ fn problem(message: String) -> Problem {
 }
 
 fn observed(finding: &FindingReport) -> String {
-    let case = finding.case.as_ref().map(|case| format!(" on the case {case}")).unwrap_or_default();
     let error = finding.error.iter().map(|error| format!("error = {error}"));
     let measured: Vec<_> =
         error.chain(finding.measurements.iter().map(|(name, value)| format!("{name} = {}", say(value)))).collect();
     let measured = if measured.is_empty() { String::new() } else { format!(" ({})", measured.join(", ")) };
-    format!("{}{case}: {}{measured}", finding.kind, finding.summary())
+    text!("verify-finding", kind = finding.kind.to_string(), case = finding.case, summary = finding.summary())
+        + &measured
 }
 
 /// Later claims are left out once one fails that they rest on.
@@ -111,45 +111,39 @@ impl Verifier<'_> {
 
     fn references(&self) -> Result<Proof> {
         let stale = |change: &references::Change| {
-            problem(format!(
-                "{} {}; run `grader bless {}`",
-                files::shown(&change.path),
-                change.what,
-                self.exercise.name
+            problem(text!(
+                "verify-stale-reference",
+                path = files::shown(&change.path),
+                change = change.what,
+                exercise = self.exercise.name
             ))
         };
         let problems = match references::changes(self.machine, self.exercise) {
             Err(error) if error.is::<references::Failed>() => vec![problem(error.to_string())],
             changes => changes?.iter().map(stale).collect(),
         };
-        Ok(Proof { claim: "the references are current".into(), problems })
+        Ok(Proof { claim: text!("verify-references"), problems })
     }
 
     fn solution(&self) -> Result<Proof> {
         let reports = self.check(&[vec![None; self.stages()]])?;
         let failed = reports.iter().filter(|report| report.verdict != Status::Pass).map(|report| Problem {
             observed: report.findings.iter().map(observed).collect(),
-            ..problem(format!("it fails; see `grader check {} --solution`", self.exercise.name))
+            ..problem(text!("verify-solution-fails", exercise = self.exercise.name))
         });
-        Ok(Proof { claim: "the solution passes".into(), problems: failed.collect() })
+        Ok(Proof { claim: text!("verify-solution"), problems: failed.collect() })
     }
 
     fn starter(&self) -> Result<Proof> {
         let (seeded, committed) = (self.bugs.seed(&vec![Some(0); self.stages()]), self.exercise.sources()?);
         let differing =
             self.exercise.editable().filter(|name| self.stages() > 0 && seeded.get(name) != committed.get(name));
-        let mut problems: Vec<_> = differing
-            .map(|name| {
-                problem(format!(
-                    "{name} is not the solution with each stage's first bug; run `grader seed {}`",
-                    self.exercise.name
-                ))
-            })
-            .collect();
+        let mut problems: Vec<_> =
+            differing.map(|name| problem(text!("verify-stale-starter", exercise = self.exercise.name, name))).collect();
         if check::check(self.machine, self.exercise, &committed)?.verdict == Status::Pass {
-            problems.push(problem("it passes as it is, which leaves the student nothing to do".into()));
+            problems.push(problem(text!("verify-starter-passes")));
         }
-        Ok(Proof { claim: "the starter is the seeded solution, and fails".into(), problems })
+        Ok(Proof { claim: text!("verify-starter"), problems })
     }
 
     fn bugs_alone(&self) -> Result<Proof> {
@@ -161,10 +155,10 @@ impl Verifier<'_> {
         };
         let (mut problems, mut explained) = (Vec::new(), BTreeSet::new());
         for (&(stage, bug), report) in singles.iter().zip(&reports) {
-            let subject = format!("the bug at {} (stage `{}`)", self.bugs.by_stage[stage][bug].place, self.id(stage));
+            let subject = text!("verify-bug", place = self.bugs.by_stage[stage][bug].place, stage = self.id(stage));
             let shown = report.stage.as_ref().map(|shown| shown.number - 1);
             if report.verdict == Status::Pass {
-                problems.push(problem(format!("{subject} passes; add a case that shows it, or choose another bug")));
+                problems.push(problem(text!("verify-bug-passes", subject)));
             } else if shown != Some(stage) && explained.insert((stage, shown)) {
                 // An earlier stage's rule is too wide; otherwise this one's is too narrow.
                 let culprit = shown.unwrap_or(stage).min(stage);
@@ -177,45 +171,34 @@ impl Verifier<'_> {
                 let id = self.id(culprit);
                 let remedy = match (&rule, twin) {
                     (None, _) => {
-                        format!("the bugs of `{id}` have no symptom in common, so give them stages of their own")
+                        text!("verify-no-common-symptom", id)
                     }
-                    (_, Some(twin)) => format!(
-                        "`{id}` and `{}` cannot be told apart, so make them one stage, or add a case that only one of them fails",
-                        self.id(twin)
-                    ),
-                    _ => format!("this rule would fit the stage `{id}`"),
+                    (_, Some(twin)) => text!("verify-twins", twin = self.id(twin), id),
+                    _ => text!("verify-rule-fits", id),
                 };
                 problems.push(Problem {
-                    message: format!("{subject} {}; {remedy}", self.gives(report)),
+                    message: text!("verify-bug-misleads", gives = self.gives(report), subject, remedy),
                     observed: report.findings.iter().take(3).map(observed).collect(),
                     rule: rule.as_ref().filter(|_| twin.is_none()).map(rules::written),
                 });
             }
         }
-        let claim = format!("each bug alone gives its own stage ({})", words::count(singles.len(), "bug"));
+        let claim = text!("verify-bugs-alone", bugs = singles.len());
         Ok(Proof { claim, problems })
     }
 
     fn gives(&self, report: &Report) -> String {
         match &report.stage {
-            Some(stage) => format!("gives the stage `{}`", stage.id),
-            None if report.verdict == Status::Pass => "passes".into(),
-            None => "fits no rule".into(),
+            Some(stage) => text!("verify-gives-stage", stage = stage.id),
+            None if report.verdict == Status::Pass => text!("verify-gives-pass"),
+            None => text!("verify-gives-no-stage"),
         }
     }
 
     fn mixes(&self) -> Result<Proof> {
         let (plain, varied) = mixes::together(&self.bugs);
-        let claim = format!(
-            "every mix gives the first unfixed stage ({} {} mixes of the starter's bugs{})",
-            if self.stages() <= EXHAUSTIVE { "all" } else { "a sample of" },
-            plain.len(),
-            if varied.is_empty() {
-                String::new()
-            } else {
-                format!(", and a sample of {} with the others", varied.len())
-            }
-        );
+        let claim =
+            text!("verify-mixes", is_all = self.stages() <= EXHAUSTIVE, plain = plain.len(), varied = varied.len());
         // Those of no bug or of one have been tried.
         let mut mixes: Vec<_> =
             plain.into_iter().chain(varied).filter(|mix| mix.iter().flatten().count() > 1).collect();
@@ -231,7 +214,7 @@ impl Verifier<'_> {
         let mut problems: Vec<_> =
             wrong.iter().take(MIXES_EXPLAINED).map(|(mix, report)| self.explain(mix, report)).collect::<Result<_>>()?;
         let more = wrong.len() - problems.len();
-        problems.extend((more > 0).then(|| problem(format!("so it is with {more} more"))));
+        problems.extend((more > 0).then(|| problem(text!("verify-more", more))));
         Ok(Proof { claim, problems })
     }
 
@@ -246,21 +229,18 @@ impl Verifier<'_> {
         let rule = rules::suggest(&[&alone[0], report], &later)
             .filter(|rule| !later.iter().any(|report| rules::holds(rule, report)));
         let id = self.id(first);
+        let is_taken_by_earlier_stage = report.stage.as_ref().is_some_and(|shown| shown.number - 1 < first);
         let remedy = match (&report.stage, &rule) {
-            (Some(shown), _) if shown.number - 1 < first => format!("narrow the rule of `{}`", shown.id),
-            (_, Some(_)) => format!("this rule would fit the stage `{id}`"),
-            (Some(shown), _) => format!("`{}` hides `{id}`, so put its stage first", shown.id),
-            _ => "together they show something new, so choose a bug that does not disturb the other".into(),
+            (Some(shown), _) if is_taken_by_earlier_stage => text!("verify-narrow", stage = shown.id),
+            (_, Some(_)) => text!("verify-rule-fits", id),
+            (Some(shown), _) => text!("verify-hidden", stage = shown.id, id),
+            _ => text!("verify-new-symptom"),
         };
         let bugs: Vec<_> = present().map(named).collect();
         Ok(Problem {
-            message: format!(
-                "the mix of {} {}, and should give `{id}`; {remedy}",
-                words::list(&bugs),
-                self.gives(report)
-            ),
+            message: text!("verify-mix-misleads", bugs, gives = self.gives(report), id, remedy),
             observed: report.findings.iter().take(3).map(observed).collect(),
-            rule: rule.as_ref().filter(|_| remedy.starts_with("this rule")).map(rules::written),
+            rule: rule.as_ref().filter(|_| !is_taken_by_earlier_stage).map(rules::written),
         })
     }
 }

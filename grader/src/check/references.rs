@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use grader_backend::{Backends, Machine, Subject};
 use grader_lab::{ExerciseFolder, data};
 use grader_model::{Data, Output, REFERENCE};
-use grader_report::{describe, summary, words};
+use grader_report::{describe, summary, text, words};
 use std::{path::PathBuf, sync::Arc};
 
 pub struct Change {
@@ -44,20 +44,21 @@ pub fn changes(machine: &Machine, exercise: &ExerciseFolder) -> Result<Vec<Chang
         let case = exercise.load_question(entry)?;
         let verdict = super::output(&backends, exercise, &case)?;
         let Some(data) = verdict.output().cloned() else {
-            let culprit = if has_reference { REFERENCE } else { "the solution" };
-            let why = verdict.findings.first().map(summary).unwrap_or_default();
-            bail!(Failed(format!("{culprit} fails on the case {} ({why}); mend that first", case.name)));
+            let finding = verdict.findings.first().map(summary).unwrap_or_default();
+            let file = has_reference.then_some(REFERENCE);
+            bail!(Failed(text!("bless-source-fails", file, case = case.name, finding)));
         };
         let path = exercise.references().join(format!("{}.{}", case.name, data::extension(&data)));
         needed.push(path.clone());
         let what = match data::read(&path, None) {
             Ok(stored) if data.matches(&stored, case.tolerance) => continue,
-            Ok(stored) if stored.shape == data.shape => format!(
-                "changes in {} of its values",
-                words::percent(1.0 - Output::of_one_run(data.clone(), false).correct(&stored, case.tolerance))
+            Ok(stored) if stored.shape == data.shape => text!(
+                "bless-values-change",
+                share = words::percent(1.0 - Output::of_one_run(data.clone(), false).correct(&stored, case.tolerance))
             ),
-            Ok(_) => format!("becomes {}", describe(data.shape)),
-            Err(_) => if path.exists() { "is damaged" } else { "is new" }.into(),
+            Ok(_) => text!("bless-shape-changes", shape = describe(data.shape)),
+            Err(_) if path.exists() => text!("bless-damaged"),
+            Err(_) => text!("bless-new"),
         };
         changes.push(Change { path, what, data: Some(data) });
     }
@@ -68,6 +69,6 @@ pub fn changes(machine: &Machine, exercise: &ExerciseFolder) -> Result<Vec<Chang
         })
         .collect();
     stale.sort();
-    changes.extend(stale.into_iter().map(|path| Change { path, what: "belongs to no case".into(), data: None }));
+    changes.extend(stale.into_iter().map(|path| Change { path, what: text!("bless-unused"), data: None }));
     Ok(changes)
 }

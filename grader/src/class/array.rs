@@ -10,7 +10,7 @@ use super::{
 use anyhow::{Context, Result, bail};
 use grader_backend::slurm;
 use grader_lab::SlurmSettings;
-use grader_report::words::{count, printable};
+use grader_report::{text, words::printable};
 use grader_sys::{files, pattern, process};
 use std::{collections::BTreeSet, path::Path, time::Duration};
 
@@ -99,7 +99,7 @@ impl<'a> Array<'a> {
                 Err(refusal) if tasks > 1 && pattern("MaxSubmit|job submit limit|job array").is_match(&refusal) => {
                     self.limit = tasks / 2
                 }
-                Err(refusal) => bail!("sbatch refuses the job ({refusal}); {}", slurm::REMEDY),
+                Err(refusal) => bail!(text!("slurm-refused", refusal)),
             }
         }
     }
@@ -121,7 +121,7 @@ impl<'a> Array<'a> {
                     unanswered += 1;
                     continue;
                 }
-                Err(refusal) => bail!("Slurm does not answer ({refusal}); run the same command again when it does"),
+                Err(refusal) => bail!(text!("slurm-no-answer", refusal)),
             };
             unanswered = 0;
             // A task that failed to launch is held for good.
@@ -132,7 +132,8 @@ impl<'a> Array<'a> {
             }
             let waiting =
                 queued.lines().filter(|_| !queued.contains("RUNNING")).find_map(|task| task.strip_prefix("PENDING "));
-            progress.explain(waiting.map(|reason| format!("(waiting: {})", printable(reason))).unwrap_or_default());
+            progress
+                .explain(waiting.map(|reason| text!("slurm-waiting", reason = printable(reason))).unwrap_or_default());
         }
         cancel(&self.name);
         Ok(open)
@@ -143,7 +144,7 @@ impl<'a> Array<'a> {
         let logs = self.store.path("logs").read_dir().into_iter().flatten().flatten();
         let own = logs.filter(|log| log.file_name().to_string_lossy().starts_with(&format!("{id}_")));
         let last = own.filter_map(|log| files::read_text(&log.path()).ok()?.lines().last().map(printable)).next();
-        last.unwrap_or("they printed nothing; do the nodes see the grader and this folder at the same paths?".into())
+        last.unwrap_or_else(|| text!("slurm-silent"))
     }
 
     pub fn run(mut self, jobs: &[Job], progress: &Progress) -> Result<()> {
@@ -154,11 +155,10 @@ impl<'a> Array<'a> {
             fruitless = if left.len() < open.len() { 0 } else { fruitless + 1 };
             open = left;
             if fruitless == FRUITLESS {
-                let cause =
-                    format!("its Slurm tasks ended {FRUITLESS} times without a result ({})", self.last_words(&id));
+                let cause = text!("slurm-fruitless", printed = self.last_words(&id), fruitless = FRUITLESS);
                 return open.iter().try_for_each(|job| self.store.write(&job.file(self.plan, "error.json"), &cause));
             } else if !open.is_empty() {
-                progress.say(&format!("Job {id} left {} undone; submitting again.", count(open.len(), "submission")));
+                progress.say(&text!("slurm-again", submissions = open.len(), id));
                 // One that ends its task must not always stand before the others.
                 open.rotate_left(1);
             }

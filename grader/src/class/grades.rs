@@ -12,7 +12,7 @@ use crate::sheet;
 use anyhow::{Context, Result};
 use grader_lab::ExerciseFolder;
 use grader_report::{
-    html,
+    html, text,
     words::{points, printable},
 };
 use grader_sys::files;
@@ -82,8 +82,7 @@ fn feedback(
 ) -> Result<(String, String)> {
     let (report, page) = match &entry.work {
         Work::Job(job) if grade.status != Status::Error => {
-            let report =
-                store.read(&job.file(plan, "report.json")).context("a stored report is damaged; add --regrade")?;
+            let report = store.read(&job.file(plan, "report.json")).with_context(|| text!("grade-report-damaged"))?;
             (report, files::read_text(&store.path(job.file(plan, "page.html")))?)
         }
         _ => {
@@ -126,13 +125,12 @@ fn name_in_zip(Entry { student, exercise, .. }: &Entry) -> String {
 
 impl Grades {
     pub fn read(out: &std::path::Path) -> Result<Self> {
-        let text =
-            files::read_text(&out.join(DOCUMENT)).context("name a folder that `grader grade` has finished writing")?;
-        serde_json::from_str(&text).with_context(|| format!("{DOCUMENT} is damaged; run `grader grade` again"))
+        let text = files::read_text(&out.join(DOCUMENT)).with_context(|| text!("grade-not-finished"))?;
+        serde_json::from_str(&text).with_context(|| text!("grade-file-damaged", name = DOCUMENT))
     }
 
     pub fn write(intake: &Intake, plan: &Plan, store: &Store, overrides: &Overrides) -> Result<Self> {
-        let cannot_write = || format!("cannot write in {}", files::shown(&store.out));
+        let cannot_write = || text!("cannot-write-in", path = files::shown(&store.out));
         let draft = store.path(FEEDBACK);
         let (mut zip, mut grades) =
             (ZipWriter::new(BufWriter::new(std::fs::File::create(&draft).with_context(cannot_write)?)), Vec::new());

@@ -10,8 +10,8 @@ use crate::{cache_of, check};
 use anyhow::{Context, Result, ensure};
 use grader_backend::{Backends, Device, Machine, Subject, has_cargo, host};
 use grader_lab::{ExerciseFolder, Lab, bugs::Bugs};
-use grader_model::{Goal, Note, REFERENCE, Sources, Verdict};
-use grader_report::{Report, Status, html, say, summary};
+use grader_model::{Goal, Kind, Note, REFERENCE, Sources, Verdict};
+use grader_report::{Report, Status, html, say, summary, text};
 use grader_sys::files;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, os::fd::AsRawFd, path::Path};
@@ -128,10 +128,7 @@ pub fn run(store: &Store, job: &Job, step: Step) -> Result<()> {
 fn has_room(folder: &Path) -> Result<()> {
     // SAFETY: the descriptor is that of a live file.
     let status = tempfile::tempfile_in(folder).map(|file| unsafe { libc::posix_fallocate(file.as_raw_fd(), 0, ROOM) });
-    ensure!(
-        status.is_ok_and(|status| status == 0),
-        "the disk of temporary files is full; free some space, or point TMPDIR elsewhere"
-    );
+    ensure!(status.is_ok_and(|status| status == 0), text!("grade-disk-full"));
     Ok(())
 }
 
@@ -156,7 +153,7 @@ impl Work<'_> {
             let rest = with_working_makefile.insert(check::report(self.exercise, &self.sources, &verdict));
             judged.penalty = Some(self.scale.makefile_penalty(&report, rest));
             let standing = check::outcome(rest, &self.sources).describe(self.exercise);
-            judged.remarks.push(format!("with a working Makefile, the rest {standing}"));
+            judged.remarks.push(text!("grade-with-working-makefile", standing));
         }
         let counted = with_working_makefile.as_ref().unwrap_or(&report);
         (judged.score, judged.by_cases) = (self.scale.by_stage(counted), self.scale.by_cases(counted));
@@ -168,13 +165,11 @@ impl Work<'_> {
             judged.score = score::does_nothing(counted).then_some(0.0);
             judged
                 .review
-                .push(format!("it fits no stage: {}", verdict.findings.first().map(summary).unwrap_or_default()));
+                .push(text!("grade-no-stage", finding = verdict.findings.first().map(summary).unwrap_or_default()));
         } else if verdict.passed() && !verdict.checkers.iter().any(|checker| checker.complete) {
-            judged.review.push("its output is right, but no checker could run on it".into());
+            judged.review.push(text!("grade-unchecked"));
         } else if verdict.build.notes.iter().any(|note| matches!(note, Note::Unmeasured { .. })) {
-            judged
-                .review
-                .push("its output is right, but the CPU device could not hold it to its budget or its rules".into());
+            judged.review.push(text!("grade-unmeasured"));
         }
         judged.score = judged.score.map(|score| (score - judged.penalty.unwrap_or(0.0)).max(0.0));
         (judged.passed, judged.stage) =
@@ -199,12 +194,9 @@ impl Work<'_> {
     }
 
     fn score(&mut self, judged: Judged) -> Result<Judged> {
-        ensure!(
-            has_cargo(),
-            "it fits no stage, and scoring that needs cargo; run the same command on a machine that has it"
-        );
+        ensure!(has_cargo(), text!("grade-scoring-needs-cargo"));
         self.machine.recipe = judged.penalty.map(|_| self.prepared.recipe()).transpose()?;
-        let is_endless = judged.finding.as_ref().is_some_and(|(kind, _)| kind == "timeout");
+        let is_endless = judged.finding.as_ref().is_some_and(|(kind, _)| *kind == Kind::Timeout.to_string());
         let report = (!is_endless).then(|| self.check(&self.sources, Goal::Check { every_case: true }).ok()).flatten();
         let by_cases = report.as_ref().map_or(judged.by_cases, |report| self.scale.by_cases(report));
         let check = |sources: &Sources| self.check(sources, Goal::Check { every_case: false });

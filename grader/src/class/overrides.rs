@@ -3,7 +3,8 @@
 use super::{grades, intake::Entry, score, store::Store};
 use crate::sheet::{self, Row, Table, folded};
 use anyhow::{Context, Result, bail, ensure};
-use grader_lab::{ExerciseFolder, Lab, suggestion};
+use grader_lab::{ExerciseFolder, Lab, is_near};
+use grader_report::text;
 use grader_sys::files;
 use std::path::Path;
 
@@ -48,12 +49,7 @@ pub struct Overrides {
 
 fn table(path: &Path) -> Result<Table> {
     let is_header = |row: &Row| COLUMNS[..3].iter().all(|(_, names)| row.column(names).is_some());
-    let missing = || {
-        format!(
-            "{} has no header with student, exercise and score; put that row back, or move the file away",
-            files::shown(path)
-        )
-    };
+    let missing = || text!("override-no-header", path = files::shown(path));
     Table::read(path, is_header)?.with_context(missing)
 }
 
@@ -82,11 +78,7 @@ fn adopt_edits(store: &Store, overrides: &mut Table) -> Result<bool> {
         if score.is_empty() || before == Some(sheet::number(score)) && before != Some(None) {
             continue;
         }
-        ensure!(
-            before.is_some(),
-            "{}:{line}: there was no such row; put changes in {FILE}, and delete this file",
-            files::shown(&shown)
-        );
+        ensure!(before.is_some(), text!("override-new-row", path = files::shown(&shown), line, file = FILE));
         let present = cells(overrides).position(|(_, cells)| is_same(&cells)).map(|index| index + 1);
         overrides
             .rows
@@ -112,7 +104,7 @@ impl Overrides {
             files::write(&files::unused(&store.path("earlier").join(FILE)), files::read(&path)?)?;
             files::write(&path, sheet::encode(table.rows.iter().map(|row| &row.cells), table.separator)?)?;
             std::fs::copy(store.out.join(grades::SHEET), store.path(grades::SHEET))?;
-            eprintln!("The scores that you changed in {} are now in {name}.", grades::SHEET);
+            eprintln!("{}", text!("override-adopted", sheet = grades::SHEET, name));
         }
         for (line, [student, exercise, score, comment, paths]) in cells(&table) {
             let read = || {
@@ -124,7 +116,7 @@ impl Overrides {
                 )?;
                 let most = score::maximum(&exercise);
                 let number = || sheet::number(score).filter(|score| (0.0..=most).contains(score));
-                let wrong = || format!("the score `{score}` must be a number from 0 to {most}; correct it");
+                let wrong = || text!("override-bad-score", score, most);
                 let score = (!score.is_empty()).then(|| number().with_context(wrong)).transpose()?;
                 anyhow::Ok(Override {
                     line,
@@ -156,24 +148,23 @@ impl Overrides {
             let place = format!("{}:{}", self.name, own.line);
             match fitting[..] {
                 [entry] if self.all_of(entry).count() == 1 => {}
-                [entry] => bail!("{place}: {} has two rows for {}; keep one", entry.label, own.exercise),
+                [entry] => bail!(text!("override-two-rows", student = entry.label, exercise = own.exercise, place)),
                 [] => {
                     let nearest = entries
                         .iter()
                         .map(|entry| &entry.label)
                         .min_by_key(|label| strsim::damerau_levenshtein(label, &own.student));
-                    bail!(
-                        "{place}: `{}` is not among the submissions; {}",
-                        own.student,
-                        suggestion(&own.student, nearest.map(String::as_str)).replace("choose from", "the nearest is")
-                    )
+                    let (student, is_near) =
+                        (&own.student, nearest.is_some_and(|nearest| is_near(&own.student, nearest)));
+                    bail!(text!("override-unknown-student", place, student, nearest, is_near))
                 }
-                _ => bail!(
-                    "{place}: `{}` could be {} or {}; rename one of their folders",
-                    own.student,
-                    fitting[0].label,
-                    fitting[1].label
-                ),
+                _ => bail!(text!(
+                    "override-ambiguous",
+                    student = own.student,
+                    first = fitting[0].label,
+                    second = fitting[1].label,
+                    place
+                )),
             }
         }
         Ok(())

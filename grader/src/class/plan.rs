@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow};
 use grader_backend::{Device, Machine, Options};
 use grader_lab::{ExerciseFolder, Lab, bugs::Bugs, data};
 use grader_model::{Case, Exercise, Goal, Refusal, Sources, manifest};
-use grader_report::Status;
+use grader_report::{Status, text};
 use grader_sys::files;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, path::PathBuf};
@@ -51,7 +51,7 @@ pub fn seed(store: &Store, given: Option<String>) -> Result<String> {
     let random = || {
         getrandom::u64()
             .map(|number| format!("{number:016x}"))
-            .map_err(|error| anyhow!("there is no source of random numbers ({error}); give --seed"))
+            .map_err(|error| anyhow!(text!("grade-no-randomness", error = error.to_string())))
     };
     let seed = given.or_else(|| store.read(SEED)).map_or_else(random, Ok)?;
     store.write(SEED, &seed).map(|()| seed)
@@ -59,7 +59,7 @@ pub fn seed(store: &Store, given: Option<String>) -> Result<String> {
 
 impl Plan {
     pub fn read(store: &Store) -> Result<Self> {
-        store.read(PLAN).context("the plan of this run is gone; run `grader grade` again")
+        store.read(PLAN).with_context(|| text!("grade-no-plan"))
     }
 
     pub fn write(&self, store: &Store) -> Result<()> {
@@ -97,11 +97,7 @@ impl Prepared {
         }
         let (machine, solution) = (Machine::find(cache_of(lab)?, Device::Cpu)?, exercise.solution()?);
         let refused = |refusal: Refusal| {
-            anyhow!(
-                "the solution's Makefile fails ({}); run `grader verify {}`",
-                grader_report::say(&refusal),
-                exercise.name
-            )
+            anyhow!(text!("grade-makefile-fails", refusal = grader_report::say(&refusal), exercise = exercise.name))
         };
         let recipe = grader_backend::recipe(&machine.cache, &solution)?.map_err(refused)?.words();
         let mut prepared = Self { digest, fresh: Vec::new(), baseline: 0, recipe };

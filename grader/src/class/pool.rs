@@ -8,6 +8,7 @@ use super::{
 };
 use anyhow::{Context, Result, bail, ensure};
 use grader_lab::Lab;
+use grader_report::text;
 use grader_sys::{
     files::Scratch,
     process,
@@ -40,7 +41,7 @@ impl Pool<'_> {
         Ok(match (finished.end, said) {
             (End::Exited(0), _) => Ok(()),
             (End::Exited(2), Some(cause)) => Err(cause.into()),
-            (end, _) => Err(format!("the grader's own process for it failed ({end:?}); run the same command again")),
+            (end, _) => Err(text!("grade-process-failed", end = format!("{end:?}"))),
         })
     }
 
@@ -68,16 +69,12 @@ impl Pool<'_> {
         for name in exercises {
             let job = self.solution(name)?;
             if let Err(cause) = self.one(&job, Step::Judge)? {
-                bail!("the solution of {name} cannot be judged here: {cause}");
+                bail!(text!("grade-solution-unjudged", name, cause));
             }
             let judged = job.result(self.plan, self.store).context("the solution left no result")?;
-            let confined =
-                if self.plan.confined { "; if that passes, a tool needs a file that confinement hides" } else { "" };
+
             let why = judged.finding.map(|(_, summary)| summary).unwrap_or_default();
-            ensure!(
-                judged.passed,
-                "the solution of {name} fails here ({why}), so nobody was graded; run `grader verify {name}`{confined}"
-            );
+            ensure!(judged.passed, text!("grade-solution-fails", name, why, confined = self.plan.confined));
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! A bar with the time left, or a line now and then where there is no terminal.
 
+use grader_report::text;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 pub struct Progress {
@@ -9,8 +10,9 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new(what: &'static str, jobs: usize) -> Self {
-        let style = ProgressStyle::with_template("{prefix} [{bar:24}] {pos} of {len}, about {eta} left {wide_msg}");
+    pub fn new(what: String, jobs: usize) -> Self {
+        let standing = text!("grade-progress", done = "{pos}", all = "{len}", left = "{eta}");
+        let style = ProgressStyle::with_template(&["{prefix} [{bar:24}] ", &standing, " {wide_msg}"].concat());
         let bar = ProgressBar::new(jobs as u64)
             .with_prefix(what)
             .with_style(style.unwrap_or(ProgressStyle::default_bar()).progress_chars("=> "));
@@ -27,7 +29,11 @@ impl Progress {
         let done = before + jobs as u64;
         if self.plain && done < all && all >= 10 && done * 10 / all > before * 10 / all {
             let left = self.bar.elapsed().mul_f64((all - done) as f64 / done as f64);
-            eprintln!("{} {done} of {all}, about {} left", self.bar.prefix(), HumanDuration(left));
+            eprintln!(
+                "{} {}",
+                self.bar.prefix(),
+                text!("grade-progress", done, all, left = HumanDuration(left).to_string())
+            );
         }
     }
 

@@ -3,6 +3,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use grader_lab::Lab;
+use grader_report::text;
 use grader_sys::files;
 use serde::{Serialize, de::DeserializeOwned};
 use std::{
@@ -29,30 +30,24 @@ pub fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
 impl Store {
     /// Also returns the lock that keeps a second run out.
     pub fn open(out: &Path, lab: &Lab) -> Result<(Self, File)> {
-        let (name, state) = (out.display(), out.join(STATE));
+        let (name, state) = (out.display().to_string(), out.join(STATE));
         let is_new = !out.exists()
             || out.read_dir().is_ok_and(|mut entries| {
                 entries.all(|entry| entry.is_ok_and(|entry| entry.file_name() == super::overrides::FILE))
             });
-        ensure!(
-            is_new || state.is_dir(),
-            "{name} holds other files; name a new folder, or one that `grader grade` made"
-        );
+        ensure!(is_new || state.is_dir(), text!("grade-out-not-empty", name));
         let whole = std::path::absolute(out)?;
-        ensure!(
-            !whole.starts_with(lab.root.join("exercises")),
-            "{name} would be handed out with the exercises; name another folder"
-        );
-        fs::create_dir_all(out).with_context(|| format!("cannot make {name}"))?;
+        ensure!(!whole.starts_with(lab.root.join("exercises")), text!("grade-out-in-exercises", name));
+        fs::create_dir_all(out).with_context(|| text!("cannot-make", path = name))?;
         // It holds the seed, and everyone's work.
         fs::DirBuilder::new()
             .recursive(true)
             .mode(0o700)
             .create(&state)
-            .with_context(|| format!("cannot write in {name}"))?;
-        let lock = File::create(state.join("lock")).with_context(|| format!("cannot write in {name}"))?;
+            .with_context(|| text!("cannot-write-in", path = name))?;
+        let lock = File::create(state.join("lock")).with_context(|| text!("cannot-write-in", path = name))?;
         if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
-            bail!("another `grader grade` is writing to {name}; wait for it, or name another folder");
+            bail!(text!("grade-out-locked", name));
         }
         Ok((Self { out: out.canonicalize()? }, lock))
     }
@@ -81,7 +76,7 @@ impl Store {
 
     pub fn text(&self, name: &str) -> Result<String> {
         let text = String::from_utf8(files::read(&self.path("files").join(name))?)?;
-        ensure!(digest([&text]) == name, "a stored copy of this submission is damaged; run the same command again");
+        ensure!(digest([&text]) == name, text!("grade-copy-damaged"));
         Ok(text)
     }
 }

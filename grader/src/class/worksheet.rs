@@ -6,7 +6,7 @@ use super::{
 };
 use crate::sheet::{self, Row, Table, folded};
 use anyhow::{Context, Result, bail, ensure};
-use grader_report::words;
+use grader_report::{text, words};
 use grader_sys::files;
 use std::{collections::BTreeMap, path::Path};
 
@@ -62,12 +62,12 @@ fn assignment(header: &Row, wanted: Option<&str>, exercises: &[&str]) -> Result<
     match all.iter().copied().filter(fits).collect::<Vec<_>>()[..] {
         [column] => Ok(column),
         _ if all.is_empty() => {
-            bail!("it has no assignment's column; export the gradebook once the assignment is published")
+            bail!(text!("worksheet-no-assignment"))
         }
-        _ => bail!(
-            "it is not clear which column to fill; name one with --column: {}",
-            all.iter().map(|&column| header.get(column)).collect::<Vec<_>>().join(", ")
-        ),
+        _ => bail!(text!(
+            "worksheet-unclear-column",
+            columns = all.iter().map(|&column| header.get(column)).collect::<Vec<_>>().join(", ")
+        )),
     }
 }
 
@@ -79,19 +79,11 @@ impl Worksheet {
             row.cells.len() > 2
                 && (is_moodle(row) || row.column(CANVAS_STUDENT).is_some() && row.column("ID").is_some())
         };
-        let table = Table::read(path, is_header)?.with_context(|| {
-            format!("{name} has no header with `Identifier` (Moodle) or with `Student` and `ID` (Canvas); give the sheet as it was downloaded, in English or French")
-        })?;
+        let table = Table::read(path, is_header)?.with_context(|| text!("worksheet-no-header", name))?;
         let header = &table.rows[0];
         let maximum = |row: &Row, column: usize| {
             let number = sheet::number(row.get(column)).filter(|most| *most > 0.0);
-            let wrong = || {
-                format!(
-                    "{name}:{}: the maximum `{}` is no clear number above 0; write it as 100 or 12.5",
-                    row.line,
-                    row.get(column)
-                )
-            };
+            let wrong = || text!("worksheet-bad-maximum", line = row.line, maximum = row.get(column), name);
             number
                 .map(|most| {
                     (most, row.get(column).trim_end_matches(|letter: char| letter.is_ascii_digit()).ends_with(','))
@@ -99,12 +91,10 @@ impl Worksheet {
                 .with_context(wrong)
         };
         let (id, grade, maxima) = if let Some(id) = header.column(MOODLE_ID) {
-            let grade = header.column(column.unwrap_or(MOODLE_GRADE)).with_context(|| {
-                format!("{name} has no column `{}`; name it with --column", column.unwrap_or("Grade"))
-            })?;
-            let most = header.column(MOODLE_MAXIMUM).with_context(|| {
-                format!("{name} has no column `Maximum Grade`; set the assignment to points, and not to a scale")
-            })?;
+            let grade = header
+                .column(column.unwrap_or(MOODLE_GRADE))
+                .with_context(|| text!("worksheet-no-column", column = column.unwrap_or("Grade"), name))?;
+            let most = header.column(MOODLE_MAXIMUM).with_context(|| text!("worksheet-no-maximum", name))?;
             let of_row = |(index, row): (usize, &Row)| {
                 (index > 0 && !row.get(id).is_empty()).then(|| maximum(row, most)).transpose()
             };
@@ -174,12 +164,13 @@ impl Worksheet {
             }
             for row in rows {
                 if let Some(other) = taken.insert(row, &own[0].student) {
-                    bail!(
-                        "{}:{}: both {other} and {} fit this row; remove one submission, and run this again",
-                        self.name,
-                        self.table.rows[row].line,
-                        own[0].student
-                    );
+                    bail!(text!(
+                        "worksheet-row-taken",
+                        name = self.name,
+                        line = self.table.rows[row].line,
+                        student = own[0].student,
+                        other
+                    ));
                 }
                 let (score, out_of) = (
                     own.iter().map(|grade| grade.score).sum::<Option<f64>>(),
@@ -199,22 +190,9 @@ impl Worksheet {
                 }
             }
         }
-        ensure!(
-            !taken.is_empty(),
-            "no row of {} fits any submission; the grades are written, so give this assignment's sheet and run this again",
-            self.name
-        );
-        notes.extend(
-            (!unplaced.is_empty()).then(|| {
-                format!("no one row of the sheet fits {}; enter those grades by hand", words::list(&unplaced))
-            }),
-        );
-        notes.extend(
-            self.maxima
-                .iter()
-                .all(Option::is_none)
-                .then(|| "the sheet has no row `Points Possible`, so its scores are not scaled".into()),
-        );
+        ensure!(!taken.is_empty(), text!("worksheet-no-row-fits", name = self.name));
+        notes.extend((!unplaced.is_empty()).then(|| text!("worksheet-unplaced", students = unplaced)));
+        notes.extend(self.maxima.iter().all(Option::is_none).then(|| text!("worksheet-unscaled")));
         let mark = if self.has_mark { "\u{feff}".as_bytes() } else { &[] };
         Ok(([mark, &sheet::encode(self.table.rows.iter().map(|row| &row.cells), b',')?].concat(), notes))
     }
@@ -222,6 +200,5 @@ impl Worksheet {
 
 /// Moodle shows this as HTML. Names and ids of exercises and stages are letters and digits.
 fn comment(grade: &Grade) -> String {
-    let stage = grade.stage.as_ref().map(|stage| format!(", stopped at the stage {stage}")).unwrap_or_default();
-    format!("{}: {}{stage}.", grade.exercise, grade.shown_score())
+    text!("worksheet-comment", exercise = grade.exercise, score = grade.shown_score(), stage = grade.stage)
 }

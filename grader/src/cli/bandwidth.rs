@@ -11,7 +11,7 @@ use grader_backend::{
     driver::{Direction, Memory, RUNS, Rate},
 };
 use grader_report::{
-    DeviceReport, FORMAT, plot, table,
+    DeviceReport, FORMAT, plot, table, text,
     words::{bytes, figure},
 };
 use std::path::PathBuf;
@@ -36,16 +36,18 @@ fn kinds(rates: &[Rate]) -> impl Iterator<Item = &[Rate]> {
 }
 
 /// Its direction, and its host memory.
-fn label(rate: &Rate) -> [&'static str; 2] {
+fn label(rate: &Rate) -> [String; 2] {
     let direction = match rate.direction {
-        Direction::HostToDevice => "host to device",
-        Direction::DeviceToHost => "device to host",
-        Direction::DeviceToDevice => "on the device",
+        Direction::HostToDevice => text!("bandwidth-to-device"),
+        Direction::DeviceToHost => text!("bandwidth-to-host"),
+        Direction::DeviceToDevice => text!("bandwidth-on-device"),
     };
-    [
-        direction,
-        rate.memory.map_or("read + written", |memory| if memory == Memory::Pinned { "pinned" } else { "pageable" }),
-    ]
+    let memory = match rate.memory {
+        Some(Memory::Pinned) => text!("bandwidth-pinned"),
+        Some(Memory::Pageable) => text!("bandwidth-pageable"),
+        None => text!("bandwidth-both-ways"),
+    };
+    [direction, memory]
 }
 
 fn measure(args: &Args, place: &Place) -> Result<(Driver, Vec<Rate>, Files)> {
@@ -57,7 +59,7 @@ fn measure(args: &Args, place: &Place) -> Result<(Driver, Vec<Rate>, Files)> {
     };
     let caveat = caveat(driver.target.has_real_speed());
     let plot = plot::rates(
-        &format!("Bandwidth · {}", driver.target.name),
+        &text!("bandwidth-title", device = driver.target.name),
         caveat.as_deref(),
         &kinds(&rates).map(line).collect::<Vec<_>>(),
     )?;
@@ -82,15 +84,16 @@ pub fn run(args: Args, place: &Place) -> Passed {
         return json(&document).map(|()| true);
     }
     let kinds: Vec<_> = kinds(&rates).collect();
-    let header = |part: usize| [""].into_iter().chain(kinds.iter().map(move |rates| label(&rates[0])[part]));
+    let header =
+        |part: usize| [String::new()].into_iter().chain(kinds.iter().map(move |rates| label(&rates[0])[part].clone()));
     let row = |size: usize| {
         [bytes(kinds[0][size].bytes)]
             .into_iter()
             .chain(kinds.iter().map(|rates| figure(rates[size].gb_per_s)))
             .collect()
     };
-    let rows = [header(1).map(String::from).collect()].into_iter().chain((0..kinds[0].len()).map(row));
-    say(format_args!("{} · GB/s, each the median of {RUNS} copies\n", device.name));
+    let rows = [header(1).collect()].into_iter().chain((0..kinds[0].len()).map(row));
+    say(format_args!("{}\n", text!("bandwidth-heading", device = device.name, runs = RUNS)));
     say(table(&header(0).collect::<Vec<_>>(), 0, rows));
     files.say(&notes);
     Ok(true)

@@ -15,7 +15,7 @@ use grader_model::{Kind, Note, REFERENCE};
 use grader_report::{
     DeviceReport, Report, Status, plot, table,
     terminal::{self, Screen},
-    words,
+    text, words,
     words::{figure, percent},
 };
 use serde::Serialize;
@@ -83,7 +83,7 @@ fn measure(args: &Args, place: &Place) -> Result<Result<Timed, Report>> {
     let (copy_gb_per_s, bench) = (driver.copy_rate()?, Bench::new(&machine, &exercise, &sources));
     let (mut rows, mut last_report) = (Vec::new(), None);
     for (setting, number) in settings.iter().zip(1..) {
-        progress(&format!("Timing {}, {number} of {}", setting.name(), settings.len()));
+        progress(&text!("bench-progress", bench = setting.name(), of = settings.len(), number));
         let timed = bench.time(setting, copy_gb_per_s);
         progress("");
         let (verdict, row) = timed?;
@@ -92,9 +92,7 @@ fn measure(args: &Args, place: &Place) -> Result<Result<Timed, Report>> {
         rows.push(row);
         last_report = Some(report);
     }
-    let report = last_report.with_context(|| {
-        format!("every bench of {} is too large for the CPU device; run this on a GPU", exercise.name)
-    })?;
+    let report = last_report.with_context(|| text!("bench-too-large", exercise = exercise.name))?;
 
     let mut notes = driver.notes;
     let names: Vec<_> = left_out.iter().map(|setting| setting.name().to_owned()).collect();
@@ -123,13 +121,13 @@ fn measure(args: &Args, place: &Place) -> Result<Result<Timed, Report>> {
 }
 
 fn draw(heading: &str, rows: &[Row], cpu_threads: usize, has_real_speed: bool) -> Result<String> {
-    let series = |name: &str, ms: fn(&Row) -> Option<f64>| {
-        Some(plot::Series { name: name.into(), values: rows.iter().map(ms).collect::<Option<_>>()? })
+    let series = |name: String, ms: fn(&Row) -> Option<f64>| {
+        Some(plot::Series { name, values: rows.iter().map(ms).collect::<Option<_>>()? })
     };
     let series = [
-        series(&format!("{REFERENCE} on {}", words::count(cpu_threads, "core")), |row| row.cpu_ms),
-        series("kernel with its copies", |row| Some(row.with_copies_ms)),
-        series("kernel alone", |row| Some(row.kernel_ms)),
+        series(text!("on-cores", what = REFERENCE, cores = cpu_threads), |row| row.cpu_ms),
+        series(text!("bench-with-copies"), |row| Some(row.with_copies_ms)),
+        series(text!("bench-kernel-alone"), |row| Some(row.kernel_ms)),
     ];
     let names: Vec<_> = rows.iter().map(|row| row.name.as_str()).collect();
     let series: Vec<_> = series.into_iter().flatten().collect();
@@ -157,18 +155,24 @@ pub fn run(args: Args, place: &Place) -> Passed {
         Err(report) if args.json => json(&report).map(|()| false),
         Err(report) => {
             print(terminal::render(&report, Screen::of(std::io::stdout())));
-            say("\n  Only right code is timed.");
+            say(format!("\n  {}", text!("bench-only-right-code")));
             Ok(false)
         }
         Ok(timed) if args.json => json(&timed).map(|()| true),
         Ok(timed) => {
             say(format_args!("{}\n", words::printable(&timed.heading)));
-            let header = ["", "CPU ms", "kernel ms", "speed-up", "with copies ms", "speed-up", "GB/s", "of a copy"];
+            let header = [
+                String::new(),
+                text!("bench-column-cpu"),
+                text!("bench-column-kernel"),
+                text!("bench-column-speed-up"),
+                text!("bench-column-with-copies"),
+                text!("bench-column-speed-up"),
+                text!("bench-column-rate"),
+                text!("bench-column-share"),
+            ];
             say(table(&header, 1, timed.rows.iter().map(cells)));
-            let (cores, rate) = (words::count(timed.cpu_threads, "core"), figure(timed.copy_gb_per_s));
-            say(format_args!(
-                "Medians, after a warm-up. CPU is {REFERENCE} on {cores}. A copy on the device moves {rate} GB/s."
-            ));
+            say(text!("bench-method", reference = REFERENCE, cores = timed.cpu_threads, rate = timed.copy_gb_per_s));
             timed.saved.say(&timed.notes);
             Ok(true)
         }

@@ -2,7 +2,8 @@
 
 use super::{Passed, Place, print, say};
 use crate::check::references;
-use grader_report::words;
+
+use grader_report::text;
 use grader_sys::files;
 use std::io::IsTerminal;
 
@@ -24,15 +25,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
     let (machine, mut current) = (place.machine(&lab)?, true);
     for exercise in lab.exercises(args.exercise.as_deref())? {
         let changes = references::changes(&machine, &exercise)?;
-        say(format_args!(
-            "{}: {}",
-            exercise.name,
-            if changes.is_empty() {
-                "the references are current".into()
-            } else {
-                words::count(changes.len(), "change")
-            }
-        ));
+        say(text!("bless-changes", exercise = exercise.name, changes = changes.len()));
         changes.iter().for_each(|change| say(format_args!("  {} {}", files::shown(&change.path), change.what)));
         let replaces = changes.iter().any(|change| change.path.exists());
         if args.dry_run || replaces && !args.yes && std::io::stdin().is_terminal() && !agrees()? {
@@ -41,14 +34,14 @@ pub fn run(args: Args, place: &Place) -> Passed {
         }
         let backup = lab.back_up(&exercise.name, changes.iter().map(|change| change.path.as_path()))?;
         changes.iter().try_for_each(references::Change::apply)?;
-        backup.iter().for_each(|folder| say(format_args!("  The old ones are in {}.", files::shown(folder))));
+        backup.iter().for_each(|folder| say(format_args!("  {}", text!("bless-backup", path = files::shown(folder)))));
     }
     Ok(current)
 }
 
 fn agrees() -> anyhow::Result<bool> {
-    print("Replace them? [y/N] ");
+    print(format!("{} ", text!("bless-question")));
     let mut answer = String::new();
     std::io::stdin().read_line(&mut answer)?;
-    Ok(answer.trim().to_lowercase().starts_with('y'))
+    Ok(answer.trim().to_lowercase().starts_with(&text!("bless-yes")))
 }

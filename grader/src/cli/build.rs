@@ -13,6 +13,7 @@ use grader_model::{Finding, Unjudged};
 use grader_report::{
     FindingReport,
     terminal::{Page, Screen},
+    text,
 };
 
 /// Build without running, for example before going to a machine that has no cargo or no network
@@ -54,7 +55,7 @@ fn build(machine: &Machine, exercise: &ExerciseFolder, args: &Args) -> Passed {
         host::prepare(cache, Purpose::EveryMix, &seeded)?;
     }
     let mut refusals = host::prepare(cache, purpose, std::slice::from_ref(&sources))?;
-    say(format_args!("{name}: the host {}", if refusals.is_empty() { "is built" } else { "does not build" }));
+    say(text!("build-host", name, is_built = refusals.is_empty()));
 
     let backends = Backends::new(machine, Subject::Kernel(&sources));
     let built = backends.build()?;
@@ -62,7 +63,7 @@ fn build(machine: &Machine, exercise: &ExerciseFolder, args: &Args) -> Passed {
         bail!(Unjudged::Unsupported(unsupported));
     }
     if built.refusals.is_empty() {
-        say(format_args!("{name}: the kernel is built with {}", built.compilers.join(" and ")));
+        say(text!("build-kernel", compilers = built.compilers, name));
     }
     refusals.extend(built.refusals.iter().filter(|refusal| refusal.tool != "rustc").cloned());
     for refusal in &refusals {

@@ -9,6 +9,7 @@ use grader_model::{Data, Note, Sources};
 use grader_report::{
     FilesToSave, Report, Saved, Status, describe_error, files_to_save, html,
     terminal::{self, Screen},
+    text,
 };
 use grader_sys::files;
 use std::path::{Path, PathBuf};
@@ -95,8 +96,7 @@ fn report(args: &Args, place: &Place) -> Result<Report> {
         let is_editable = |path: PathBuf| exercise.editable().any(|name| path == exercise.folder().join(name));
         ensure!(
             !path.canonicalize().is_ok_and(is_editable) && !path.is_dir(),
-            "--{flag} would replace {}; name a file such as {example}",
-            path.display()
+            text!("check-would-replace", path = path.display().to_string(), flag, example)
         );
     }
     let mut report = match (replayed, &args.save_evidence) {
@@ -124,9 +124,11 @@ pub fn run(args: Args, place: &Place) -> Passed {
     } else {
         print(terminal::render(&report, Screen::of(std::io::stdout())));
         if report.repeated {
-            say("  Nothing has changed since this ran. `--again` runs it anew.");
+            say(format!("  {}", text!("check-repeated")));
         }
-        args.html.iter().for_each(|page| say(format_args!("  The page: {}", page.display())));
+        args.html
+            .iter()
+            .for_each(|page| say(format_args!("  {}", text!("check-page", path = page.display().to_string()))));
     }
     Ok(report.verdict == Status::Pass)
 }

@@ -3,10 +3,7 @@
 use super::{Passed, json, json_error, say};
 use anyhow::{Result, ensure};
 use grader_lab::data::{self, read_picture};
-use grader_report::{
-    FORMAT, difference,
-    words::{count, number, percent},
-};
+use grader_report::{FORMAT, difference, text};
 use grader_sys::process::joined;
 use serde_json::json as object;
 use std::{path::PathBuf, thread};
@@ -31,7 +28,7 @@ fn compare(args: &Args) -> Result<(bool, String, serde_json::Value)> {
     if let Some(diff) = args.diff.as_ref().and_then(|diff| diff.canonicalize().ok()) {
         ensure!(
             [&args.a, &args.b].iter().all(|path| path.canonicalize().ok().as_ref() != Some(&diff)),
-            "--diff would replace one of the two pictures; give it another name"
+            text!("compare-would-replace")
         );
     }
     let (a, b) = thread::scope(|scope| {
@@ -45,31 +42,29 @@ fn compare(args: &Args) -> Result<(bool, String, serde_json::Value)> {
         let [first, second] = sizes.map(|[width, height]| format!("{width}×{height}"));
         return Ok((
             false,
-            format!("The sizes differ: {} is {first}, and {} is {second}.", args.a.display(), args.b.display()),
+            text!("compare-sizes", a = args.a.display().to_string(), b = args.b.display().to_string(), first, second),
             object!({ "sizes": sizes }),
         ));
     }
     args.diff.iter().try_for_each(|path| data::write(&difference::draw(&a, &b, |_, error| error > 0), path))?;
     let Some(found) = difference::measure(&a, &b) else {
-        return Ok((
-            true,
-            format!("Identical: all {} are the same, as 8-bit RGB.", count(pixels, "pixel")),
-            object!({ "sizes": sizes, "differing": 0 }),
-        ));
+        return Ok((true, text!("compare-identical", pixels), object!({ "sizes": sizes, "differing": 0 })));
     };
     let (place, values) =
         (|pixel: usize| (pixel % width, pixel / width), [&a, &b].map(|picture| &picture.bytes[3 * found.first..][..3]));
-    let mut text = format!(
-        "{} of {} differ ({}).\n",
-        number(found.pixels),
-        count(pixels, "pixel"),
-        percent(found.pixels as f64 / pixels as f64)
-    );
-    text += &format!("The first is {:?}: {:?} against {:?}.\n", place(found.first), values[0], values[1]);
-    text += &format!("The largest error is {}, at {:?}.", found.largest.0, place(found.largest.1));
-    text.extend(args.diff.iter().map(|path| format!("\nThe difference: {}", path.display())));
-    let data = object!({ "sizes": sizes, "differing": found.pixels, "first": place(found.first), "first_values": values, "largest_error": found.largest.0, "largest_at": place(found.largest.1) });
-    Ok((false, text, data))
+    let point = |pixel: usize| format!("{:?}", place(pixel));
+    let [in_a, in_b] = values.map(|colour| format!("{colour:?}"));
+    let mut lines = vec![
+        text!("compare-differing", differing = found.pixels, pixels, share = found.pixels as f64 / pixels as f64),
+        text!("compare-first", point = point(found.first), in_a, in_b),
+        text!("compare-largest", error = found.largest.0, point = point(found.largest.1)),
+    ];
+    lines.extend(args.diff.iter().map(|path| text!("compare-picture", path = path.display().to_string())));
+    let data = object!({
+        "sizes": sizes, "differing": found.pixels, "first": place(found.first), "first_values": values,
+        "largest_error": found.largest.0, "largest_at": place(found.largest.1),
+    });
+    Ok((false, lines.join("\n"), data))
 }
 
 pub fn run(args: Args) -> Passed {

@@ -9,7 +9,7 @@ use grader_model::Finding;
 use grader_report::{
     DeviceReport, FindingReport,
     terminal::{Page, Screen},
-    words,
+    text, words,
 };
 use grader_sys::{files, process};
 use std::{
@@ -57,19 +57,21 @@ pub struct Args {
     debugger: Vec<OsString>,
 }
 
-const COMMANDS: [(&str, &str); 5] = [
-    ("next", "run this thread's next line"),
-    ("print EXPR", "show a variable; `info locals` shows them all"),
-    ("break LINE", "stop there in any thread, after `continue`"),
-    ("cuda block B thread T", "go to another thread"),
-    ("quit", "leave"),
-];
+/// The debugger's commands that a beginner needs, with what each does.
+fn commands() -> [(&'static str, String); 5] {
+    [
+        ("next", text!("debug-command-next")),
+        ("print EXPR", text!("debug-command-print")),
+        ("break LINE", text!("debug-command-break")),
+        ("cuda block B thread T", text!("debug-command-cuda")),
+        ("quit", text!("debug-command-quit")),
+    ]
+}
 
 fn index(text: &str) -> Result<[u32; 3], String> {
     let numbers: Option<Vec<u32>> =
         text.trim_matches(['(', ')']).split(',').map(|part| part.trim().parse().ok()).collect();
-    let numbers =
-        numbers.filter(|numbers| numbers.len() <= 3).ok_or("give one to three whole numbers, as in 5 or 2,3")?;
+    let numbers = numbers.filter(|numbers| numbers.len() <= 3).ok_or_else(|| text!("debug-bad-index"))?;
     Ok(std::array::from_fn(|axis| numbers.get(axis).copied().unwrap_or(0)))
 }
 
@@ -105,7 +107,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
     let folder: PathBuf =
         if args.is_for_editor() { workspace.join(".grader/debug").join(&name) } else { scratch.to_path_buf() };
     let _ = std::fs::remove_dir_all(&folder);
-    std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    std::fs::create_dir_all(&folder).with_context(|| text!("cannot-make", path = folder.display().to_string()))?;
 
     let prepared = match &exercise {
         Some(exercise) => Plan::of_exercise(&machine, exercise, &args.wishes(), &folder),
@@ -118,7 +120,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
     let Plan { launch, stop, remarks } = match prepared? {
         Ok(prepared) => prepared,
         Err(refusals) => {
-            page.heading("There is nothing to debug until it builds.");
+            page.heading(&text!("debug-does-not-build"));
             for refusal in refusals {
                 page.finding(&FindingReport::new(&Finding::CompileError(refusal).into(), &|_| None), None);
             }
@@ -137,20 +139,15 @@ pub fn run(args: Args, place: &Place) -> Passed {
             (place.device == Device::Auto).then(|| format!("--device={}", DeviceReport::from(&machine.target()).kind)),
         );
         let written = vscode::write(&workspace, &name, &debugger, &launch, &prepare)?.map(|path| files::shown(&path));
-        let extension = if debugger.is_cuda { "NVIDIA's Nsight extension" } else { "Microsoft's C/C++ extension" };
-        say(format_args!(
-            "Wrote {}. Open {} in VS Code with {extension}, set a breakpoint and press F5.",
-            words::list(&written),
-            workspace.display()
-        ));
+        say(text!("debug-vscode", written, folder = workspace.display().to_string(), is_cuda = debugger.is_cuda));
         return Ok(true);
     }
 
     page.gap();
     [&stop.reason].iter().filter(|reason| !reason.is_empty()).for_each(|reason| page.plain(&words::sentence(reason)));
-    page.plain(&format!("Stopping in {}.", stop.describe()));
+    page.plain(&text!("debug-stopping", stop = stop.describe()));
     page.gap();
-    COMMANDS.iter().for_each(|(command, does)| page.aside(&format!("{command:23}{does}")));
+    commands().iter().for_each(|(command, does)| page.aside(&format!("{command:23}{does}")));
     say(page.finish());
     process::Attached::start(&mut debugger.command(&launch, &stop.at, &args.debugger)?)?.wait()
 }

@@ -2,7 +2,7 @@
 
 use super::{Passed, Place, say};
 use colored::Colorize;
-use grader_report::{terminal::Screen, words::printable};
+use grader_report::{terminal::Screen, text, words::printable};
 use similar::TextDiff;
 
 /// Show what you have changed since you were given the exercise
@@ -30,7 +30,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
         patch += &TextDiff::from_lines(before, after).unified_diff().header(&from, &to).to_string();
     }
     if patch.is_empty() {
-        say(format_args!("Your files are the same as the {}.", if args.solution { new.1 } else { old.1 }));
+        say(text!("diff-none", solution = args.solution));
     }
     // This decides whether there is colour.
     Screen::of(std::io::stdout());

@@ -2,7 +2,7 @@
 
 use super::{Passed, Place, json, say};
 use crate::doctor::{self, Check, Status};
-use grader_report::{FORMAT, words::printable};
+use grader_report::{FORMAT, text, words::printable};
 
 /// Find the tools, try them on a kernel, and say how to mend what does not work
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
             Status::Broken => "✗",
         };
         if !args.json {
-            say(format_args!("{mark} {}: {}", check.name, printable(&check.detail)));
+            say(format_args!("{mark} {}: {}", check.label(), printable(&check.detail)));
         }
         checks.push(check);
     });
@@ -31,9 +31,9 @@ pub fn run(args: Args, place: &Place) -> Passed {
             &serde_json::json!({ "format": FORMAT, "verdict": if works { "pass" } else { "error" }, "checks": checks }),
         )?;
     } else if works {
-        say("\nEverything that is installed works.");
+        say(format!("\n{}", text!("doctor-all-works")));
     }
-    let broken: Vec<_> = checks.iter().filter(|check| check.status == Status::Broken).map(|check| check.name).collect();
-    anyhow::ensure!(works, "the set-up has a fault ({}); mend the first one first", broken.join(", "));
+    let broken: Vec<_> = checks.iter().filter(|check| check.status == Status::Broken).map(Check::label).collect();
+    anyhow::ensure!(works, text!("doctor-faults", checks = broken.join(", ")));
     Ok(true)
 }

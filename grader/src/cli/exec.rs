@@ -7,6 +7,7 @@ use grader_backend::{Machine, Options, Program, options};
 use grader_report::{
     Report, Status,
     terminal::{self, Screen},
+    text,
 };
 use grader_sys::process;
 use std::{ffi::OsString, io::Write};
@@ -80,18 +81,11 @@ pub fn wrap_nvcc_options(mut words: Vec<OsString>) -> Vec<OsString> {
 pub fn options(files: &[String], nvcc_words: &[String]) -> Result<Options> {
     let words = [files, nvcc_words].concat();
     // The grader builds for the device at hand, so an architecture that nvcc has dropped does no harm.
-    let options = Options::parse(&words, false).map_err(|message| anyhow!("{message}; see `grader exec --help`"))?;
-    ensure!(
-        options.unknown.is_empty(),
-        "nvcc has no option {}; pass one for the host compiler with -Xcompiler",
-        options.unknown.join(" ")
-    );
+    let options = Options::parse(&words, false).map_err(|message| anyhow!(text!("exec-bad-options", message)))?;
+    ensure!(options.unknown.is_empty(), text!("exec-unknown-option", options = options.unknown.join(" ")));
     for file in &options.inputs {
         let linked = [".o", ".a", ".so"].iter().any(|extension| file.ends_with(extension));
-        ensure!(
-            options::is_source(file) || linked || options.has("--x"),
-            "{file} is no .cu, .cpp or .c file; leave headers out, and put the program's own arguments after `--`"
-        );
+        ensure!(options::is_source(file) || linked || options.has("--x"), text!("exec-not-a-source", file));
     }
     Ok(options)
 }

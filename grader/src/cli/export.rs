@@ -10,6 +10,7 @@ use grader_lab::{ExerciseFolder, Lab};
 use grader_report::{
     Status,
     export::{StoredReport, gradescope, junit},
+    text,
 };
 use grader_sys::files;
 use std::path::{Path, PathBuf};
@@ -59,7 +60,7 @@ pub fn chosen(lab: &Lab, names: &[String]) -> Result<Vec<ExerciseFolder>> {
 
 fn ending_in(extension: &str, out: &Path) -> Result<()> {
     let fits = !out.is_file() || out.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
-    ensure!(fits, "--out would replace {}; name a .{extension} file", out.display());
+    ensure!(fits, text!("export-would-replace", path = out.display().to_string(), extension));
     Ok(())
 }
 
@@ -78,10 +79,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
             let exercises = chosen(&lab, &exercise)?;
             files::write(&out, autograder(&lab, &exercises, !unconfined)?)?;
             let points: f64 = exercises.iter().map(score::maximum).sum();
-            say(format_args!(
-                "Wrote {}. Upload it as the autograder of an assignment worth {points} points.",
-                out.display()
-            ));
+            say(text!("export-wrote-autograder", path = out.display().to_string(), points));
             Ok(true)
         }
         Format::GradescopeResults { dir, out } => {
@@ -114,7 +112,7 @@ fn junit_of_lab(place: &Place, names: &[String], out: Option<&Path>) -> Passed {
     }
     write_junit(&suites, out)?;
     if let Some((name, error)) = suites.iter().find_map(|(name, report)| Some((name, report.error.as_ref()?))) {
-        bail!("{name} could not be judged: {error}");
+        bail!(text!("export-unjudged", name, error));
     }
     Ok(suites.iter().all(|(_, report)| report.verdict == Status::Pass))
 }

@@ -1,10 +1,10 @@
 //! The CSV file and the plot that a measuring command leaves.
 
-use super::{Place, say};
+use super::{Place, say, say_notes};
 use anyhow::Result;
 use grader_lab::Lab;
 use grader_model::Note;
-use grader_report::{DeviceReport, words};
+use grader_report::{DeviceReport, text, words};
 use grader_sys::files;
 use serde::Serialize;
 use serde_json::Value;
@@ -54,8 +54,9 @@ impl Files {
     }
 
     pub fn say(&self, notes: &[String]) {
-        say(format_args!("The figures: {}\nThe plot: {}", files::shown(&self.csv), files::shown(&self.plot)));
-        notes.iter().for_each(|note| say(format_args!("Note: {note}.")));
+        say(text!("figures-csv", path = files::shown(&self.csv)));
+        say(text!("figures-plot", path = files::shown(&self.plot)));
+        say_notes(notes);
     }
 }
 

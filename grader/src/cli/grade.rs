@@ -1,6 +1,6 @@
 //! `grader grade`.
 
-use super::{Passed, Place, json, json_error, say};
+use super::{Passed, Place, json, json_error, say, say_notes};
 use crate::class::{
     array::Array,
     grades,
@@ -19,10 +19,7 @@ use crate::class::{
     worksheet::Worksheet,
 };
 use anyhow::{Context, Result, bail, ensure};
-use grader_report::{
-    FORMAT, words,
-    words::{count, printable},
-};
+use grader_report::{FORMAT, text, words::printable};
 use grader_sys::{files, process::jail};
 use std::{collections::BTreeSet, path::PathBuf};
 
@@ -87,16 +84,18 @@ fn work(args: &Args, place: &Place, pool: &Pool, jobs: &[Job]) -> Result<()> {
     if (array.is_some() || args.build_only) && !open().is_empty() {
         let mut all = open();
         all.extend(plan.exercises.keys().map(|name| pool.solution(name)).collect::<Result<Vec<_>>>()?);
-        pool.run(&all, Step::Build, &Progress::new("Building hosts", all.len()))?;
+        pool.run(&all, Step::Build, &Progress::new(text!("grade-building"), all.len()))?;
     }
     let open = open();
     match array {
         _ if args.build_only => return Ok(()),
-        Some(array) => array.run(&open, &Progress::new("Grading", open.len()))?,
-        None => pool.prove(&open).and_then(|()| pool.run(&open, Step::Judge, &Progress::new("Grading", open.len())))?,
+        Some(array) => array.run(&open, &Progress::new(text!("grade-grading"), open.len()))?,
+        None => pool
+            .prove(&open)
+            .and_then(|()| pool.run(&open, Step::Judge, &Progress::new(text!("grade-grading"), open.len())))?,
     }
     let unscored = with(&|job| job.result(plan, store).is_some_and(|judged| judged.score.is_none()));
-    pool.run(&unscored, Step::Score, &Progress::new("Scoring", unscored.len()))?;
+    pool.run(&unscored, Step::Score, &Progress::new(text!("grade-scoring"), unscored.len()))?;
     if jobs.iter().all(|job| job.result(plan, store).is_some()) {
         let _ = std::fs::remove_dir_all(store.path("hosts"));
     }
@@ -106,18 +105,14 @@ fn work(args: &Args, place: &Place, pool: &Pool, jobs: &[Job]) -> Result<()> {
 /// There are no grades with `--build-only`.
 fn grade(args: &Args, place: &Place) -> Result<Option<(Grades, Intake)>> {
     if let Some(objection) = jail::objection().filter(|_| !args.unconfined) {
-        bail!(
-            "students' code cannot be confined here, as {objection}; grade on another machine, or add --unconfined to run it with all of your rights"
-        );
+        bail!(text!("grade-cannot-confine", objection));
     }
     let lab = place.lab()?;
-    let submissions = args.submissions.canonicalize().with_context(|| {
-        format!("cannot read {}; name the folder or the archive of the submissions", args.submissions.display())
-    })?;
-    ensure!(
-        !args.out.canonicalize().is_ok_and(|out| submissions.starts_with(out)),
-        "the submissions are inside --out; name another folder for the grades"
-    );
+    let submissions = args
+        .submissions
+        .canonicalize()
+        .with_context(|| text!("grade-no-submissions", name = args.submissions.display().to_string()))?;
+    ensure!(!args.out.canonicalize().is_ok_and(|out| submissions.starts_with(out)), text!("grade-inside-out"));
     let (store, _lock) = Store::open(&args.out, &lab)?;
     let overrides = Overrides::read(&store, &lab)?;
     let request =
@@ -165,12 +160,7 @@ fn grade(args: &Args, place: &Place) -> Result<Option<(Grades, Intake)>> {
 
 fn summarise(args: &Args, grades: &Grades, intake: &Intake) {
     for summary in intake.exercises.iter().map(|exercise| page::summary(grades, exercise)) {
-        say(format_args!(
-            "{}: {}, with a mean of {}",
-            summary.name,
-            count(summary.students, "submission"),
-            summary.mean
-        ));
+        say(text!("grade-summary", exercise = summary.name, submissions = summary.students, mean = summary.mean));
         summary
             .standings
             .iter()
@@ -180,9 +170,12 @@ fn summarise(args: &Args, grades: &Grades, intake: &Intake) {
     let reviews: Vec<_> = grades.grades.iter().filter(|grade| grade.needs_review()).collect();
     if !reviews.is_empty() {
         say(format_args!(
-            "\n{} to review; give your own scores in {}:",
-            reviews.len(),
-            args.out.join(overrides::FILE).display()
+            "\n{}",
+            text!(
+                "grade-to-review",
+                count = reviews.len(),
+                path = args.out.join(overrides::FILE).display().to_string()
+            )
         ));
     }
     for grade in reviews.iter().take(REVIEWS_SHOWN) {
@@ -192,9 +185,12 @@ fn summarise(args: &Args, grades: &Grades, intake: &Intake) {
     let written = [grades::SHEET, grades::PAGE, grades::FEEDBACK]
         .into_iter()
         .chain(args.worksheet.as_ref().map(|_| worksheet::FILE));
-    let more = if reviews.len() > REVIEWS_SHOWN { "  The page lists the rest.\n" } else { "" };
-    say(format_args!("{more}\nWrote {} in {}.", words::list(&written.collect::<Vec<_>>()), args.out.display()));
-    grades.notes.iter().for_each(|note| say(printable(&format!("Note: {note}."))));
+    if reviews.len() > REVIEWS_SHOWN {
+        say(format_args!("  {}", text!("grade-more-to-review")));
+    }
+    let (files, path) = (written.collect::<Vec<_>>(), args.out.display().to_string());
+    say(format_args!("\n{}", text!("grade-wrote", files, path)));
+    say_notes(&grades.notes);
 }
 
 pub fn run(args: Args, place: &Place) -> Passed {
@@ -202,9 +198,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
         if args.json {
             json(&serde_json::json!({ "format": FORMAT, "grades": [] }))?;
         } else {
-            say(
-                "The hosts are built. Run the same command without --build-only, on any machine that has this lab and that folder.",
-            );
+            say(text!("grade-hosts-built"));
         }
         return Ok(true);
     };
@@ -217,10 +211,6 @@ pub fn run(args: Args, place: &Place) -> Passed {
         matches!(entry.work, Work::Job(_)) && grade.status == grades::Status::Error && !grade.overridden
     };
     let unjudged = intake.entries.iter().zip(&grades.grades).filter(is_due_to_machine).count();
-    ensure!(
-        unjudged == 0,
-        "{} could not be judged, and got no score; mend the cause, and run the same command again",
-        count(unjudged, "submission")
-    );
+    ensure!(unjudged == 0, text!("grade-unjudged", submissions = unjudged));
     Ok(true)
 }

@@ -3,7 +3,8 @@
 use super::{Passed, Place, say};
 use crate::author::{handout::Handout, roster};
 use anyhow::{Result, ensure};
-use grader_report::words::count;
+use grader_report::text;
+
 use std::path::PathBuf;
 
 /// Write the students' lab, with no solutions and no hints past the course's limit
@@ -26,7 +27,7 @@ pub fn run(Args { dir, only, roster, column }: Args, place: &Place) -> Passed {
     let lab = place.lab()?;
     lab.check_order()?;
     let is_free = !dir.exists() || dir.read_dir().is_ok_and(|mut entries| entries.next().is_none());
-    ensure!(is_free, "{} is not empty; name a new folder, so that nothing old is handed out with it", dir.display());
+    ensure!(is_free, text!("handout-not-empty", path = dir.display().to_string()));
     let mut exercises = lab.exercises(None)?;
     if let Some(only) = only {
         let chosen: Vec<_> = only.iter().map(|name| Ok(lab.exercise(name.trim())?.name)).collect::<Result<_>>()?;
@@ -34,19 +35,14 @@ pub fn run(Args { dir, only, roster, column }: Args, place: &Place) -> Passed {
     }
     let roster = roster.map(|path| roster::read(&path, column.as_deref())).transpose()?;
     let handout = Handout::new(&lab, &exercises)?;
-    handout.withheld.iter().for_each(|reason| say(format_args!("Left out: {reason}.")));
-    let what = count(exercises.len(), "exercise");
+    handout.withheld.iter().for_each(|reason| say(text!("handout-left-out", reason)));
+    let (exercises, path) = (exercises.len(), dir.display().to_string());
     let Some(roster) = roster else {
         handout.write(&dir, None)?;
-        say(format_args!("Wrote a lab of {what} to {}.", dir.display()));
+        say(text!("handout-wrote", exercises, path));
         return Ok(true);
     };
     roster.students.iter().try_for_each(|(id, folder)| handout.write(&dir.join(folder), Some(id)))?;
-    let source = roster.column.map_or("each line".into(), |column| format!("each id in the column `{column}`"));
-    say(format_args!(
-        "Wrote {} of {what} to {}, one for {source}.",
-        count(roster.students.len(), "lab"),
-        dir.display()
-    ));
+    say(text!("handout-wrote-each", labs = roster.students.len(), exercises, path, column = roster.column));
     Ok(true)
 }

@@ -2,7 +2,10 @@
 
 use super::{Passed, Place, check, print};
 use grader_lab::progress::Progress;
-use grader_report::terminal::{self, Page, Screen};
+use grader_report::{
+    terminal::{self, Page, Screen},
+    text,
+};
 
 /// Reveal the next hint for the bug that is showing
 #[derive(clap::Args)]
@@ -26,12 +29,18 @@ pub fn run(args: Args, place: &Place) -> Passed {
     progress.exercises.entry(exercise.name.clone()).or_default().hints.insert(stage.id.clone(), shown);
     progress.write(&lab)?;
     let mut page = Page::new(screen);
-    page.heading(&format!("{} · {}: stage {} of {}", exercise.name, stage.id, stage.number, stage.of));
+    page.heading(&text!(
+        "hint-heading",
+        exercise = exercise.name,
+        stage = stage.id,
+        number = stage.number,
+        of = stage.of
+    ));
     for (hint, number) in exercise.manifest.stages[stage.number - 1].hints.iter().zip(1..=shown) {
         page.hint(number, stage.hints, hint, number == shown);
     }
     if stage.hint_number == stage.hints {
-        page.aside("There are no more hints for this stage.");
+        page.aside(&text!("hint-no-more"));
     }
     print(page.finish());
     Ok(true)

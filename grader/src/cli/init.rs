@@ -5,7 +5,8 @@ use crate::{author::schema, bundle};
 use anyhow::ensure;
 use grader_backend::host;
 use grader_lab::{Lab, SETTINGS, STARTER};
-use grader_report::words::count;
+use grader_report::text;
+
 use grader_sys::files;
 use std::path::PathBuf;
 
@@ -20,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(Args { dir, instructor }: Args) -> Passed {
-    ensure!(dir.is_dir() || !dir.exists(), "{} is a file; name a folder", dir.display());
+    ensure!(dir.is_dir() || !dir.exists(), text!("init-not-a-folder", path = dir.display().to_string()));
     let course = bundle::COURSE.iter().copied().filter(|(path, _)| instructor || !path.starts_with("solutions/"));
     let (kept, new): (Vec<_>, Vec<_>) =
         course.chain(SETTINGS).partition(|(path, _)| dir.join(path).symlink_metadata().is_ok());
@@ -39,16 +40,11 @@ pub fn run(Args { dir, instructor }: Args) -> Passed {
             bundled.map_or(Ok(()), |(_, contents)| files::write(&kept, contents))?;
         }
     }
-    let kept = if kept.is_empty() {
-        String::new()
-    } else {
-        format!(", and left the {} already there as they were", count(kept.len(), "file"))
-    };
-    say(format_args!("Wrote {} to {}{kept}.", count(new.len(), "file"), dir.display()));
+    say(text!("init-wrote", new = new.len(), kept = kept.len(), path = dir.display().to_string()));
     if instructor {
-        say("Go into that folder, and make an exercise of your own with: grader new NAME");
+        say(text!("init-next-for-instructor"));
     } else if let Some(first) = lab.names()?.first() {
-        say(format_args!("Go into that folder, read exercises/{first}/README.md, and run: grader check {first}"));
+        say(text!("init-next", first));
     }
     Ok(true)
 }

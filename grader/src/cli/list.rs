@@ -6,7 +6,7 @@ use grader_lab::{
     ExerciseFolder,
     progress::{Outcome, Progress, digest},
 };
-use grader_report::{FORMAT, words::printable};
+use grader_report::{FORMAT, describe_error, text, words::printable};
 use serde::Serialize;
 
 /// Show each exercise, and the stage that its last check reached
@@ -32,12 +32,12 @@ struct Row {
 
 fn row(exercise: &ExerciseFolder, last: Option<&Outcome>) -> Row {
     let edited = last.is_some_and(|last| !exercise.sources().is_ok_and(|sources| digest(&sources) == last.digest));
-    let standing = last.map_or("not checked yet".into(), |last| last.describe(exercise));
+    let standing = last.map_or_else(|| text!("list-unchecked"), |last| grader_report::say(&last.describe(exercise)));
     Row {
         title: exercise.manifest.title.clone(),
         passed: last.map(|last| last.passed),
         stage: last.and_then(|last| last.stage.clone()),
-        standing: format!("{standing}{}", if edited { " (edited since)" } else { "" }),
+        standing: if edited { text!("list-edited", standing) } else { standing },
         edited,
         ..Row::default()
     }
@@ -48,7 +48,8 @@ fn rows(place: &Place) -> Result<Vec<Row>> {
     let (progress, current) = (Progress::read(&lab), lab.name_or_current(None).ok());
     let rows = lab.names()?.into_iter().map(|name| {
         let last = progress.exercises.get(&name).and_then(|standing| standing.last.as_ref());
-        let unreadable = |error| Row { standing: format!("cannot be read: {error:#}"), ..Row::default() };
+        let unreadable =
+            |error| Row { standing: text!("unreadable", cause = describe_error(&error)), ..Row::default() };
         Row {
             current: current.as_ref() == Some(&name),
             name: name.clone(),

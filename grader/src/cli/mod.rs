@@ -36,7 +36,7 @@ use crate::{
 use grader_backend::{Cache, Device, Machine, driver, host, slurm};
 use grader_lab::{Lab, SlurmSettings};
 use grader_model::Note;
-use grader_report::{FORMAT, Report, Status, describe_error, words};
+use grader_report::{FORMAT, Report, Status, describe_error, text, words};
 use grader_sys::{process, process::jail};
 
 use anyhow::Result;
@@ -75,10 +75,7 @@ struct Place {
 impl Place {
     /// There are no settings without `--slurm`, nor on the node itself.
     fn slurm_settings(&self) -> Result<Option<SlurmSettings>> {
-        anyhow::ensure!(
-            self.slurm || self.slurm_flags.is_empty(),
-            "options for Slurm were given without --slurm; add that"
-        );
+        anyhow::ensure!(self.slurm || self.slurm_flags.is_empty(), text!("cli-slurm-options-alone"));
         let in_a_lab = self.lab.is_some() || Lab::nearest().is_some();
         let usual = || Ok(if in_a_lab { self.lab()?.course.slurm } else { SlurmSettings::default() });
         (self.slurm && !slurm::is_on_node())
@@ -87,7 +84,7 @@ impl Place {
     }
 
     fn lab(&self) -> Result<Lab> {
-        Lab::open(self.lab.as_deref())
+        Ok(Lab::open(self.lab.as_deref())?.warning_with(|warning| eprintln!("{}", grader_report::say(warning))))
     }
 
     fn prepare(lab: &Lab) -> Result<Cache> {
@@ -182,7 +179,7 @@ pub fn main() -> ExitCode {
     let Cli { place, command } = Cli::parse_from(exec::wrap_nvcc_options(std::env::args_os().collect()));
     let in_a_lab = place.lab.is_some() || Lab::nearest().is_some();
     let Some(command) = command.or(in_a_lab.then(|| Command::Watch(watch::Args::default()))) else {
-        eprintln!("{}\nTo begin: grader init lab", Cli::command().render_help());
+        eprintln!("{}\n{}", Cli::command().render_help(), text!("cli-to-begin"));
         return ExitCode::from(2);
     };
     let result = process::handle_interrupts().map_err(Into::into).and_then(|()| {
@@ -258,6 +255,10 @@ fn say(line: impl std::fmt::Display) {
 
 fn worded(notes: &[Note]) -> Vec<String> {
     notes.iter().map(grader_report::say).collect()
+}
+
+fn say_notes(notes: &[String]) {
+    notes.iter().for_each(|note| say(words::printable(&text!("cli-note", note))));
 }
 
 fn json(value: &impl serde::Serialize) -> Result<()> {

@@ -3,7 +3,7 @@
 use super::{Passed, Place, say};
 use crate::author;
 use grader_backend::host;
-use grader_report::words;
+use grader_report::{text, words};
 use grader_sys::files;
 use std::path::PathBuf;
 
@@ -46,14 +46,9 @@ pub fn run(args: Args, place: &Place) -> Passed {
     let created = author::create(&lab, &place.machine(&lab)?, name, &solved, &broken)?;
     author::schema::write(&lab)?;
     host::write_project(&lab.root, &lab.names()?)?;
-    say(format_args!(
-        "Wrote exercises/{name} and solutions/{name}, with {}:",
-        words::count(created.stages.len(), "stage")
-    ));
+    say(text!("new-wrote", stages = created.stages.len(), name));
     created.stages.iter().for_each(|(id, shows)| say(format_args!("  {id}  {}", words::printable(shows))));
     created.remarks.iter().for_each(|remark| say(words::sentence(&words::printable(remark))));
-    say(format_args!(
-        "Put the hints in exercise.toml into your own words, and prove it all with: grader verify {name}"
-    ));
+    say(text!("new-next", name));
     Ok(created.works)
 }

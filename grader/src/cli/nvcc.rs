@@ -9,6 +9,7 @@ use grader_backend::{
 };
 use grader_lab::read_sources;
 use grader_model::{KERNEL, Refusal, Unsupported};
+use grader_report::text;
 use grader_sys::files;
 use std::path::Path;
 
@@ -30,10 +31,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
         Err(message) => return refuse(&message),
     };
     if options.has("--help") || options.has("--version") {
-        say(format_args!(
-            "grader stands in for nvcc 13.0. Its options, long and short, with what follows each (* any value, # a number):\n\n{}",
-            options::TABLE
-        ));
+        say(format_args!("{}\n\n{}", text!("nvcc-help"), options::TABLE));
         return Ok(true);
     }
     if let Some(missing) = options.inputs.iter().find(|input| !Path::new(input).exists()) {
@@ -41,7 +39,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
     }
     ensure!(
         options.inputs.iter().any(|input| input.trim_start_matches("./") == KERNEL),
-        "without a CUDA toolkit, make can build only {KERNEL}; use `grader exec` for other files"
+        text!("nvcc-only-the-kernel", kernel = KERNEL)
     );
     let cache = place.cache()?;
     let support = Support::build(&cache, Cxx::find()?)?;
@@ -54,7 +52,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
         }
         Err(Refusal { unsupported: Some(feature), .. }) => {
             let feature = grader_report::say(&Unsupported::from(feature));
-            bail!("the CPU device does not support {feature}; build this with a CUDA toolkit")
+            bail!(text!("nvcc-unsupported", feature))
         }
         Err(Refusal { message, log, .. }) => {
             eprintln!("{}", if log.is_empty() { &message } else { log.trim_end() });

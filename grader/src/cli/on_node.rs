@@ -5,6 +5,7 @@ use crate::{author::mixes, cache_of};
 use anyhow::{Result, bail};
 use grader_backend::{host, host::Purpose, options, slurm};
 use grader_lab::{ExerciseFolder, Lab, SlurmSettings, bugs::Bugs};
+use grader_report::text;
 
 fn build(place: &Place, exercises: impl FnOnce(&Lab) -> Result<Vec<ExerciseFolder>>, hosts: Purpose) -> Result<()> {
     let lab = place.lab()?;
@@ -48,7 +49,7 @@ pub fn run(command: &Command, place: &Place, settings: &SlurmSettings) -> Result
         Command::Debug(_) | Command::Exec(_) | Command::Devices(_) | Command::Bandwidth(_) | Command::Doctor(_) => {
             Ok(())
         }
-        _ => bail!("this command needs no GPU; leave out --slurm"),
+        _ => bail!(text!("cli-slurm-not-needed")),
     }?;
     slurm::run_there(&settings.words(), matches!(command, Command::Debug(_) | Command::Bless(_))).map(Some)
 }

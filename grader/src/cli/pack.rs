@@ -4,7 +4,7 @@ use super::{Passed, Place, check::judge, say};
 use crate::check;
 use anyhow::ensure;
 use grader_lab::extras;
-use grader_report::{describe_error, words};
+use grader_report::{describe_error, text, words};
 use grader_sys::files;
 use std::{
     io::{Cursor, Write},
@@ -27,8 +27,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
     let out = args.out.unwrap_or(lab.root.join("submission.zip"));
     ensure!(
         out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")),
-        "{} is no zip file's name; end it with .zip",
-        out.display()
+        text!("pack-not-a-zip", path = out.display().to_string())
     );
     let mut warnings = Vec::new();
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -40,14 +39,14 @@ pub fn run(args: Args, place: &Place) -> Passed {
         }
         warnings.extend(
             extras::warning(&exercise, &sources)
-                .map(|note| format!("Warning: in {}, {}.", exercise.name, grader_report::say(&note))),
+                .map(|note| text!("pack-warning", exercise = exercise.name, note = grader_report::say(&note))),
         );
         // A machine that cannot judge must not keep a student from handing in.
         let untouched = args.exercise.is_none() && exercise.starter().is_ok_and(|starter| starter == sources);
         let standing = match (!untouched).then(|| judge(place, &lab, &exercise, false, true)).transpose() {
-            Ok(None) => "not started".into(),
-            Ok(Some(report)) => check::outcome(&report, &sources).describe(&exercise),
-            Err(error) => format!("not checked, as {}", describe_error(&error)),
+            Ok(None) => text!("pack-not-started"),
+            Ok(Some(report)) => grader_report::say(&check::outcome(&report, &sources).describe(&exercise)),
+            Err(error) => text!("pack-not-checked", cause = describe_error(&error)),
         };
         say(format_args!("{} ({}): {standing}", exercise.name, words::list(&exercise.editable().collect::<Vec<_>>())));
     }
@@ -55,16 +54,13 @@ pub fn run(args: Args, place: &Place) -> Passed {
     if let Some(earlier) = files::read(&out).ok().filter(|earlier| *earlier != contents) {
         let kept = files::unused(&lab.private().join("backups/pack")).join(out.file_name().unwrap_or_default());
         files::write(&kept, earlier)?;
-        say(format_args!("The earlier one is kept as {}.", files::shown(&kept)));
+        say(text!("pack-backup", path = files::shown(&kept)));
     }
     files::write(&out, contents)?;
     warnings.iter().for_each(say);
     match warnings.is_empty() {
-        true => say(format_args!("Hand in {}.", files::shown(&out))),
-        false => say(format_args!(
-            "Wrote {}, which may not compile without that. Mend it, and pack again.",
-            files::shown(&out)
-        )),
+        true => say(text!("pack-done", path = files::shown(&out))),
+        false => say(text!("pack-incomplete", path = files::shown(&out))),
     }
     Ok(true)
 }

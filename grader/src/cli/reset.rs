@@ -1,6 +1,7 @@
 //! `grader reset`.
 
 use super::{Passed, Place, say};
+use grader_report::text;
 use grader_sys::files::shown;
 
 /// Go back to the starter that you were given, keeping a copy of your files
@@ -14,9 +15,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
     let lab = place.lab()?;
     let exercise = lab.exercise_or_current(args.exercise.as_deref())?;
     let backup = exercise.put(&lab, &exercise.starter()?)?;
-    say(format_args!("{} is as you were given it.", shown(&exercise.folder())));
-    backup
-        .iter()
-        .for_each(|folder| say(format_args!("Your files are kept in {}; copy them back to undo this.", shown(folder))));
+    say(text!("reset-done", path = shown(&exercise.folder())));
+    backup.iter().for_each(|folder| say(text!("reset-backup", path = shown(folder))));
     Ok(true)
 }

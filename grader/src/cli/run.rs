@@ -9,7 +9,7 @@ use grader_model::{Case, Goal, REFERENCE, manifest::Parameter};
 use grader_report::{
     describe,
     terminal::{self, Screen},
-    words,
+    text, words,
 };
 use std::{collections::BTreeMap, path::Path};
 
@@ -47,7 +47,10 @@ fn usage(exercise: &ExerciseFolder) -> String {
 
 fn value(parameter: &Parameter, text: &str) -> Result<(String, f64)> {
     let value = text.parse().unwrap_or(f64::NAN);
-    ensure!(parameter.accepts(value), "{} must be {}, not `{text}`", parameter.name, accepted_values(parameter));
+    ensure!(
+        parameter.accepts(value),
+        text!("run-bad-value", name = parameter.name, accepted = accepted_values(parameter), text)
+    );
     Ok((parameter.name.get_ref().clone(), value))
 }
 
@@ -64,23 +67,21 @@ fn parse<'a>(exercise: &ExerciseFolder, words: &'a [String]) -> Result<Line<'a>>
         let parameter = known
             .iter()
             .find(|parameter| parameter.name.get_ref() == name && parameter.default.is_some())
-            .with_context(|| format!("there is no option --{name}"))?;
-        parameters.extend([value(
-            parameter,
-            given.or_else(|| words.next()).with_context(|| format!("--{name} needs a value"))?,
-        )?]);
+            .with_context(|| text!("run-unknown-option", name))?;
+        parameters
+            .extend([value(parameter, given.or_else(|| words.next()).with_context(|| text!("run-no-value", name))?)?]);
     }
     let required: Vec<_> = known.iter().filter(|parameter| parameter.default.is_none()).collect();
     let inputs = exercise.manifest.cases[0].inputs.len();
     let wanted = inputs + required.len() + 2;
-    ensure!(positional.len() == wanted, "this takes {wanted} arguments after `--`, not {}", positional.len());
+    ensure!(positional.len() == wanted, text!("run-argument-count", given = positional.len(), wanted));
     for (parameter, text) in required.iter().zip(&positional[inputs + 1..]) {
         parameters.extend([value(parameter, text)?]);
     }
     let on_reference = match positional[wanted - 1].to_lowercase().as_str() {
         "gpu" => false,
         "cpu" => true,
-        other => bail!("the last argument is `cpu` or `gpu`, not `{other}`"),
+        other => bail!(text!("run-bad-target", other)),
     };
     Ok(Line { inputs: positional[..inputs].into(), output: positional[inputs], parameters, on_reference })
 }
@@ -88,17 +89,14 @@ fn parse<'a>(exercise: &ExerciseFolder, words: &'a [String]) -> Result<Line<'a>>
 pub fn run(args: Args, place: &Place) -> Passed {
     let lab = place.lab()?;
     let exercise = lab.exercise(&args.exercise)?;
-    let line = parse(&exercise, &args.args).map_err(|error| anyhow::anyhow!("{error}; use: {}", usage(&exercise)))?;
+    let line = parse(&exercise, &args.args)
+        .map_err(|error| anyhow::anyhow!(text!("run-usage", cause = error.to_string(), usage = usage(&exercise))))?;
     let same = |input: &&str| {
         Path::new(line.output)
             .canonicalize()
             .is_ok_and(|output| Path::new(input).canonicalize().is_ok_and(|input| input == output))
     };
-    ensure!(
-        !line.inputs.iter().any(same),
-        "{} is an input and would be lost; give the output another name",
-        line.output
-    );
+    ensure!(!line.inputs.iter().any(same), text!("run-would-replace", path = line.output));
     let kinds = exercise.manifest.cases[0].inputs.iter().map(|input| input.get_ref().content.channels());
     let inputs: Vec<_> = line
         .inputs
@@ -108,7 +106,10 @@ pub fn run(args: Args, place: &Place) -> Passed {
         .collect::<Result<_>>()?;
     let sources = if args.solution { exercise.solution() } else { exercise.sources() }?;
     let (machine, subject) = if line.on_reference {
-        ensure!(sources.get(REFERENCE).is_some(), "{} has no {REFERENCE}; run it with `gpu`", exercise.name);
+        ensure!(
+            sources.get(REFERENCE).is_some(),
+            text!("run-no-reference", exercise = exercise.name, reference = REFERENCE)
+        );
         (Machine::find(cache_of(&lab)?, Device::Cpu)?, Subject::Reference(&sources))
     } else {
         (place.machine(&lab)?, Subject::Kernel(&sources))
@@ -118,24 +119,25 @@ pub fn run(args: Args, place: &Place) -> Passed {
     let verdict = check::verdict(&Backends::new(&machine, subject).echoing(true), &timed)?;
     let mut report = check::report_without_stages(&exercise, &sources, &verdict);
     if let Some(device) = report.device.as_mut().filter(|_| line.on_reference) {
-        device.name += &format!(" on {}", words::count(std::thread::available_parallelism()?.get(), "core"));
+        device.name = text!("on-cores", what = device.name, cores = std::thread::available_parallelism()?.get());
     }
     let Some(output) = verdict.output() else {
         print(terminal::render(&report, Screen::of(std::io::stdout())));
         return Ok(false);
     };
     data::write(output, Path::new(line.output))?;
-    let caveat = if line.on_reference {
-        ""
+    let ms = words::value((verdict.runs[0].seconds * 1e4).round() / 10.0);
+    let time = if line.on_reference {
+        text!("run-time", ms)
     } else if !verdict.build.target.has_real_speed() {
-        " (emulated on the CPU, so unfit for speed-ups)"
+        text!("run-time-emulated", ms)
     } else if verdict.build.has_debug_info {
-        " (a -G build, so unfit for speed-ups)"
+        text!("run-time-debug", ms)
     } else {
-        " (with allocations and copies)"
+        text!("run-time-whole", ms)
     };
     say(report.heading());
-    say(format_args!("Wrote {}: {}", line.output, describe(output.shape)));
-    say(format_args!("Time: {} ms{caveat}", words::value((verdict.runs[0].seconds * 1e4).round() / 10.0)));
+    say(text!("run-wrote", path = line.output, shape = describe(output.shape)));
+    say(time);
     Ok(true)
 }

@@ -4,7 +4,8 @@ use super::{Passed, Place, say};
 use anyhow::ensure;
 use grader_lab::{STARTER, bugs::Bugs, suggestion};
 use grader_model::manifest::Stage;
-use grader_report::words;
+use grader_report::text;
+
 use grader_sys::files;
 
 /// Write an exercise's starter: its solution with the bugs put in
@@ -28,17 +29,11 @@ pub fn run(args: Args, place: &Place) -> Passed {
     for id in only.iter().flatten() {
         ensure!(
             matches!(*id, "" | "none") || ids().any(|known| known == *id),
-            "{} has no stage `{id}`; {}",
-            exercise.name,
-            suggestion(id, ids())
+            text!("seed-unknown-stage", exercise = exercise.name, suggestion = suggestion(id, ids()), id)
         );
     }
     let wanted = |id: &&str| only.as_ref().is_none_or(|only| only.contains(id));
-    ensure!(
-        ids().count() > 0,
-        "{} has no stages, so there is nothing to seed; edit its starter by hand",
-        exercise.name
-    );
+    ensure!(ids().count() > 0, text!("seed-no-stages", exercise = exercise.name));
     let chosen = bugs.choose(&exercise, args.student.as_deref());
     let sources = bugs.seed(&ids().zip(chosen).map(|(id, bug)| bug.filter(|_| wanted(&id))).collect::<Vec<_>>());
     let backup = exercise.put(&lab, &sources)?;
@@ -46,11 +41,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
         files::write(&exercise.folder().join(STARTER).join(name), sources.get(name).unwrap_or_default())?;
     }
     let seeded: Vec<_> = ids().filter(wanted).collect();
-    say(format_args!(
-        "{} now has {}.",
-        files::shown(&exercise.folder()),
-        if seeded.is_empty() { "no bugs".into() } else { format!("the bugs of {}", words::list(&seeded)) }
-    ));
-    backup.iter().for_each(|folder| say(format_args!("The files that it replaced are in {}.", files::shown(folder))));
+    say(text!("seed-done", path = files::shown(&exercise.folder()), count = seeded.len(), stages = seeded));
+    backup.iter().for_each(|folder| say(text!("seed-backup", path = files::shown(folder))));
     Ok(true)
 }

@@ -1,12 +1,12 @@
 //! `grader verify`.
 
-use super::{Passed, Place, json, json_error, say, worded};
+use super::{Passed, Place, json, json_error, say, say_notes, worded};
 use crate::author::{
     verify,
     verify::{Observer, Proof},
 };
 use grader_report::{
-    DeviceReport, FORMAT,
+    DeviceReport, FORMAT, text,
     words::{printable, sentence},
 };
 use serde_json::json as object;
@@ -29,10 +29,10 @@ struct Printer {
 impl Observer for Printer {
     fn advanced(&self, done: usize, of: usize) {
         if stderr().is_terminal() {
-            let _ =
-                write!(stderr(), "\r\x1b[K{}", if done < of { format!("    {done} of {of}") } else { String::new() });
+            let shown = if done < of { format!("    {}", text!("verify-progress", done, of)) } else { String::new() };
+            let _ = write!(stderr(), "\r\x1b[K{shown}");
         } else if done.is_multiple_of(25) && !self.json {
-            say(format_args!("    {done} of {of}"));
+            say(format_args!("    {}", text!("verify-progress", done, of)));
         }
     }
 
@@ -40,11 +40,13 @@ impl Observer for Printer {
         if self.json {
             return;
         }
-        say(format_args!("  {} {}", if proof.problems.is_empty() { "✓" } else { "✗ not so:" }, proof.claim));
+        say(format_args!("  {}", text!("verify-claim", claim = proof.claim, holds = proof.problems.is_empty())));
         for problem in &proof.problems {
             say(format_args!("    {}", printable(&sentence(&problem.message))));
             problem.rule.iter().for_each(|rule| say(format_args!("      {rule}")));
-            problem.observed.iter().for_each(|finding| say(format_args!("      Observed: {}", printable(finding))));
+            problem.observed.iter().for_each(|finding| {
+                say(format_args!("      {}", text!("verify-observed", finding = printable(finding))))
+            });
         }
     }
 }
@@ -69,7 +71,7 @@ fn prove(args: &Args, place: &Place) -> Passed {
             &object!({ "format": FORMAT, "verdict": verdict, "device": device, "exercises": results, "notes": notes }),
         )?;
     } else {
-        notes.iter().for_each(|note| say(format_args!("Note: {note}.")));
+        say_notes(&notes);
     }
     Ok(passed)
 }

@@ -8,6 +8,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 use grader_lab::{Lab, read_sources};
 use grader_model::{Sources, manifest};
+use grader_report::text;
 use grader_sys::process::{Attached, keyboard, keyboard::Keyboard};
 use std::{
     collections::VecDeque,
@@ -60,12 +61,12 @@ impl Watch<'_> {
     fn check(&self) -> Result<Attached> {
         let clear = std::io::stdout().is_terminal() && std::env::var("TERM").is_ok_and(|term| term != "dumb");
         print(if clear { "\x1b[H\x1b[2J" } else { "\n" });
-        say(format_args!("Checking {}…", self.name));
+        say(text!("watch-checking", exercise = self.name));
         self.start(&["check", "--again", &self.name])
     }
 
     fn prompt(&self) {
-        say(format_args!("\nWatching exercises/{}.  h hint  d debug  l list  n next  r run again  q quit", self.name));
+        say(format_args!("\n{}", text!("watch-prompt", exercise = self.name)));
     }
 }
 
@@ -97,7 +98,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
                 let names = watch.lab.names()?;
                 match names.iter().skip_while(|name| **name != watch.name).nth(1) {
                     Some(next) => (watch.name, again) = (next.clone(), true),
-                    None => say("This is the last exercise; `l` shows how far you are in each."),
+                    None => say(text!("watch-last")),
                 }
             }
             key => again = matches!(key, Some(b'r' | b'\n')),

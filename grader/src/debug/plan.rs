@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use grader_backend::{Backends, Focus, Launch, Machine, Options, Program, Subject};
 use grader_lab::{ExerciseFolder, suggestion};
 use grader_model::{Goal, KERNEL, Located, Place, Refusal, Source, Unjudged};
-use grader_report::Report;
+use grader_report::{Report, text};
 use grader_sys::{files, process};
 use std::{ffi::OsString, ops::Range, path::Path};
 
@@ -43,9 +43,10 @@ impl Wishes<'_> {
         }
         if let Some(text) = self.line {
             let (file, line) = text.rsplit_once(':').unwrap_or((default_file, text));
-            let lines = files::read_text(&folder.join(file)).context("--break names no source file")?.lines().count();
+            let lines =
+                files::read_text(&folder.join(file)).with_context(|| text!("debug-break-file"))?.lines().count();
             let line = line.parse().ok().filter(|line| (1..=lines as u32).contains(line));
-            let line = line.with_context(|| format!("--break takes a line of {file}, from 1 to {lines}"))?;
+            let line = line.with_context(|| text!("debug-break-line", file, lines))?;
             stop.at.place = Some(Place { file: file.into(), line });
             let in_host = [".rs", ".cpp", ".cc", ".c"].iter().any(|extension| file.ends_with(extension));
             stop.at.thread = (!in_host).then(|| stop.at.thread.unwrap_or_default());
@@ -63,7 +64,7 @@ impl Plan {
             cases
                 .iter()
                 .position(|case| case.name() == name)
-                .with_context(|| format!("there is no case `{name}`; {}", suggestion()))
+                .with_context(|| text!("unknown-case", suggestion = suggestion(), name))
         };
         let chosen = wishes.case.map(named).transpose()?;
         let backends = Backends::new(machine, Subject::Kernel(&sources));
@@ -76,10 +77,10 @@ impl Plan {
         let failing = report.findings.iter().find_map(|finding| finding.case.as_deref()).map(named).transpose()?;
         let index = chosen.or(failing).unwrap_or(0);
         let (case, result) = (&loaded.cases[index], &report.cases[index]);
-        let mut remarks = vec![format!("{} · the case {} ({})", report.heading(), case.name, result.setting())];
+        let mut remarks =
+            vec![text!("debug-heading", heading = report.heading(), case = case.name, setting = result.setting())];
         if !verdict.build.has_debug_info {
-            remarks
-                .push("The Makefile builds without `-G`, so on a GPU no breakpoint in the kernel is ever hit.".into());
+            remarks.push(text!("debug-no-debug-info"));
         }
 
         let is_on_this_case = |found: &&Located| found.case.as_ref().is_none_or(|name| *name == case.name);
@@ -104,9 +105,11 @@ impl Plan {
             }
             (_, Some(fault), _) => fault,
             (.., Some(value)) => {
-                writer(value).map(|stop| Stop { reason: format!("{}, the first wrong one", stop.reason), ..stop })?
+                writer(value).map(|stop| Stop { reason: text!("debug-first-wrong", reason = stop.reason), ..stop })?
             }
-            _ => Stop::entry(report.findings.first().map_or("nothing is wrong", |finding| &finding.message)),
+            _ => Stop::entry(
+                report.findings.first().map_or_else(|| text!("debug-nothing-wrong"), |finding| finding.message.clone()),
+            ),
         };
         let launch = backends.launch(&exercise.with_one_case(Goal::Output, case.clone()), folder)?;
         Ok(Ok(Self { stop: wishes.amend(stop, &launch.cwd, KERNEL)?, launch, remarks }))
@@ -121,10 +124,7 @@ impl Plan {
         may_run: bool,
         folder: &Path,
     ) -> Planned {
-        ensure!(
-            wishes.pixel.is_none() && wishes.case.is_none(),
-            "a whole program has no pixels or cases; choose with --block and --thread"
-        );
+        ensure!(wishes.pixel.is_none() && wishes.case.is_none(), text!("debug-program-has-no-cases"));
         let first = options.inputs.iter().find(|input| input.ends_with(".cu")).unwrap_or(&options.inputs[0]).clone();
         let program = Program { options, arguments, time_limit: None, counts: false, input: process::Input::Nothing };
         let (backends, exercise) = (Backends::new(machine, Subject::Program(&program)), check::exercise_of(&program));
@@ -144,7 +144,7 @@ impl Plan {
                 .findings
                 .iter()
                 .find_map(Stop::of_finding)
-                .unwrap_or(Stop::entry("no checker has caught a thread"));
+                .unwrap_or(Stop::entry(text!("debug-nothing-caught")));
         }
         Ok(Ok(Self { stop: wishes.amend(stop, &launch.cwd, &first)?, launch, remarks }))
     }

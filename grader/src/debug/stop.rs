@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use grader_backend::{Backends, Breakpoint, Focus};
 use grader_lab::ExerciseFolder;
 use grader_model::{Case, Goal, Located, Shape, Writer, data::is_picture};
-use grader_report::{describe, say, words};
+use grader_report::{describe, say, text, words};
 
 #[derive(Clone, Default)]
 pub struct Stop {
@@ -37,41 +37,34 @@ impl Stop {
     ) -> Result<Self> {
         let pixel = value / shape.channels;
         let what = match is_picture(shape) || shape.height > 1 {
-            true => format!("pixel ({}, {})", pixel % shape.width, pixel / shape.width),
-            false => format!("element {pixel}"),
+            true => text!("debug-pixel", x = pixel % shape.width, y = pixel / shape.width),
+            false => text!("debug-element", pixel),
         };
         let goal = Goal::Writer { byte: value * shape.element.size() };
         let Some(run) = check::verdict(backends, &exercise.with_one_case(goal, case.clone()))?.runs.pop() else {
-            return Ok(Self::entry(format!(
-                "the CPU device cannot run this kernel, so the writer of {what} is not known"
-            )));
+            return Ok(Self::entry(text!("debug-writer-unknown", what)));
         };
         let Some(Writer { launch, thread, place }) = run.writer else {
-            let why = if run.stop.is_none() { "no thread writes" } else { "the run fails before it returns" };
-            return Ok(Self::entry(format!("{why} {what}")));
+            return Ok(Self::entry(text!("debug-no-writer", what, has_failed = run.stop.is_some())));
         };
         let thread = Some(Focus { launch, block: thread.block, thread: thread.thread });
-        Ok(Self { at: Breakpoint { thread, place }, reason: format!("this is the thread that writes {what}") })
+        Ok(Self { at: Breakpoint { thread, place }, reason: text!("debug-writer", what) })
     }
 
     /// `thread 5 of block 2, at kernel.cu:7`.
     pub fn describe(&self) -> String {
         let shown = |at: [u32; 3]| words::index(at, at.map(|part| part + 1));
-        let who = self.at.thread.map_or("the host".into(), |at| {
-            let which = if at.launch > 0 {
-                format!(" of the {} launch", words::ordinal(at.launch as usize + 1))
-            } else {
-                String::new()
-            };
-            format!("thread {} of block {}{which}", shown(at.thread), shown(at.block))
-        });
-        self.at.place.as_ref().map_or(format!("{who}, at the kernel's entry"), |place| format!("{who}, at {place}"))
+        let in_thread = |at: Focus| {
+            text!("debug-thread", thread = shown(at.thread), block = shown(at.block), launch = at.launch + 1)
+        };
+        let who = self.at.thread.map_or_else(|| text!("debug-host"), in_thread);
+        text!("debug-stop", who, place = self.at.place.as_ref().map(ToString::to_string))
     }
 }
 
 /// The index of a pixel's first value.
 pub fn value_at(shape: Shape, [x, y, _]: [u32; 3]) -> Result<usize> {
     let inside = (x as usize) < shape.width && (y as usize) < shape.height;
-    ensure!(inside, "({x}, {y}) is outside this case's {}; count from 0, or choose another --case", describe(shape));
+    ensure!(inside, text!("debug-outside", shape = describe(shape), x, y));
     Ok((y as usize * shape.width + x as usize) * shape.channels)
 }

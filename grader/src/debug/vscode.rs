@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, anyhow};
 use grader_backend::{Debugger, Launch};
+use grader_report::text;
 use grader_sys::files;
 use jsonc_parser::cst::{CstInputValue, CstRootNode};
 use serde_json::{Value, json};
@@ -23,14 +24,13 @@ fn input(value: Value) -> CstInputValue {
 /// The file's text with `entry` in `list`. One of the same name gets its keys, and keeps any others.
 fn merged(path: &Path, version: &str, list: &str, naming: &str, entry: Value) -> Result<String> {
     let text = if path.exists() { files::read_text(path)? } else { String::new() };
-    let unusable =
-        |cause: &str| anyhow!("{} is not as VS Code reads it ({cause}); mend it, or move it away", files::shown(path));
+    let unusable = |cause: &str| anyhow!(text!("vscode-unusable", path = files::shown(path), cause));
     let root = CstRootNode::parse(&text, &Default::default()).map_err(|error| unusable(&error.to_string()))?;
-    let object = root.object_value_or_create().ok_or_else(|| unusable("it is no object"))?;
+    let object = root.object_value_or_create().ok_or_else(|| unusable(&text!("vscode-no-object")))?;
     if object.get("version").is_none() {
         object.append("version", version.into());
     }
-    let entries = object.array_value_or_create(list).ok_or_else(|| unusable(&format!("`{list}` is no list")))?;
+    let entries = object.array_value_or_create(list).ok_or_else(|| unusable(&text!("vscode-no-list", list)))?;
     let mut objects = entries.elements().into_iter().filter_map(|element| element.as_object());
     match objects.find(|known| known.to_serde_value().is_some_and(|known| known[naming] == entry[naming])) {
         None => drop(entries.append(input(entry))),

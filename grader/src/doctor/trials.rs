@@ -1,12 +1,12 @@
 //! Really builds a kernel, launches it, checks it and stops in it.
 
-use super::Check;
+use super::{CPU_BREAKPOINT, CPU_LAUNCH, Check, GPU_BREAKPOINT, GPU_LAUNCH, GPU_SANITIZER};
 use anyhow::{Result, bail, ensure};
 use grader_backend::{
     Backends, Breakpoint, Debugger, Device, Focus, Launch, Machine, Nvcc, Options, Program, Subject, sanitizer, setup,
 };
 use grader_model::{Kind, Place, SetupFault};
-use grader_report::say;
+use grader_report::{say, text};
 use grader_sys::{
     files,
     process::{self, Finished, Input, Limits},
@@ -20,8 +20,8 @@ const SECONDS: f64 = 60.0;
 
 pub fn run(machine: Result<Machine>, device: Device, report: &mut impl FnMut(Check)) {
     let [launching, stopping] = match device {
-        Device::Gpu => ["a launch on the GPU", "a breakpoint on the GPU"],
-        _ => ["a launch on the CPU device", "a breakpoint on the CPU device"],
+        Device::Gpu => [GPU_LAUNCH, GPU_BREAKPOINT],
+        _ => [CPU_LAUNCH, CPU_BREAKPOINT],
     };
     let trial = machine.and_then(|mut machine| {
         // nvcc has a check of its own, and its faults must not count against the CPU device.
@@ -33,13 +33,13 @@ pub fn run(machine: Result<Machine>, device: Device, report: &mut impl FnMut(Che
         Ok(trial) => trial,
         Err(error) => return report(Check::of(launching, Err(error))),
     };
-    report(Check::of(launching, Ok("built, ran and gave the right result".into())));
+    report(Check::of(launching, Ok(text!("doctor-launched"))));
     if let Some(nvcc) = machine.nvcc.as_ref().filter(|nvcc| nvcc.sibling("compute-sanitizer").is_some()) {
-        report(Check::of("the sanitizer on the GPU", planted_overrun(nvcc, &launch)));
+        report(Check::of(GPU_SANITIZER, planted_overrun(nvcc, &launch)));
     }
     report(match Debugger::find(&machine) {
         Ok(debugger) => Check::of(stopping, breakpoint(&debugger, &launch)),
-        Err(_) => Check::absent(stopping, "not tried, as its debugger is missing or does not start"),
+        Err(_) => Check::absent(stopping, text!("doctor-no-debugger")),
     });
 }
 
@@ -51,16 +51,19 @@ fn launch(machine: &Machine, folder: &Path) -> Result<Launch> {
     let program = Program { options, arguments: &[], time_limit: None, counts: false, input: Input::Nothing };
     let backends = Backends::new(machine, Subject::Program(&program));
     if let Some(refusal) = backends.build()?.refusals.first() {
-        bail!("{} refuses a right program ({}); {}", refusal.tool, refusal.message, remedy(&refusal.log));
+        bail!(text!("doctor-refused", tool = refusal.tool, message = refusal.message, remedy = remedy(&refusal.log)));
     }
     let launch = backends.launch(&crate::check::exercise_of(&program), folder)?;
     let printed = start(&launch, &[], &[])?.printed();
-    ensure!(printed.trim() == "cudaSuccess 49", "a right program gives `{}`; {}", printed.trim(), remedy(&printed));
+    ensure!(
+        printed.trim() == "cudaSuccess 49",
+        text!("doctor-wrong-result", printed = printed.trim(), remedy = remedy(&printed))
+    );
     Ok(launch)
 }
 
 fn remedy(printed: &str) -> String {
-    setup::recognise(printed).map_or("repair the compiler or the driver".into(), |fault| say(&fault))
+    setup::recognise(printed).map_or(text!("doctor-repair"), |fault| say(&fault))
 }
 
 fn start(launch: &Launch, wrapper: &[OsString], arguments: &[&str]) -> Result<Finished> {
@@ -74,10 +77,9 @@ fn planted_overrun(nvcc: &Nvcc, launch: &Launch) -> Result<String> {
     let memcheck = &reported.tools[0];
     ensure!(
         memcheck.findings.iter().any(|finding| finding.kind() == Kind::OutOfBounds),
-        "it misses a planted overrun, as {}",
-        memcheck.skip.as_ref().map_or("the kernel never ran under it".into(), say)
+        text!("doctor-overrun-missed", reason = memcheck.skip.as_ref().map_or(text!("doctor-never-ran"), say))
     );
-    Ok("found a planted overrun".into())
+    Ok(text!("doctor-overrun-found"))
 }
 
 fn breakpoint(debugger: &Debugger, launch: &Launch) -> Result<String> {
@@ -86,13 +88,17 @@ fn breakpoint(debugger: &Debugger, launch: &Launch) -> Result<String> {
     let mut command = debugger.command(launch, &breakpoint, &["-nx", "-batch", "-ex", "print square"])?;
     let printed = process::run(&mut command, &Limits::seconds(SECONDS))?.printed();
     if printed.contains("$1 = 25") {
-        return Ok("stopped in thread 5, and printed its local".into());
+        return Ok(text!("doctor-stopped"));
     }
     let remedy = match setup::recognise(&printed) {
-        _ if !debugger.is_cuda => "allow ptrace here (in a container, --cap-add SYS_PTRACE)".into(),
+        _ if !debugger.is_cuda => text!("doctor-allow-ptrace"),
         Some(fault) => say(&fault),
         None if setup::is_wsl() => say(&SetupFault::WslDebuggerOff),
-        None => "check that the driver's libcudadebugger.so.1 is installed, and that ptrace is allowed here".into(),
+        None => text!("doctor-check-debugger-library"),
     };
-    bail!("it was not hit ({}); {remedy}", printed.lines().last().unwrap_or_default().trim_end_matches('.'))
+    bail!(text!(
+        "doctor-not-stopped",
+        printed = printed.lines().last().unwrap_or_default().trim_end_matches('.'),
+        remedy
+    ))
 }

@@ -1,6 +1,7 @@
 //! The bundled course, as a student goes through it. `make verify` tries every other mix of its bugs.
 
 use crate::{Suite, add, support::*};
+use std::path::PathBuf;
 
 fn course() -> grader_lab::Lab {
     grader_lab::Lab::open(Some(&repository())).unwrap()
@@ -12,23 +13,73 @@ pub fn tests(suite: &mut Suite) {
             let name = name.clone();
             suite.add(format!("{}::course::{name}", device.name()), device.needs(), move || walk(&name, device));
         }
+        suite.add(format!("recorded::{name}"), &[], move || replay(&name));
     }
     add!(suite, []; the_course_is_complete, a_new_student_starts_at_the_first_lab, pack_checks_only_what_was_started, other_mistakes_get_true_descriptions);
 }
 
-/// Fixing one bug after another, each stage's own finding leads, and the end is a pass.
-fn walk(name: &str, device: Device) {
-    let (lab, exercise) = (Lab::course(device), course().exercise(name).unwrap());
-    let stages: Vec<_> = exercise.manifest.stages.iter().map(|stage| stage.id()).collect();
-    for (fixed, stage) in exercise.manifest.stages.iter().enumerate() {
-        if fixed > 0 {
-            lab.grader(&format!("seed {name} --only {}", stages[fixed..].join(","))).exits(0);
-        }
-        let shown = format!("{}: stage {} of {}", stage.id(), fixed + 1, stages.len());
-        lab.grader(&format!("check {name}")).exits(1).says(&shown).says(&stage.hints[0]).never_says("mend that first");
+/// The student's files once the earlier stages are fixed.
+struct Step {
+    /// The first unfixed stage, or `solved`.
+    name: String,
+    /// The stages whose bugs are still in, as `seed --only` takes them.
+    unfixed: String,
+    /// The report's words for that stage, and its first hint.
+    shown: Option<[String; 2]>,
+}
+
+impl Step {
+    fn all(exercise: &str) -> Vec<Self> {
+        let exercise = course().exercise(exercise).unwrap();
+        let stages = &exercise.manifest.stages;
+        let ids: Vec<_> = stages.iter().map(|stage| stage.id()).collect();
+        let failing = stages.iter().enumerate().map(|(fixed, stage)| Self {
+            name: stage.id().into(),
+            unfixed: ids[fixed..].join(","),
+            shown: Some([format!("{}: stage {} of {}", stage.id(), fixed + 1, ids.len()), stage.hints[0].clone()]),
+        });
+        failing.chain([Self { name: "solved".into(), unfixed: "none".into(), shown: None }]).collect()
     }
-    lab.grader(&format!("seed {name} --only none")).exits(0);
-    lab.grader(&format!("check {name}")).exits(0).never_says("was not held to");
+
+    #[track_caller]
+    fn is_reported_by(&self, check: Ran) -> Ran {
+        match &self.shown {
+            Some([stage, hint]) => check.exits(1).says(stage).says(hint).never_says("mend that first"),
+            None => check.exits(0).never_says("was not held to"),
+        }
+    }
+
+    fn recording(&self, exercise: &str) -> PathBuf {
+        fixture(&format!("recorded/{exercise}/{}.zip", self.name))
+    }
+}
+
+/// Fixing one bug after another, each stage's own finding leads, and the end is a pass.
+fn walk(exercise: &str, device: Device) {
+    let lab = Lab::course(device);
+    let is_recording = device == Device::Gpu && std::env::var_os("GRADER_TEST_RECORD").is_some();
+    for (fixed, step) in Step::all(exercise).iter().enumerate() {
+        if fixed > 0 {
+            lab.grader(&format!("seed {exercise} --only {}", step.unfixed)).exits(0);
+        }
+        let mut check = lab.command(&format!("check {exercise}"));
+        if is_recording {
+            check.arg("--save-evidence").arg(step.recording(exercise));
+        }
+        step.is_reported_by(Ran::of(&mut check));
+    }
+}
+
+/// The same walk, judged from the evidence that `make gpu-record` saved on a real GPU.
+fn replay(exercise: &str) {
+    let lab = Lab::course(Device::Cpu);
+    for step in Step::all(exercise) {
+        let replayed = Ran::of(lab.command("check --replay").arg(step.recording(exercise)));
+        let replayed = step.is_reported_by(replayed).says(" · NVIDIA ");
+        if step.shown.is_none() {
+            replayed.says("memcheck, racecheck, initcheck and synccheck found nothing");
+        }
+    }
 }
 
 fn the_course_is_complete() {

@@ -58,7 +58,7 @@ fn a_damaged_cache_is_mended_by_a_check_and_reported_by_doctor() {
         assert!(file.metadata().unwrap().len() > half, "{} was not built again", file.display());
     }
 
-    truncate(&find(&cache, "libcudarc.rlib"));
+    truncate(&find(&cache, "libgrader_host.rlib"));
     lab.grader("doctor").says("damaged").says("crates/");
     lab.grader("doctor").says("✓ cache").never_says("damaged");
 }

@@ -13,6 +13,7 @@ mod course;
 mod debugger;
 mod differential;
 mod doctor;
+mod evidence;
 mod exec;
 mod handouts;
 mod kernels;
@@ -51,6 +52,19 @@ impl Suite {
             }
         });
         self.0.push(trial.with_ignored_flag(skipped));
+    }
+
+    /// Adds one of many tests of the same behaviour. Unless `is_sample`, only `make verify` has it.
+    pub fn add_one_of_many(
+        &mut self,
+        is_sample: bool,
+        name: String,
+        needs: &[Need],
+        test: impl FnOnce() + Send + 'static,
+    ) {
+        if is_sample || std::env::var_os("GRADER_TEST_EXHAUSTIVE").is_some() {
+            self.add(name, needs, test);
+        }
     }
 }
 
@@ -92,6 +106,7 @@ fn main() -> std::process::ExitCode {
         machine_faults::tests,
         kernels::tests,
         arrays::tests,
+        evidence::tests,
         exec::tests,
         debugger::tests,
         doctor::tests,

@@ -9,10 +9,10 @@ use std::{collections::BTreeSet, path::Path};
 const SANITIZER_FALSE_ALARMS: [&str; 1] = ["block-fence-handoff"];
 
 pub fn tests(suite: &mut Suite) {
-    for path in cuda_files(fixture("probes")) {
+    for (index, path) in cuda_files(fixture("probes")).into_iter().enumerate() {
         for compiler in ["g++", "g++-11", "clang++"] {
-            let path = path.clone();
-            suite.add(format!("probe::{compiler}::{}", stem(&path)), &[Need::Program(compiler)], move || {
+            let (name, path) = (format!("probe::{compiler}::{}", stem(&path)), path.clone());
+            suite.add_one_of_many(compiler == "g++" || index % 10 == 0, name, &[Need::Program(compiler)], move || {
                 agrees(Lab::empty(Device::Cpu).with("CXX", compiler), &path)
             });
         }

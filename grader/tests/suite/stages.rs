@@ -8,7 +8,8 @@ pub fn tests(suite: &mut Suite) {
     for (device, mix) in Device::BOTH.into_iter().flat_map(|device| (0..64).map(move |mix| (device, mix))) {
         let bugs: Vec<_> = (0..6).filter(|stage| mix >> stage & 1 == 1).map(|stage| STAGES[stage]).collect();
         let only = if bugs.is_empty() { "none".into() } else { bugs.join(",") };
-        suite.add(format!("{}::the_first_unfixed_stage_shows::{only}", device.name()), device.needs(), move || {
+        let name = format!("{}::the_first_unfixed_stage_shows::{only}", device.name());
+        suite.add_one_of_many(bugs.len() == 1, name, device.needs(), move || {
             let report = Lab::seeded(device, &only).check();
             assert_eq!(report.stage(), bugs.first().copied(), "{:#}", report.0["findings"]);
             assert_eq!(report.kind() == "pass", bugs.is_empty());

@@ -38,7 +38,7 @@ impl Program<'_> {
     /// This also makes sure that the files are there.
     pub(super) fn uses_openmp(&self) -> Result<bool> {
         for input in &self.options.inputs {
-            ensure!(Path::new(input).is_file(), "there is no file {input}; check the path");
+            ensure!(Path::new(input).is_file(), grader_model::phrase!("exec-no-file", input));
         }
         let is_asked_for = self.options.for_host_compiler().any(|word| word == "-fopenmp");
         Ok(is_asked_for || self.texts().any(|text| text.contains("omp.h") || text.contains("#pragma omp")))

@@ -1,7 +1,7 @@
 //! NumPy's `.npy` files: little-endian, row-major arrays of one or two dimensions.
 
 use anyhow::{Context, Result};
-use grader_model::{Data, Element, Shape};
+use grader_model::{Data, Element, Shape, phrase};
 use grader_sys::files;
 use npyz::{AutoSerialize, DType, NpyHeader, Order, WriteOptions, WriterBuilder};
 use std::path::Path;
@@ -52,10 +52,7 @@ fn decode(mut file: &[u8]) -> Option<Data> {
 }
 
 pub fn read(path: &Path) -> Result<Data> {
-    decode(&files::read(path)?).with_context(|| {
-        let wanted = "a row-major array of one or two dimensions, of uint8 or of 32- or 64-bit numbers";
-        format!("{} is damaged or of another kind; save it with numpy.save as {wanted}", path.display())
-    })
+    decode(&files::read(path)?).with_context(|| phrase!("array-unreadable", path = path.display().to_string()))
 }
 
 #[cfg(test)]

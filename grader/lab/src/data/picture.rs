@@ -1,28 +1,25 @@
 //! PNG and JPEG files.
 
 use anyhow::{Result, anyhow, ensure};
-use grader_model::{Data, Element, Shape, data::MAX_PIXELS};
+use grader_model::{Data, Element, Shape, data::MAX_PIXELS, phrase};
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader, codecs};
 use std::path::Path;
 
 /// Reads 8-bit pixels and drops alpha. `channels` is 3 for RGB, 1 for grey, or the file's own kind.
 pub fn read_picture(path: &Path, channels: Option<usize>) -> Result<Data> {
-    let name = path.display();
+    let name = path.display().to_string();
     let file = ImageReader::open(path).and_then(ImageReader::with_guessed_format);
-    let mut reader = file.map_err(|cause| anyhow!("cannot read {name} ({cause}); check the path"))?;
+    let mut reader = file.map_err(|cause| anyhow!(phrase!("picture-unreadable", name, cause = cause.to_string())))?;
     let corrupt = |cause: image::ImageError| {
         let cause = cause.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
-        anyhow!("{name} is not a readable PNG or JPEG ({}); export it again as one", cause.trim_end_matches('.'))
+        anyhow!(phrase!("picture-damaged", cause = cause.trim_end_matches('.'), name))
     };
     let mut limits = image::Limits::default();
     limits.max_alloc = Some(16 * MAX_PIXELS);
     reader.limits(limits);
     let decoder = reader.into_decoder().map_err(corrupt)?;
     let (width, height) = decoder.dimensions();
-    ensure!(
-        u64::from(width) * u64::from(height) <= MAX_PIXELS,
-        "{name} is {width}×{height}, past the limit of 67,108,864 pixels; scale it down"
-    );
+    ensure!(u64::from(width) * u64::from(height) <= MAX_PIXELS, phrase!("picture-too-large", name, width, height));
     let image = DynamicImage::from_decoder(decoder).map_err(corrupt)?;
     let channels = channels.unwrap_or(if image.color().has_color() { 3 } else { 1 });
     let bytes = match (image, channels) {

@@ -53,6 +53,11 @@ machine-debugger-fails = { $path } does not work ({ $message }); { $setup ->
    *[known] { $setup }
 }
 machine-debugger-too-old = { $path } is gdb { PLAIN($version) }, and the grader needs gdb { PLAIN($oldest) } or later; install a newer one
+machine-no-slurm = { $name } is not installed, so this is no Slurm login node; leave out --slurm
+machine-srun-failed = srun did not run this to its end ({ $message ->
+    [none] the job was cancelled
+   *[other] { $message }
+}); { slurm-remedy }
 machine-system = { $cause }
 
 ## Why there is no GPU to use.

@@ -76,6 +76,7 @@ axis-rate = GB/s
 ## The HTML page.
 
 page-on-case = on the case
+page-unwritten = unwritten
 page-hint = Stage { $number } of { $of }, hint { $hint_number } of { $hints }:
 page-printed = What your code printed
 page-cases = Cases

@@ -4,7 +4,7 @@ mod page;
 
 pub use page::{Summary, render};
 
-use crate::{Report, catalogue::text, words};
+use crate::{Report, text, words};
 use anyhow::Result;
 use askama::Template;
 use grader_model::manifest::Manifest;

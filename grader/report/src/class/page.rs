@@ -1,7 +1,7 @@
 //! The instructor's page: where the class stands in each exercise, and whose work to review.
 
 use super::{Grade, GradeStatus, out_of};
-use crate::{catalogue::text, words};
+use crate::{text, words};
 use anyhow::Result;
 use askama::Template;
 use grader_model::manifest::Manifest;

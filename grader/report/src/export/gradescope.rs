@@ -2,8 +2,8 @@
 
 use super::StoredReport;
 use crate::{
-    catalogue::text,
     class::{Grade, GradeStatus},
+    text,
     words::sentence,
 };
 use serde_json::{Value, json};

@@ -1,7 +1,7 @@
 //! JUnit XML, which every CI system shows: a suite for each report, with a test for each stage and one for the whole.
 
 use super::StoredReport;
-use crate::{Status, catalogue::text, class::GradeStatus, words::printable};
+use crate::{Status, class::GradeStatus, text, words::printable};
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 

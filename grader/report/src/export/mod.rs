@@ -3,7 +3,7 @@
 pub mod gradescope;
 pub mod junit;
 
-use crate::{Report, Status, catalogue::text, class::GradeStatus, words};
+use crate::{Report, Status, class::GradeStatus, text, words};
 use serde::Deserialize;
 
 const FINDINGS_LISTED: usize = 3;

@@ -6,7 +6,7 @@ mod preview;
 pub use page::{Page, Screen};
 pub use preview::Colours;
 
-use crate::{CaseReport, FindingReport, Report, Status, catalogue::text, comparison::Pictures, counts, words};
+use crate::{CaseReport, FindingReport, Report, Status, comparison::Pictures, counts, text, words};
 use colored::{Color, Colorize};
 use grader_model::Source;
 use page::INDENT;

@@ -1,7 +1,7 @@
 //! A screen, and text that is fitted to it.
 
 use super::Colours;
-use crate::{catalogue::text, words};
+use crate::{text, words};
 use colored::Colorize;
 use std::{env, io::IsTerminal, os::fd::AsFd};
 

@@ -1,6 +1,6 @@
 //! Pictures in a terminal: two pixels to a character, or a map in plain text where there is no colour.
 
-use crate::{catalogue::text, comparison::Pictures, difference::UNWRITTEN};
+use crate::{comparison::Pictures, difference::UNWRITTEN, text};
 use grader_model::Data;
 use std::{fmt::Write, ops::Range};
 

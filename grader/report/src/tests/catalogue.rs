@@ -92,7 +92,8 @@ fn all<T: DeserializeOwned>() -> Vec<T> {
 #[test]
 fn every_variant_that_is_no_finding_has_words() {
     assert_worded(all::<Note>());
-    assert_worded(all::<MachineFault>());
+    let old_debugger = json!({ "path": "gdb", "version": 8, "oldest": 9 });
+    assert_worded(samples::<MachineFault>(json!({ "debugger-too-old": old_debugger })));
     assert_worded(all::<Absence>());
     assert_worded(all::<SetupFault>());
     assert_worded(all::<Skip>());
@@ -204,8 +205,11 @@ fn text_below(path: &Path) -> String {
     }
 }
 
+/// The code of every crate that names messages.
 fn code() -> String {
-    ["src", "templates"].map(|folder| text_below(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder))).concat()
+    ["src", "templates", "../src", "../lab/src", "../backend/src"]
+        .map(|folder| text_below(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)))
+        .concat()
 }
 
 fn defined_ids() -> BTreeSet<&'static str> {
@@ -216,7 +220,7 @@ fn defined_ids() -> BTreeSet<&'static str> {
 #[test]
 fn every_id_that_is_used_is_in_the_catalogue() {
     let code: String = code().lines().filter(|line| !line.trim_start().starts_with("//")).map(str::trim).collect();
-    let calls = ["text!(\"", "message!(\""].into_iter().flat_map(|opening| code.split(opening).skip(1));
+    let calls = ["text!(\"", "phrase!(\"", "message!(\""].into_iter().flat_map(|opening| code.split(opening).skip(1));
     let named = calls.map(|call| call.split('"').next().unwrap().to_owned());
     let defined = defined_ids();
     let missing: Vec<_> = named.chain(variant_ids()).filter(|id| !defined.contains(id.as_str())).collect();
@@ -231,6 +235,51 @@ fn every_id_in_the_catalogue_is_used() {
         users.contains(&format!("\"{key}\"")) || users.contains(&format!("{{ {id} }}")) || variants.contains(&id.into())
     };
     assert_eq!(defined_ids().into_iter().filter(|id| !is_used(id)).collect::<Vec<_>>(), [""; 0]);
+}
+
+/// The names of the variables that a macro's call sets. `rest` starts after the id.
+fn variables_set(rest: &str) -> BTreeSet<&str> {
+    let (mut names, mut depth, mut is_quoted) = (BTreeSet::new(), 0, false);
+    for (at, letter) in rest.char_indices() {
+        match letter {
+            '"' => is_quoted = !is_quoted,
+            _ if is_quoted => {}
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' if depth == 0 => break,
+            ')' | ']' | '}' => depth -= 1,
+            ',' if depth == 0 => _ = names.insert(leading_name(rest[at + 1..].trim_start())),
+            _ => {}
+        }
+    }
+    names
+}
+
+fn leading_name(text: &str) -> &str {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap()
+}
+
+fn variables_used(id: &str) -> BTreeSet<&'static str> {
+    let from_its_line =
+        ENGLISH.iter().flat_map(|file| file.lines()).skip_while(|line| !line.starts_with(&format!("{id} =")));
+    let is_its_own = |(index, line): &(usize, &str)| {
+        *index == 0 || !line.starts_with(|letter: char| letter.is_alphabetic() || letter == '#')
+    };
+    let lines = from_its_line.enumerate().take_while(is_its_own);
+    lines.flat_map(|(_, line)| line.split('$').skip(1)).map(leading_name).collect()
+}
+
+/// Many messages are for errors that no other test provokes.
+#[test]
+fn every_call_sets_the_variables_that_its_message_uses() {
+    let code: String = code().lines().filter(|line| !line.trim_start().starts_with("//")).map(str::trim).collect();
+    let calls: Vec<_> =
+        ["text!(\"", "phrase!(\""].into_iter().flat_map(|opening| code.match_indices(opening)).collect();
+    assert!(calls.len() > 400, "only {} calls were found", calls.len());
+    for (at, opening) in calls {
+        let (id, rest) = code[at + opening.len()..].split_once('"').unwrap();
+        let (used, set) = (variables_used(id), variables_set(rest));
+        assert!(used.is_subset(&set), "{id} uses {used:?}, and is given {set:?}");
+    }
 }
 
 #[test]

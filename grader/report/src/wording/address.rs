@@ -1,7 +1,8 @@
 //! An address in the student's terms: `in[9999]`, one past its 9,999 bytes.
 
 use crate::{
-    catalogue::{Message, message, text},
+    catalogue::{Message, message},
+    text,
     words::number,
 };
 use grader_model::{

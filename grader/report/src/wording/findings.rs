@@ -2,7 +2,8 @@
 
 use super::{Worded, Wording, address, describe, patterns, say, threads};
 use crate::{
-    catalogue::{Message, message, text},
+    catalogue::{Message, message},
+    text,
     words::{figure, number},
 };
 use grader_model::{

@@ -11,10 +11,11 @@ use crate::{
     words,
 };
 use grader_model::{
-    Located, MachineFault, Shape, Unjudged,
+    Located, MachineFault, Phrase, Shape, Unjudged,
     data::is_picture,
     finding::{Clue, Measurement, Quantity},
 };
+use std::error::Error;
 
 pub(crate) use findings::of as wording_of;
 
@@ -44,6 +45,12 @@ impl From<Message> for Wording {
 impl Worded for Located {
     fn words(&self) -> String {
         wording_of(self).message
+    }
+}
+
+impl Worded for Phrase {
+    fn words(&self) -> String {
+        Message::from(self).text()
     }
 }
 
@@ -92,14 +99,20 @@ pub fn describe(shape: Shape) -> String {
 
 /// An error and its causes on one line, as `{:#}` gives them, with the typed ones in words.
 pub fn describe_error(error: &anyhow::Error) -> String {
-    let word = |cause: &(dyn std::error::Error + 'static)| {
-        let shown = cause.to_string();
-        // A value that was attached as context hides its type in the chain, and is known there by how it prints.
-        let fault = error.downcast_ref::<MachineFault>().filter(|fault| fault.to_string() == shown);
-        let unjudged = error.downcast_ref::<Unjudged>().filter(|unjudged| unjudged.to_string() == shown);
-        let fault = cause.downcast_ref().or(fault).map(say);
-        let unjudged = cause.downcast_ref().or(unjudged).map(say);
-        fault.or(unjudged).unwrap_or(shown)
+    let word = |cause| {
+        let fault = || words_of_cause::<MachineFault>(error, cause);
+        let unjudged = || words_of_cause::<Unjudged>(error, cause);
+        words_of_cause::<Phrase>(error, cause).or_else(fault).or_else(unjudged).unwrap_or_else(|| cause.to_string())
     };
     error.chain().map(word).collect::<Vec<_>>().join(": ")
+}
+
+/// The words of one link in the error's chain, if it is a `T`.
+fn words_of_cause<T>(error: &anyhow::Error, cause: &(dyn Error + 'static)) -> Option<String>
+where
+    T: Worded + Error + Send + Sync + 'static,
+{
+    // A value that was attached as context hides its type in the chain, and is known there by how it prints.
+    let as_context = || error.downcast_ref::<T>().filter(|context| context.to_string() == cause.to_string());
+    cause.downcast_ref().or_else(as_context).map(say)
 }

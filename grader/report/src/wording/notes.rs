@@ -3,7 +3,7 @@
 //! Each variant has the message that is named after it. Only fields that need work of their own appear here.
 
 use super::{Worded, say};
-use crate::catalogue::{Message, text};
+use crate::{catalogue::Message, text};
 use grader_model::{Absence, MachineFault, Note, Obstacle, SetupFault, Skip, Unjudged, Unsupported};
 
 impl Worded for Note {

@@ -2,7 +2,8 @@
 
 use super::address;
 use crate::{
-    catalogue::{Message, message, text},
+    catalogue::{Message, message},
+    text,
     words::index,
 };
 use grader_model::{

@@ -10,7 +10,7 @@ pub use students::Student;
 
 use grader_lab::{ExerciseFolder, Lab, bugs::Bugs};
 use grader_model::{KERNEL, Sources};
-use grader_report::words;
+use grader_report::text;
 
 use super::{job::Job, overrides::Overrides, store::Store};
 use anyhow::{Context, Result, ensure};
@@ -69,8 +69,10 @@ fn likeliest(kernels: &[String], exercises: &[(ExerciseFolder, Sources)]) -> Opt
 }
 
 pub fn read(lab: &Lab, request: &Request, store: &Store, overrides: &Overrides) -> Result<Intake> {
-    let (name, all) =
-        (request.submissions.display(), lab.names()?.iter().map(|name| name.to_lowercase()).collect::<Vec<_>>());
+    let (name, all) = (
+        request.submissions.display().to_string(),
+        lab.names()?.iter().map(|name| name.to_lowercase()).collect::<Vec<_>>(),
+    );
     let mut exercises = Vec::new();
     for name in if request.exercises.is_empty() { lab.names()? } else { request.exercises.to_vec() } {
         let exercise = lab.exercise(name.trim())?;
@@ -99,15 +101,12 @@ pub fn read(lab: &Lab, request: &Request, store: &Store, overrides: &Overrides) 
         }
     };
     let is_a_lab = class.keys().any(|student| student.name == "exercises");
-    ensure!(
-        !class.is_empty() && !is_a_lab,
-        "{name} has no folder or archive for each student; if it is one student's work, add --single NAME"
-    );
+    ensure!(!class.is_empty() && !is_a_lab, text!("intake-no-students", name));
     let mut notes = Vec::new();
     let stray_names: Vec<_> = strays.iter().take(5).map(|found| found.path.join("/")).collect();
-    notes.extend((!strays.is_empty()).then(|| {
-        format!("left out {} in no student's folder: {}", words::count(strays.len(), "file"), stray_names.join(", "))
-    }));
+    notes.extend(
+        (!strays.is_empty()).then(|| text!("intake-strays", files = strays.len(), names = stray_names.join(", "))),
+    );
 
     let kept = || {
         class.values().flatten().filter(|found| {
@@ -129,18 +128,13 @@ pub fn read(lab: &Lab, request: &Request, store: &Store, overrides: &Overrides) 
     };
     let loose_for = takes_loose.map(|index| exercises[index].0.name.clone());
     if exercises.len() > 1 && !loose.is_empty() {
-        let exercise = loose_for.as_ref().context(
-            "some files are in no exercise's folder, and do not show which they are for; say so with --exercise",
-        )?;
-        notes.push(format!("files in no exercise's folder were taken for {exercise}; --exercise says otherwise"));
+        let exercise = loose_for.as_ref().with_context(|| text!("intake-loose-files"))?;
+        notes.push(text!("intake-loose-files-taken", exercise));
     }
     if request.exercises.is_empty() && exercises.len() > 1 {
         exercises.retain(|(exercise, _)| is_held(exercise) || Some(&exercise.name) == loose_for.as_ref());
     }
-    ensure!(
-        !exercises.is_empty(),
-        "nobody in {name} has handed in any exercise's files; check the path, or name one with --exercise"
-    );
+    ensure!(!exercises.is_empty(), text!("intake-nothing", name));
 
     let mut entries = Vec::new();
     for (student, files) in &class {

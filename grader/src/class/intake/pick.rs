@@ -7,7 +7,8 @@ use super::{
 use crate::class::store::digest;
 use grader_lab::ExerciseFolder;
 use grader_model::Sources;
-use grader_report::words;
+use grader_report::text;
+
 use std::collections::BTreeMap;
 
 pub enum Picked {
@@ -102,11 +103,10 @@ impl Picker<'_> {
             passed_over = passed_over.or(prefer(&mut copies, |found| !is_packed(found)));
             if copies.iter().any(|found| found.what != copies[0].what) {
                 let paths: Vec<_> = copies.iter().take(4).map(|found| shown(found)).collect();
-                unclear.push(format!("{} differ, and each could be its {name}", words::list(&paths)));
+                unclear.push(text!("intake-copies-differ", paths, name));
             }
             notes.extend(
-                passed_over
-                    .map(|other| format!("{} was graded, and not {}, which differs", shown(copies[0]), shown(other))),
+                passed_over.map(|other| text!("intake-passed-over", graded = shown(copies[0]), other = shown(other))),
             );
             picked.insert(name.to_owned(), copies.first().and_then(|found| stored(found)).cloned());
         }
@@ -120,20 +120,20 @@ impl Picker<'_> {
             .map(|(found, why)| format!("{} {why}", shown(found)))
             .collect();
         if !unclear.is_empty() {
-            return Picked::Unclear(format!(
-                "{}; name the one to grade under `use` in {}",
-                unclear.join("; "),
-                crate::class::overrides::FILE
+            return Picked::Unclear(text!(
+                "intake-choose",
+                copies = unclear.join("; "),
+                file = crate::class::overrides::FILE
             ));
         } else if is_missing && !troubles.is_empty() {
-            return Picked::Unclear(format!("{}; get the files themselves, and grade again", troubles.join("; ")));
+            return Picked::Unclear(text!("intake-troubles", troubles = troubles.join("; ")));
         }
         notes.extend(troubles);
         notes.extend(
             chosen
                 .iter()
                 .filter(|path| !files.iter().any(|found| shown(found).starts_with(**path)))
-                .map(|path| format!("`use` names {path}, which was not handed in")),
+                .map(|path| text!("intake-chosen-missing", path)),
         );
         let missing: Vec<_> = picked.iter().filter(|(_, kept)| kept.is_none()).map(|(name, _)| name.as_str()).collect();
         let is_other = |found: &&Found| {
@@ -144,17 +144,14 @@ impl Picker<'_> {
         let mut others: Vec<_> = files.iter().filter(is_other).collect();
         others.sort_by_key(|found| stored(found).is_none());
         let others: Vec<_> = others.into_iter().take(3).map(shown).collect();
-        let instead = if others.is_empty() { String::new() } else { format!(" (it has {})", words::list(&others)) };
+        let instead = if others.is_empty() { String::new() } else { format!(" {}", text!("intake-instead", others)) };
         if missing.len() == picked.len() {
-            notes.push(format!("nothing of this exercise was handed in{instead}"));
+            notes.push(text!("intake-exercise-missing", instead));
             return Picked::Nothing;
         }
-        notes.extend((!missing.is_empty()).then(|| {
-            format!(
-                "{} not handed in{instead}, so the starter's stood in",
-                words::list(&missing) + if missing.len() == 1 { " was" } else { " were" }
-            )
-        }));
+        notes.extend(
+            (!missing.is_empty()).then(|| text!("intake-files-missing", count = missing.len(), missing, instead)),
+        );
         Picked::Files(picked)
     }
 }

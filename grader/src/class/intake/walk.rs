@@ -6,7 +6,7 @@ use crate::class::store::Store;
 use anyhow::{Context, Result, bail};
 use flate2::read::MultiGzDecoder;
 use grader_lab::MAX_SOURCE_BYTES;
-use grader_report::words::{bytes, number};
+use grader_report::{text, words::bytes};
 use grader_sys::files;
 use std::{
     collections::BTreeSet,
@@ -76,15 +76,13 @@ struct Walk<'a> {
 
 pub fn walk(submissions: &Path, store: &Store, is_wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Found>> {
     let (name, mut walk) =
-        (submissions.display(), Walk { store, is_wanted, found: BTreeSet::new(), left: None, outer: 0 });
+        (submissions.display().to_string(), Walk { store, is_wanted, found: BTreeSet::new(), left: None, outer: 0 });
     if submissions.is_dir() {
-        walk.folder(submissions, &[]).with_context(|| format!("cannot read {name}"))?;
+        walk.folder(submissions, &[]).with_context(|| text!("cannot-read", path = name))?;
     } else {
-        let file = File::open(submissions)
-            .with_context(|| format!("cannot read {name}; name the folder or the archive of the submissions"))?;
+        let file = File::open(submissions).with_context(|| text!("grade-no-submissions", name))?;
         (walk.left, walk.outer) = (Some((FOR_A_CLASS, FOR_A_CLASS)), 1);
-        walk.archive(file, &[], 1)
-            .with_context(|| format!("{name} is no folder, and no whole zip or tar.gz file; download it again"))?;
+        walk.archive(file, &[], 1).with_context(|| text!("intake-not-an-archive", name))?;
     }
     Ok(walk.found.into_iter().collect())
 }
@@ -124,7 +122,7 @@ impl Walk<'_> {
     ) -> Result<()> {
         let Some((left, whole)) = &mut self.left else { return Ok(()) };
         *part(left) =
-            part(left).checked_sub(amount).with_context(|| format!("it is past the limit of {}", limit(*whole)))?;
+            part(left).checked_sub(amount).with_context(|| text!("intake-past-limit", limit = limit(*whole)))?;
         Ok(())
     }
 
@@ -132,7 +130,7 @@ impl Walk<'_> {
         self.spend(
             |left| &mut left.unpacked,
             amount,
-            |whole| format!("{} when unpacked", bytes(whole.unpacked as usize)),
+            |whole| text!("intake-limit-unpacked", size = bytes(whole.unpacked as usize)),
         )
     }
 
@@ -164,7 +162,7 @@ impl Walk<'_> {
     fn settle(&mut self, read: Result<()>, path: &[String], nested: usize) -> Result<()> {
         match read {
             Err(error) if !error.is::<Fault>() => {
-                self.note(path, nested, What::Trouble(format!("cannot be read: {error:#}")))
+                self.note(path, nested, What::Trouble(text!("unreadable", cause = format!("{error:#}"))))
             }
             other => other?,
         }
@@ -174,35 +172,23 @@ impl Walk<'_> {
     fn link(&mut self, path: &[String], nested: usize, may_be_a_student: bool) {
         let matters =
             may_be_a_student || path.last().is_some_and(|name| (self.is_wanted)(name) || names::is_archive(name));
-        self.note(
-            path,
-            nested,
-            if matters {
-                What::Trouble("is a link or a special file, and is not followed".into())
-            } else {
-                What::Other
-            },
-        );
+        self.note(path, nested, if matters { What::Trouble(text!("intake-link")) } else { What::Other });
     }
 
     fn file<R: Read>(&mut self, path: &[String], nested: usize, open: impl FnOnce() -> Result<R>) -> Result<()> {
         let Some(name) = path.last() else { return Ok(()) };
         if path.len() > DEEPEST {
-            self.note(
-                &path[..LISTED_DEPTH],
-                nested,
-                What::Trouble(format!("is past the limit of {DEEPEST} folders deep")),
-            );
+            self.note(&path[..LISTED_DEPTH], nested, What::Trouble(text!("intake-too-deep", deepest = DEEPEST)));
         } else if (self.is_wanted)(name) {
             let mut contents = Vec::new();
             open()?.take(MAX_SOURCE_BYTES + 1).read_to_end(&mut contents)?;
             self.spend(
                 |left| &mut left.kept,
                 contents.len() as u64,
-                |whole| format!("{} of sources", bytes(whole.kept as usize)),
+                |whole| text!("intake-limit-sources", size = bytes(whole.kept as usize)),
             )?;
             let what = match contents.len() as u64 > MAX_SOURCE_BYTES {
-                true => What::Trouble("is past the limit of 4 MiB for a source file".into()),
+                true => What::Trouble(text!("intake-too-large")),
                 false => What::Kept(self.store.keep(&files::decode(&contents)).map_err(Fault)?),
             };
             self.note(path, nested, what);
@@ -223,13 +209,8 @@ impl Walk<'_> {
     }
 
     fn inner<R: Read>(&mut self, path: &[String], nested: usize, open: impl FnOnce() -> Result<R>) -> Result<()> {
-        anyhow::ensure!(
-            nested - self.outer < MOST_NESTED,
-            "it is past the limit of {MOST_NESTED} archives within each other"
-        );
-        let no_room = |error: io::Error| {
-            Fault(anyhow::Error::new(error).context("cannot write a temporary file; free some space"))
-        };
+        anyhow::ensure!(nested - self.outer < MOST_NESTED, text!("intake-too-nested", most_nested = MOST_NESTED));
+        let no_room = |error: io::Error| Fault(anyhow::Error::new(error).context(text!("intake-no-room")));
         let (mut copy, mut source, mut buffer) = (tempfile::tempfile().map_err(no_room)?, open()?, vec![0; 1 << 16]);
         while let len @ 1.. = source.read(&mut buffer)? {
             self.unpack(len as u64)?;
@@ -240,7 +221,7 @@ impl Walk<'_> {
     }
 
     fn count_entry(&mut self) -> Result<()> {
-        self.spend(|left| &mut left.entries, 1, |whole| format!("{} entries", number(whole.entries)))
+        self.spend(|left| &mut left.entries, 1, |whole| text!("intake-limit-entries", entries = whole.entries))
     }
 
     /// Known by its first bytes, as people rename these.
@@ -252,7 +233,7 @@ impl Walk<'_> {
             [b'P', b'K', ..] => self.zip(file, folder, nested),
             [0x1f, 0x8b, ..] => self.tar(MultiGzDecoder::new(BufReader::new(file)), folder, nested),
             _ if start.ends_with(b"ustar") => self.tar(BufReader::new(file), folder, nested),
-            _ => bail!("only zip, tar and tar.gz archives are opened"),
+            _ => bail!(text!("intake-unknown-archive")),
         }
     }
 

@@ -2,7 +2,8 @@
 
 use super::{noun, span};
 use crate::{
-    catalogue::{Message, message, text},
+    catalogue::{Message, message},
+    text,
     words::percent,
 };
 use grader_model::{

@@ -2,7 +2,8 @@
 
 use super::{Wording, is_flat, span};
 use crate::{
-    catalogue::{Message, message, text},
+    catalogue::{Message, message},
+    text,
     words::{rounded, value},
 };
 use grader_model::{

@@ -6,7 +6,10 @@ mod places;
 mod values;
 
 use super::Wording;
-use crate::catalogue::{Message, message, text};
+use crate::{
+    catalogue::{Message, message},
+    text,
+};
 use grader_model::{Shape, data::is_picture, finding::Pattern};
 use std::ops::Range;
 

@@ -1,7 +1,10 @@
 //! Patterns that say where the output is wrong, or where its values have moved.
 
 use super::{is_flat, noun, signed};
-use crate::catalogue::{Message, message, text};
+use crate::{
+    catalogue::{Message, message},
+    text,
+};
 use grader_model::{
     Shape,
     data::is_picture,

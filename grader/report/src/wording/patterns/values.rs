@@ -2,7 +2,8 @@
 
 use super::{Wording, signed};
 use crate::{
-    catalogue::{Message, message, text},
+    catalogue::{Message, message},
+    text,
     words::{number, percent, rounded, value},
 };
 use grader_model::{
