@@ -93,8 +93,13 @@ fn signed(number: i64) -> String {
     number.to_string().replace('-', "−")
 }
 
+/// `make verify` tries more scenes than `make test` does.
+fn cases() -> u32 {
+    if std::env::var_os("GRADER_TEST_EXHAUSTIVE").is_some() { 12 } else { 4 }
+}
+
 proptest! {
-    #![proptest_config(Config { cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Config::default() })]
+    #![proptest_config(Config { cases: cases(), rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Config::default() })]
 
     #[test]
     fn nothing_written(s in scenes()) {

@@ -112,6 +112,7 @@ fn damaged(shown: &str) -> Phrase {
 impl SavedEvidence {
     pub fn open(path: &Path) -> Result<Self> {
         let shown = files::shown(path);
+        ensure!(path.exists(), phrase!("evidence-missing", shown));
         let mut archive = ZipArchive::new(Cursor::new(files::read(path)?)).ok().with_context(|| damaged(&shown))?;
         let json = read_entry(&mut archive, INDEX).with_context(|| damaged(&shown))?;
         let Versioned { format } = serde_json::from_slice(&json).ok().with_context(|| damaged(&shown))?;

@@ -3,7 +3,7 @@
 use crate::{Suite, add, support::*};
 
 pub fn tests(suite: &mut Suite) {
-    add!(suite, []; an_array_s_patterns_are_named, a_total_that_is_too_low_is_named);
+    add!(suite, []; patterns_in_an_array_are_named, a_total_that_is_too_low_is_named);
 }
 
 const KERNEL: &str = "exercises/sums/kernel.cu";
@@ -43,7 +43,7 @@ fn broken(lab: &Lab, old: &str, new: &str) -> Report {
     lab.grader("check --json").report()
 }
 
-fn an_array_s_patterns_are_named() {
+fn patterns_in_an_array_are_named() {
     let lab = lab("n", "out[i] = 2 * in[i] + 1");
     broken(&lab, "i < n", "i < n / 4").is("partial-coverage").says("the first 250 of 1,000");
     broken(&lab, "i < n", "i < n && i % 2 == 0").is("partial-coverage").says("every second element");

@@ -1,6 +1,6 @@
 //! `new`, `verify` and `bless`, and the instructor's guide.
 
-use crate::{Suite, add, add_on_both, support::*};
+use crate::{Suite, add, add_exhaustive, add_on_both, support::*};
 
 pub fn tests(suite: &mut Suite) {
     add_on_both!(suite; the_templates_verify_at_once);
@@ -13,10 +13,10 @@ pub fn tests(suite: &mut Suite) {
         a_bug_that_stops_showing_fails,
         a_stage_that_hides_an_earlier_one_is_named,
         a_stale_starter_and_stale_references_fail,
-        many_stages_are_sampled,
         a_node_without_cargo_verifies_after_a_build,
     );
-    add!(suite, [Need::Program("bash")]; the_instructor_s_guide_works_as_typed);
+    add!(suite, [Need::Program("bash")]; the_instructor_guide_works_as_typed);
+    add_exhaustive!(suite, []; many_stages_are_sampled);
 }
 
 const SAXPY: &str = "exercises/saxpy/exercise.toml";
@@ -209,7 +209,7 @@ pub fn follow(page: &str) -> Ran {
     Ran::of(lab.program("bash").env("PATH", path).args(["-e", "-c", &script])).exits(0)
 }
 
-fn the_instructor_s_guide_works_as_typed() {
+fn the_instructor_guide_works_as_typed() {
     let ran = follow("docs/instructors.md").says("this rule would fit").says("all 8 mixes of the starter's bugs");
     ran.says("Wrote 2 labs").says("stage 1 of 3").says("has the correction").says("✓ Pass");
 }

@@ -1,6 +1,6 @@
 //! A student's runaway code is a finding, and a fault of the set-up is exit status 2 with its remedy.
 
-use crate::{Suite, add, commands::path_without, kernels::with_kernel, support::*};
+use crate::{Suite, add, add_exhaustive, commands::path_without, kernels::with_kernel, support::*};
 use std::{
     process::Stdio,
     thread,
@@ -11,7 +11,6 @@ pub fn tests(suite: &mut Suite) {
     add!(suite, [];
         an_endless_kernel_is_a_timeout_at_its_line,
         an_endless_host_is_a_timeout,
-        a_slow_kernel_is_not_called_endless,
         a_flood_of_printf_is_capped,
         a_panic_names_its_line,
         a_segfault_is_a_crash,
@@ -24,6 +23,7 @@ pub fn tests(suite: &mut Suite) {
         checks_side_by_side_do_not_corrupt_the_cache,
         sources_saved_on_windows_work,
     );
+    add_exhaustive!(suite, []; a_slow_kernel_is_not_called_endless);
 }
 
 /// The temporary folder marks every process that a check starts.

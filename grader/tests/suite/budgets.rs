@@ -5,7 +5,7 @@ use serde_json::Value;
 
 pub fn tests(suite: &mut Suite) {
     add!(suite, [];
-        the_counts_are_nsight_compute_s,
+        the_counts_match_nsight_compute,
         a_wrong_output_comes_before_any_budget,
         a_rare_scattered_access_is_within_the_budget,
         an_index_is_counted_once,
@@ -61,7 +61,7 @@ fn compared(lab: &Lab, wanted: impl Fn(&str) -> bool) -> Vec<(String, Vec<u64>, 
     rows.filter(|(name, _)| wanted(name)).map(compare).collect()
 }
 
-fn the_counts_are_nsight_compute_s() {
+fn the_counts_match_nsight_compute() {
     let documented = read(repository().join("docs/speed.md"));
     let compared = compared(&Lab::empty(Device::Cpu), |_| true);
     assert_eq!(compared.len(), read(fixture("counts/kernels.cu")).matches("if (is(").count());

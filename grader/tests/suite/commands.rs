@@ -7,7 +7,7 @@ use grader_model::Data;
 pub fn tests(suite: &mut Suite) {
     add_on_both!(suite; run_gives_what_the_reference_gives);
     add!(suite, [];
-        a_student_s_lab_has_no_solutions_and_checks,
+        a_lab_for_students_has_no_solutions_and_checks,
         init_never_overwrites,
         seed_keeps_a_copy_of_what_it_replaces,
         hints_come_one_at_a_time,
@@ -19,7 +19,7 @@ pub fn tests(suite: &mut Suite) {
     add!(suite, [Need::Program("bash")]; the_demo_shows_every_stage_and_ends_in_a_pass);
 }
 
-fn a_student_s_lab_has_no_solutions_and_checks() {
+fn a_lab_for_students_has_no_solutions_and_checks() {
     let lab = Lab::empty(Device::Cpu);
     lab.grader("init lab").exits(0).says("grader check vector-add");
     assert!(!lab.path("lab/solutions").exists());

@@ -14,7 +14,7 @@ pub fn tests(suite: &mut Suite) {
         debug_stops_in_the_thread_that_a_checker_caught,
         debug_stops_at_the_entry_when_no_thread_wrote_the_pixel,
         debug_stops_in_a_later_launch,
-        debug_stops_at_the_host_s_failing_line,
+        debug_stops_at_the_failing_line_of_the_host,
         debug_stops_in_a_whole_program,
         debug_settings_for_vs_code_run_the_kernel,
     );
@@ -22,9 +22,9 @@ pub fn tests(suite: &mut Suite) {
         next_stays_in_its_thread_across_a_barrier,
         the_cuda_command_goes_forwards_and_back,
         an_illegal_access_stops_the_debugger,
-        ctrl_c_is_the_debugger_s,
+        ctrl_c_goes_to_the_debugger,
         wrong_wishes_are_explained,
-        vs_code_s_other_entries_and_comments_are_kept,
+        other_vs_code_entries_and_comments_are_kept,
     );
     add!(suite, [GDB, Need::Program("bash")]; the_tutorial_works_as_typed);
 }
@@ -72,7 +72,7 @@ fn debug_stops_in_a_later_launch(device: Device) {
     debug(&lab, "tp0 --case noise-3 --pixel 4,9", &[WHO]).says("of the third launch").says("block 2 thread 5");
 }
 
-fn debug_stops_at_the_host_s_failing_line(device: Device) {
+fn debug_stops_at_the_failing_line_of_the_host(device: Device) {
     let lab = Lab::seeded(device, "runtime");
     let line = lab.line_of(HOST, "launch.launch(");
     debug(&lab, "tp0", &["print config.block_dim"]).says(&format!("{line}\t        unsafe")).says("(256, 256, 1)");
@@ -162,7 +162,7 @@ fn an_illegal_access_stops_the_debugger() {
         .says("block 17 thread 47\n$1 = 4399");
 }
 
-fn ctrl_c_is_the_debugger_s() {
+fn ctrl_c_goes_to_the_debugger() {
     let lab = Lab::seeded(Device::Cpu, "third");
     let mut terminal = Terminal::run(lab.command("debug tp0 -- -nx"), 100);
     terminal
@@ -186,7 +186,7 @@ fn wrong_wishes_are_explained() {
     debug(&Lab::starter(Device::Cpu), "tp0", &[]).exits(1).says("nothing to debug until it builds").says("sm75");
 }
 
-fn vs_code_s_other_entries_and_comments_are_kept() {
+fn other_vs_code_entries_and_comments_are_kept() {
     let lab = Lab::empty(Device::Cpu);
     lab.write("a.cu", "__global__ void k() {}\nint main() { k<<<1, 1>>>(); }");
     let own = "{\r\n  // mine\r\n  \"configurations\": [\r\n    { \"name\": \"own\" /* kept */ },\r\n  ],\r\n}";

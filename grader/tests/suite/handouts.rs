@@ -11,7 +11,7 @@ pub fn tests(suite: &mut Suite) {
         a_leaked_hint_or_a_missing_rule_stops_the_handout,
         rosters_read_the_same_however_they_are_saved,
         an_unclear_roster_is_refused_before_anything_is_written,
-        a_corrected_handout_keeps_the_student_s_edits,
+        a_corrected_handout_keeps_student_edits,
     );
 }
 
@@ -125,7 +125,7 @@ fn an_unclear_roster_is_refused_before_anything_is_written() {
     lab.grader("handout out --roster roster.csv --column badge").exits(0).says("1 lab ");
 }
 
-fn a_corrected_handout_keeps_the_student_s_edits() {
+fn a_corrected_handout_keeps_student_edits() {
     let lab = with_saxpy();
     lab.grader("handout student --only tp0").exits(0);
     let (kernel, host) = (format!("student/{KERNEL}"), format!("student/{HOST}"));

@@ -16,13 +16,13 @@ pub fn tests(suite: &mut Suite) {
         }
     }
     add_on_both!(suite;
-        an_overrun_is_told_in_the_student_s_terms,
+        an_overrun_names_the_thread_and_the_index,
         a_race_names_both_lines,
         writing_to_the_input_is_caught,
         other_parameters_are_a_wrong_signature,
         adding_to_fresh_memory_is_caught,
         an_unset_local_is_named,
-        host_code_in_the_kernel_s_file_does_no_harm,
+        host_code_in_the_kernel_file_does_no_harm,
         inline_ptx_is_not_blamed_on_the_student,
     );
     add!(suite, []; the_same_code_gives_the_same_findings, the_cases_together_give_a_clue);
@@ -34,7 +34,7 @@ pub fn with_kernel(device: Device, name: &str) -> Lab {
     lab
 }
 
-fn an_overrun_is_told_in_the_student_s_terms(device: Device) {
+fn an_overrun_names_the_thread_and_the_index(device: Device) {
     let lab = Lab::solved(device);
     lab.edit(KERNEL, "offset >= size", "offset > size");
     let report = lab.check().is("out-of-bounds").at("kernel.cu", lab.line_of(KERNEL, "out[offset"));
@@ -75,7 +75,7 @@ fn an_unset_local_is_named(device: Device) {
     lab.check().is("uninitialized-read").says("`count`");
 }
 
-fn host_code_in_the_kernel_s_file_does_no_harm(device: Device) {
+fn host_code_in_the_kernel_file_does_no_harm(device: Device) {
     let lab = Lab::solved(device);
     let main = "#include <iostream>\nint main() {\n  unsigned char* p; cudaMalloc(&p, 6);
         gpuBlur<<<1, 1>>>(p, p + 3, 1, 1, 1);\n  std::cout << cudaGetErrorString(cudaDeviceSynchronize());\n}\n";

@@ -36,6 +36,10 @@ mod watch;
 use libtest_mimic::{Arguments, Trial};
 use support::Need;
 
+pub fn is_exhaustive() -> bool {
+    std::env::var_os("GRADER_TEST_EXHAUSTIVE").is_some()
+}
+
 #[derive(Default)]
 pub struct Suite(Vec<Trial>);
 
@@ -62,7 +66,7 @@ impl Suite {
         needs: &[Need],
         test: impl FnOnce() + Send + 'static,
     ) {
-        if is_sample || std::env::var_os("GRADER_TEST_EXHAUSTIVE").is_some() {
+        if is_sample || is_exhaustive() {
             self.add(name, needs, test);
         }
     }
@@ -73,6 +77,16 @@ impl Suite {
 macro_rules! add {
     ($suite:expr, $needs:expr; $($test:ident),+ $(,)?) => {
         $($suite.add(format!("{}::{}", module_path!().trim_start_matches("suite::"), stringify!($test)), &$needs, $test);)+
+    };
+}
+
+/// Like `add!`, for tests that try many mixes or wait long. Only `make verify` has them.
+#[macro_export]
+macro_rules! add_exhaustive {
+    ($suite:expr, $needs:expr; $($test:ident),+ $(,)?) => {
+        if $crate::is_exhaustive() {
+            $crate::add!($suite, $needs; $($test),+);
+        }
     };
 }
 

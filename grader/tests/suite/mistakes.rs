@@ -1,10 +1,10 @@
 //! How well a wrong picture's pattern is named, over four filters.
 
-use crate::{Suite, add, support::*};
+use crate::{Suite, add_exhaustive, support::*};
 use std::collections::BTreeMap;
 
 pub fn tests(suite: &mut Suite) {
-    add!(suite, []; the_confusion_table_in_the_docs_is_current);
+    add_exhaustive!(suite, []; the_confusion_table_in_the_docs_is_current);
 }
 
 /// tp0, with another filter as its solution.

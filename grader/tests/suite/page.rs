@@ -4,7 +4,7 @@ use crate::{Suite, add, support::*};
 use serde_json::Value;
 
 pub fn tests(suite: &mut Suite) {
-    add!(suite, [Need::Program("chromium")]; the_slider_and_the_zoom_work, a_student_s_text_stays_text);
+    add!(suite, [Need::Program("chromium")]; the_slider_and_the_zoom_work, text_from_a_student_stays_text);
 }
 
 fn in_the_report(lab: &Lab, body: &str) -> Value {
@@ -59,7 +59,7 @@ fn the_slider_and_the_zoom_work() {
     assert!(seen["hint"].as_str().unwrap().contains("three bytes"));
 }
 
-fn a_student_s_text_stays_text() {
+fn text_from_a_student_stays_text() {
     let lab = Lab::solved(Device::Cpu);
     let markup = "</pre></script><img id=planted src=x onerror='document.title=1'>`<i id=planted>`";
     lab.edit(

@@ -19,7 +19,7 @@ pub fn tests(suite: &mut Suite) {
         let name = format!("gpu::probe::{}", stem(&path));
         suite.add(name, Device::Gpu.needs(), move || agrees(Lab::empty(Device::Gpu), &path));
     }
-    add!(suite, []; the_sanitizer_s_record_agrees_with_the_comments_as_the_docs_say);
+    add!(suite, []; the_sanitizer_record_agrees_with_the_comments_as_the_docs_say);
 }
 
 /// Each `// expect: KIND`, with its line.
@@ -58,7 +58,7 @@ fn recorded(path: &Path) -> Vec<Located> {
 }
 
 /// The tests above hold the CPU device to the comments, and this one holds the comments to the record.
-fn the_sanitizer_s_record_agrees_with_the_comments_as_the_docs_say() {
+fn the_sanitizer_record_agrees_with_the_comments_as_the_docs_say() {
     let correct = cuda_files(fixture("probes/correct"));
     let alarms: Vec<_> = correct.iter().filter(|path| !recorded(path).is_empty()).map(|path| stem(path)).collect();
     assert_eq!(alarms, SANITIZER_FALSE_ALARMS);

@@ -6,7 +6,7 @@ use grader_backend::Key;
 pub fn tests(suite: &mut Suite) {
     add!(suite, []; an_unchanged_lab_repeats_its_report, every_change_is_checked_anew, what_may_vary_is_never_repeated,
         a_photograph_is_checked_up_to_its_last_access, a_launch_that_starts_again_leaves_no_trace,
-        what_the_quick_build_lacks_still_builds, every_case_s_printing_is_shown, a_host_is_rebuilt_with_what_it_includes);
+        what_the_quick_build_lacks_still_builds, what_every_case_prints_is_shown, a_host_is_rebuilt_with_what_it_includes);
     add!(suite, [NVCC]; a_gpu_that_has_gone_is_noticed, a_makefile_reaches_headers_outside_its_folder);
 }
 
@@ -146,7 +146,7 @@ fn what_the_quick_build_lacks_still_builds() {
     lab.check().is("pass");
 }
 
-fn every_case_s_printing_is_shown() {
+fn what_every_case_prints_is_shown() {
     let lab = Lab::seeded(Device::Cpu, "one-row");
     lab.edit(HOST, "let context", "print!(\"{width} \"); let context");
     let printed = lab.check().0["printed"].as_str().unwrap().to_owned();

@@ -17,7 +17,7 @@ pub fn tests(suite: &mut Suite) {
         });
     }
     add_on_both!(suite;
-        a_cuda_error_names_the_host_s_line,
+        a_cuda_error_names_its_line_in_the_host,
         never_written_is_told_from_computed_black,
         a_pass_names_the_checkers_that_ran,
         a_host_that_swaps_its_buffers_passes,
@@ -25,10 +25,10 @@ pub fn tests(suite: &mut Suite) {
         cleared_memory_is_black_or_never_written,
     );
     add!(suite, [];
-        the_report_has_the_contract_s_fields,
-        a_typo_in_the_kernel_gets_no_stage_s_hint,
+        the_report_has_the_documented_fields,
+        a_typo_in_the_kernel_gets_no_stage_hint,
         a_failure_that_fits_no_rule_says_so,
-        a_mistake_beside_a_stage_s_bug_is_told_from_it,
+        a_mistake_beside_a_seeded_bug_is_told_from_it,
         dropping_the_debug_flag_is_no_fix,
         a_short_upload_is_an_uninitialized_read,
         a_host_that_launches_nothing_fails,
@@ -37,7 +37,7 @@ pub fn tests(suite: &mut Suite) {
     add!(suite, [NVCC]; plain_make_shows_the_seeded_error_with_nvcc);
 }
 
-fn a_cuda_error_names_the_host_s_line(device: Device) {
+fn a_cuda_error_names_its_line_in_the_host(device: Device) {
     let lab = Lab::seeded(device, "runtime");
     let line = lab.line_of(HOST, "launch.launch(");
     lab.check().is("driver-error").at("host.rs", line).says("CUDA_ERROR_INVALID_VALUE");
@@ -96,7 +96,7 @@ fn a_host_with_streams_events_and_pinned_memory_passes(device: Device) {
     lab.check().is("pass");
 }
 
-fn the_report_has_the_contract_s_fields() {
+fn the_report_has_the_documented_fields() {
     let Report(report) = Lab::seeded(Device::Cpu, "third,half").check().says("rows 0–99 of 300");
     let (stage, finding, case) = (&report["stage"], &report["findings"][0], &report["cases"][0]);
     assert!(report["format"] == 1 && report["exercise"] == "tp0" && report["device"]["name"].is_string());
@@ -107,7 +107,7 @@ fn the_report_has_the_contract_s_fields() {
     assert!((case["correct"].as_f64().unwrap() - 1.0 / 3.0).abs() < 1e-3);
 }
 
-fn a_typo_in_the_kernel_gets_no_stage_s_hint() {
+fn a_typo_in_the_kernel_gets_no_stage_hint() {
     let lab = Lab::seeded(Device::Cpu, "third");
     let line = lab.edit(KERNEL, "threadIdx.x", "threadidx.x");
     assert_eq!(lab.check().is("compile-error").at("kernel.cu", line).stage(), None);
@@ -120,7 +120,7 @@ fn a_failure_that_fits_no_rule_says_so() {
     ran.says("fits none of the exercise's stages").says("Red and blue are swapped").never_says("Hint");
 }
 
-fn a_mistake_beside_a_stage_s_bug_is_told_from_it() {
+fn a_mistake_beside_a_seeded_bug_is_told_from_it() {
     let lab = Lab::seeded(Device::Cpu, "half");
     lab.edit(KERNEL, "offset >= size", "offset > size");
     lab.grader("check tp0").says("one past").says("stage 5 of 6").says("is another mistake");

@@ -9,7 +9,7 @@ pub fn tests(suite: &mut Suite) {
         damaged_progress_is_set_aside_and_blocks_nothing,
         diff_and_reset_know_the_starter_that_was_given,
         pack_zips_the_files_as_they_are,
-        a_file_of_the_student_s_own_is_warned_of,
+        a_file_that_the_student_added_gets_a_warning,
     );
 }
 
@@ -90,7 +90,7 @@ fn pack_zips_the_files_as_they_are() {
     lab.with("CXX", "none").grader("pack").exits(0).says("not checked, as CXX").says("earlier one is kept");
 }
 
-fn a_file_of_the_student_s_own_is_warned_of() {
+fn a_file_that_the_student_added_gets_a_warning() {
     for (own, text, file, line) in [
         ("tp0/util.h", "", KERNEL, "#include \"util.h\""),
         ("util.cuh", "", KERNEL, "#include \"../util.cuh\""),

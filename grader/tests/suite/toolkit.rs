@@ -1,13 +1,14 @@
 //! Real nvcc, with no GPU: it takes every kernel, and its word rules.
 
-use crate::{Suite, add, support::*};
+use crate::{Suite, add, add_exhaustive, support::*};
 use std::process::Command;
 
 pub fn tests(suite: &mut Suite) {
     let folders = ["exercises", "solutions", "grader/tests"];
-    for path in folders.into_iter().flat_map(|folder| cuda_files(repository().join(folder))) {
+    let kernels = folders.into_iter().flat_map(|folder| cuda_files(repository().join(folder)));
+    for (index, path) in kernels.enumerate() {
         let name = format!("nvcc::{}", path.strip_prefix(repository()).unwrap().display());
-        suite.add(name, &[NVCC], move || {
+        suite.add_one_of_many(index % 16 == 0, name, &[NVCC], move || {
             let folder = tempfile::tempdir().unwrap();
             let mut nvcc = Command::new("nvcc");
             nvcc.args(["-g", "-G", "-arch=sm_80", "--extended-lambda", "-cubin", "-o"])
@@ -24,10 +25,10 @@ pub fn tests(suite: &mut Suite) {
     add!(suite, [NVCC];
         nvcc_refuses_what_only_it_can_see,
         the_report_names_nvcc_when_it_ran,
-        the_stand_in_refuses_the_options_that_nvcc_refuses,
     );
     add!(suite, [Need::Program("g++-11")]; the_lab_works_with_gcc_11);
     add!(suite, [Need::Program("clang++")]; the_lab_works_with_clang);
+    add_exhaustive!(suite, [NVCC]; the_stand_in_refuses_the_options_that_nvcc_refuses);
 }
 
 fn nvcc_refuses_what_only_it_can_see() {

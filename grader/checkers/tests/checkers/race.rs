@@ -74,7 +74,7 @@ fn a_write_races_with_any_of_many_readers() {
 }
 
 #[test]
-fn a_read_does_not_hide_its_own_thread_s_atomic() {
+fn a_read_does_not_hide_an_atomic_of_the_same_thread() {
     assert_eq!(findings(&[atomic(0, GLOBAL), read(0, GLOBAL), read(1, GLOBAL)]), ["Race at 3 with 1"]);
 }
 

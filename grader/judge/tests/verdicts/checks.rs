@@ -65,7 +65,7 @@ fn a_case_that_runs_out_of_time_ends_the_check_and_is_told_where_it_was() {
 }
 
 #[test]
-fn only_the_student_s_fault_gives_a_verdict() {
+fn only_a_fault_of_the_student_gives_a_verdict() {
     let exercise = exercise(&[]);
     let with = |run: Run| {
         Machine::cpu()

@@ -20,6 +20,7 @@ array-unreadable = { $path } is damaged or of another kind; save it with numpy.s
 picture-unreadable = cannot read { $name } ({ $cause }); check the path
 picture-damaged = { $name } is not a readable PNG or JPEG ({ $cause }); export it again as one
 picture-too-large = { $name } is { PLAIN($width) }×{ PLAIN($height) }, past the limit of 67,108,864 pixels; scale it down
+evidence-missing = there is no file { $shown }; check the path
 evidence-damaged = { $shown } is damaged, or holds no evidence; save it again with `grader check --save-evidence`
 evidence-newer-format = { $shown } has format { $format }, which needs a newer grader; this one reads format { $known }
 evidence-other-cases = { $shown } was saved when { $exercise } had other cases or references; check it again with --save-evidence

@@ -51,13 +51,13 @@ fn students_depth(all: &[Found], depth: usize, exercises: &[String]) -> Option<u
     let content = || all.iter().filter(|found| found.path.len() > depth && is_content(found));
     let folders: BTreeSet<_> =
         content().filter(|found| is_folder_at(found, depth)).map(|found| found.path[depth].to_lowercase()).collect();
-    let is_one_student_s = content().any(|found| !is_folder_at(found, depth))
+    let belongs_to_one_student = content().any(|found| !is_folder_at(found, depth))
         || folders
             .iter()
             .any(|name| ["exercises", "solutions"].contains(&name.as_str()) || exercises.contains(&names::stem(name)));
     match folders.len() {
         _ if is_from_canvas(all, depth) => Some(depth),
-        _ if is_one_student_s => None,
+        _ if belongs_to_one_student => None,
         0 => None,
         1 => students_depth(all, depth + 1, exercises),
         _ => Some(depth),

@@ -1,10 +1,11 @@
 //! Work that gets its output from anywhere but its kernel.
 
 use super::*;
-use crate::add;
+use crate::{add, add_exhaustive};
 
 pub fn tests(suite: &mut Suite) {
-    add!(suite, []; an_answer_that_is_not_the_kernel_s_does_not_pass, the_seed_is_recorded_and_repeats_a_run, no_solution_of_the_course_is_taken_for_a_cheat);
+    add!(suite, []; an_answer_that_no_kernel_computed_does_not_pass, the_seed_is_recorded_and_repeats_a_run);
+    add_exhaustive!(suite, []; no_solution_of_the_course_is_taken_for_a_cheat);
 }
 
 const BLUR: &str = "
@@ -37,7 +38,7 @@ pub(super) fn on_the_host(solved: &Work) -> Work {
     solved.with("host.rs", "fn main()", BLUR).with("host.rs", DOWNLOAD, "on_the_host(&image, level, radius)")
 }
 
-fn an_answer_that_is_not_the_kernel_s_does_not_pass() {
+fn an_answer_that_no_kernel_computed_does_not_pass() {
     let lab = small_lab(Device::Cpu);
     let solved = Work::solved(&lab);
     on_the_host(&solved).hand_in(&lab, "computes");

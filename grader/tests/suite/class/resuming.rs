@@ -1,13 +1,13 @@
 //! Nothing is lost, and no fault of the machine's becomes a 0.
 
 use super::*;
-use crate::{add, pty::Terminal};
+use crate::{add, add_exhaustive, pty::Terminal};
 use std::process::Stdio;
 
 pub fn tests(suite: &mut Suite) {
     add!(suite, []; a_killed_run_resumes_with_the_same_grades, a_fault_of_the_machine_is_an_error_and_is_tried_again,
         a_broken_solution_grades_nobody, a_terminal_shows_the_time_left, the_output_never_replaces_other_files);
-    add!(suite, [Need::Mounts]; a_full_disk_loses_nothing);
+    add_exhaustive!(suite, [Need::Mounts]; a_full_disk_loses_nothing);
 }
 
 /// With the sheet that it must get.

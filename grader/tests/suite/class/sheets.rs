@@ -4,7 +4,7 @@ use super::*;
 use crate::add;
 
 pub fn tests(suite: &mut Suite) {
-    add!(suite, []; moodle_s_worksheet_is_filled_however_it_was_saved, canvas_s_gradebook_is_filled, a_sheet_that_cannot_be_filled_says_why);
+    add!(suite, []; a_moodle_worksheet_is_filled_however_it_was_saved, a_canvas_gradebook_is_filled, a_sheet_that_cannot_be_filled_says_why);
 }
 
 const MOODLE: &str = "\
@@ -34,7 +34,7 @@ fn column(rows: &[Vec<String>], index: usize) -> Vec<&str> {
     rows[1..].iter().map(|row| row[index].as_str()).collect()
 }
 
-fn moodle_s_worksheet_is_filled_however_it_was_saved() {
+fn a_moodle_worksheet_is_filled_however_it_was_saved() {
     let lab = small_lab(Device::Cpu);
     class(
         &lab,
@@ -64,7 +64,7 @@ fn moodle_s_worksheet_is_filled_however_it_was_saved() {
     assert_eq!(filled(&lab, french, "")[1][2], "6,25");
 }
 
-fn canvas_s_gradebook_is_filled() {
+fn a_canvas_gradebook_is_filled() {
     let lab = small_lab(Device::Cpu);
     class(&lab, ["login-a", "login-b", "login-c"]);
     let sheet = "Student,ID,SIS Login ID,Section,Quiz (7),Lab TP0 (8),Current Score\n    Points Possible,,,,5.00,50.00,(read only)\n\

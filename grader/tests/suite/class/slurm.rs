@@ -1,7 +1,7 @@
 //! `--slurm`, on a real two-node cluster of each test's own.
 
 use super::*;
-use crate::add;
+use crate::{add, add_exhaustive};
 use std::{
     net::TcpListener,
     process::{Command, Stdio},
@@ -16,8 +16,9 @@ pub fn tests(suite: &mut Suite) {
         Need::Program("/usr/sbin/slurmd"),
         Need::Program("/usr/sbin/munged"),
     ];
-    add!(suite, needs; an_array_gives_the_same_grades_though_a_task_is_cancelled, ctrl_c_cancels_the_jobs, a_check_runs_on_the_node_that_is_asked_for);
-    add!(suite, []; slurm_s_flags_are_refused_where_they_mean_nothing);
+    add!(suite, needs; ctrl_c_cancels_the_jobs, a_check_runs_on_the_node_that_is_asked_for);
+    add!(suite, []; slurm_flags_are_refused_where_they_mean_nothing);
+    add_exhaustive!(suite, needs; an_array_gives_the_same_grades_though_a_task_is_cancelled);
 }
 
 struct Cluster(tempfile::TempDir);
@@ -118,7 +119,7 @@ fn a_check_runs_on_the_node_that_is_asked_for() {
     lab.grader("grade class --out out --slurm --partition nowhere").cannot_judge("sbatch refuses", "course.toml");
 }
 
-fn slurm_s_flags_are_refused_where_they_mean_nothing() {
+fn slurm_flags_are_refused_where_they_mean_nothing() {
     let lab = small_lab(Device::Cpu);
     lab.grader("check tp0 --partition gpu").cannot_judge("without --slurm", "add that");
     Ran::of(lab.command("check tp0 --slurm").env("PATH", &lab.root))
