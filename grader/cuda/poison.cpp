@@ -56,7 +56,7 @@ void note_upload(const void* from, size_t size) {
 
 extern "C" {
 
-void graderBeginRun(unsigned char byte, bool) { poison = byte, summary = {}; }
+void graderBeginRun(unsigned char byte, bool, bool) { poison = byte, summary = {}; }
 Summary graderEndRun() { return summary; }
 
 int cuMemAlloc_v2(void** pointer, size_t size) {

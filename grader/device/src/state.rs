@@ -18,6 +18,8 @@ pub struct Device {
     pub poison: u8,
     /// Whether launches run under every checker, or only under those that keep no history.
     pub checked: bool,
+    /// Whether even an unchecked launch has only one worker.
+    pub in_order: bool,
     pub summary: Summary,
     /// After a kernel faults, a real driver fails every later call in the same way.
     pub sticky_error: Option<Error>,
@@ -33,6 +35,7 @@ static DEVICE: Mutex<Device> = Mutex::new(Device {
     modules: Vec::new(),
     poison: 0,
     checked: true,
+    in_order: false,
     summary: Summary { launches: 0, zeroed: false, launch_refused: false, kernel_seconds: 0.0, copy_seconds: 0.0 },
     sticky_error: None,
     printed: Vec::new(),

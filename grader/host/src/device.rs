@@ -9,7 +9,7 @@ use std::sync::Arc;
 pub(crate) struct Device {
     /// This keeps the context alive between cases, as a new one costs half a second on a GPU.
     context: Arc<CudaContext>,
-    begin: extern "C" fn(u8, bool),
+    begin: extern "C" fn(u8, bool, bool),
     end: extern "C" fn() -> Summary,
 }
 
@@ -36,7 +36,7 @@ impl Device {
     }
 
     pub(crate) fn begin(&self, run: &Run) {
-        (self.begin)(run.poison, run.checked);
+        (self.begin)(run.poison, run.checked, run.in_order);
     }
 
     pub(crate) fn end(&self) -> Summary {

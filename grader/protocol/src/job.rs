@@ -21,6 +21,9 @@ pub struct Run {
     pub poison: u8,
     /// Whether the CPU device runs every checker, or checks addresses only.
     pub checked: bool,
+    /// Whether the CPU device runs the blocks one after another even without the checkers, so that a race has the same
+    /// outcome every time.
+    pub in_order: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

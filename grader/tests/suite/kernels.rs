@@ -96,8 +96,10 @@ fn inline_ptx_is_not_blamed_on_the_student(device: Device) {
 }
 
 fn the_same_code_gives_the_same_findings() {
-    for name in ["no-barrier", "four-bytes-per-pixel"] {
-        let lab = with_kernel(Device::Cpu, name);
+    // Its blocks race for the pixels between them, which would end differently each time on several cores.
+    let in_place = Lab::solved(Device::Cpu);
+    in_place.edit(HOST, ".arg(&input).arg(&mut output)", ".arg(if pass == 0 { &input } else { &output }).arg(&output)");
+    for lab in [with_kernel(Device::Cpu, "no-barrier"), with_kernel(Device::Cpu, "four-bytes-per-pixel"), in_place] {
         let first = lab.check();
         for _ in 0..3 {
             let again = lab.grader("check tp0 --json --again").report();

@@ -71,7 +71,8 @@ impl<'a> Session<'a> {
     pub fn job(&self, scratch: &Path, exercise: &Exercise, turns: &[Turn], mode: Mode) -> Result<Command> {
         let mut job = Job { kernel: self.kernel.map(Path::to_owned), runs: Vec::new() };
         let mut written = BTreeSet::new();
-        for (index, &Turn { case, poison, checked }) in turns.iter().enumerate() {
+        for (index, &turn) in turns.iter().enumerate() {
+            let Turn { case, poison, checked } = turn;
             let mut inputs = Vec::new();
             for (position, input) in exercise.cases[case].inputs.iter().enumerate() {
                 let path = scratch.join(format!("input-{case}-{position}"));
@@ -82,7 +83,8 @@ impl<'a> Session<'a> {
             }
             let output = output_file(scratch, mode, index).unwrap_or("/dev/null".into());
             let parameters = exercise.cases[case].parameters.clone();
-            job.runs.push(protocol::Run { inputs, parameters, output, poison, checked });
+            let in_order = turn.is_second() && exercise.cases[case].checked;
+            job.runs.push(protocol::Run { inputs, parameters, output, poison, checked, in_order });
         }
         files::write(&scratch.join("job"), serde_json::to_vec(&job).map_err(|_| MachineFault::PathNotUtf8)?)?;
         let mut command = self.command(scratch)?;

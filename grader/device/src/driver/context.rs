@@ -15,9 +15,10 @@ thread_local! {
 }
 
 #[unsafe(export_name = "graderBeginRun")]
-extern "C" fn begin_run(poison: u8, checked: bool) {
+extern "C" fn begin_run(poison: u8, checked: bool, in_order: bool) {
     let mut device = device();
-    (device.poison, device.checked, device.summary) = (poison, checked, Summary::default());
+    (device.poison, device.checked, device.in_order) = (poison, checked, in_order);
+    device.summary = Summary::default();
 }
 
 #[unsafe(export_name = "graderEndRun")]

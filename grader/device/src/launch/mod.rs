@@ -60,7 +60,7 @@ impl Launch {
         let regions = regions::common(self, &device.memory);
         let execution = Execution { launch: self, regions: &regions, poison: device.poison };
         let (results, last_block) =
-            if device.checked { execution.checked(&mut device.memory) } else { execution.unchecked() };
+            if device.checked { execution.checked(&mut device.memory) } else { execution.unchecked(device.in_order) };
         self.report(device, results, last_block);
         device.summary.launches += 1;
         device.summary.kernel_seconds += started.elapsed().as_secs_f64();
@@ -174,10 +174,10 @@ impl Execution<'_> {
         attempt(may_restart).or_else(|| attempt(false)).expect("a launch that assumes nothing is never rolled back")
     }
 
-    /// Runs only the checkers that keep no history, on all cores unless a debugger or the counter needs one order.
-    fn unchecked(self) -> (Vec<WorkerResult>, u64) {
+    /// Runs only the checkers that keep no history, on all cores unless one order of the blocks is needed.
+    fn unchecked(self, in_order: bool) -> (Vec<WorkerResult>, u64) {
         let Invocation { module, grid, .. } = self.launch.invocation;
-        let needs_order = *debugger::ATTACHED || module.counts_traffic;
+        let needs_order = in_order || *debugger::ATTACHED || module.counts_traffic;
         let cores = if needs_order { 1 } else { thread::available_parallelism().map_or(1, usize::from) };
         let workers = (cores.min(MAX_WORKERS) as u64).min(grid.blocks()) as usize;
         let queue = BlockQueue::new(&grid);
