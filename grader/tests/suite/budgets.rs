@@ -1,11 +1,10 @@
 //! Counted traffic, budgets, and rules for the host's calls.
 
-use crate::{Suite, add, add_on_both, support::*};
+use crate::{Suite, add, add_exhaustive, add_on_both, support::*};
 use serde_json::Value;
 
 pub fn tests(suite: &mut Suite) {
     add!(suite, [];
-        the_counts_match_nsight_compute,
         a_wrong_output_comes_before_any_budget,
         a_rare_scattered_access_is_within_the_budget,
         an_index_is_counted_once,
@@ -20,6 +19,7 @@ pub fn tests(suite: &mut Suite) {
         Device::Gpu.needs(),
         a_budget_that_cannot_be_counted_costs_a_note,
     );
+    add_exhaustive!(suite, []; the_counts_match_nsight_compute);
 }
 
 fn solved(device: Device, name: &str) -> Lab {

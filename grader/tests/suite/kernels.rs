@@ -1,14 +1,19 @@
 //! Kernels as learners write them get the right first finding, on both devices.
 
 use crate::{Suite, add, add_on_both, support::*};
+use std::collections::BTreeSet;
 
 pub fn tests(suite: &mut Suite) {
+    // `make test` has one kernel for each kind of finding. Timeouts are slow, and have tests of their own.
+    let mut sampled = BTreeSet::from(["timeout".to_owned()]);
     for row in read(fixture("kernels/expected.tsv")).lines().skip(1) {
         let columns: Vec<String> = row.split('\t').map(String::from).collect();
+        let is_sample = sampled.insert(columns[1].clone());
         // A kernel that never ends stays off a GPU, even though a check would keep it off.
         for device in Device::BOTH.into_iter().filter(|&device| device == Device::Cpu || columns[2] != "not run") {
             let (name, expected) = (columns[0].clone(), columns[1].clone());
-            suite.add(format!("{}::kernel::{name}", device.name()), device.needs(), move || {
+            let title = format!("{}::kernel::{name}", device.name());
+            suite.add_one_of_many(is_sample, title, device.needs(), move || {
                 let report = with_kernel(device, &name).check().is(&expected);
                 assert!(matches!(report.stage(), None | Some("one-row" | "third")), "{:?}", report.stage());
                 assert!(report.stage().is_none() || expected == "partial-coverage");

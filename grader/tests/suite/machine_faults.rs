@@ -1,6 +1,6 @@
 //! A fault of the machine is mended or explained, and is never blamed on the student.
 
-use crate::{Suite, add, commands::path_without, support::*};
+use crate::{Suite, add, add_exhaustive, commands::path_without, support::*};
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -11,11 +11,11 @@ pub fn tests(suite: &mut Suite) {
     add!(suite, [];
         a_damaged_cache_is_mended_by_a_check_and_reported_by_doctor,
         a_percent_sign_in_the_path_of_the_lab_does_no_harm,
-        the_cache_keeps_to_its_limit_and_keeps_what_build_prepared,
         a_limit_that_is_no_number_is_explained,
         a_program_with_many_launches_is_counted_to_its_end,
         a_report_is_repeated_only_if_the_code_read_nothing_but_its_case,
     );
+    add_exhaustive!(suite, []; the_cache_keeps_to_its_limit_and_keeps_what_build_prepared);
     add!(suite, [Need::Mounts]; a_lab_that_cannot_be_written_names_the_variable_for_the_cache);
 }
 

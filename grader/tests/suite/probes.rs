@@ -12,7 +12,7 @@ pub fn tests(suite: &mut Suite) {
     for (index, path) in cuda_files(fixture("probes")).into_iter().enumerate() {
         for compiler in ["g++", "g++-11", "clang++"] {
             let (name, path) = (format!("probe::{compiler}::{}", stem(&path)), path.clone());
-            suite.add_one_of_many(compiler == "g++" || index % 10 == 0, name, &[Need::Program(compiler)], move || {
+            suite.add_one_of_many(compiler == "g++" || index % 20 == 0, name, &[Need::Program(compiler)], move || {
                 agrees(Lab::empty(Device::Cpu).with("CXX", compiler), &path)
             });
         }

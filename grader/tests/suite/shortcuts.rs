@@ -1,13 +1,14 @@
 //! Whatever saves time changes no verdict.
 
-use crate::{Suite, add, support::*};
+use crate::{Suite, add, add_exhaustive, support::*};
 use grader_backend::Key;
 
 pub fn tests(suite: &mut Suite) {
-    add!(suite, []; an_unchanged_lab_repeats_its_report, every_change_is_checked_anew, what_may_vary_is_never_repeated,
+    add!(suite, []; an_unchanged_lab_repeats_its_report, what_may_vary_is_never_repeated,
         a_photograph_is_checked_up_to_its_last_access, a_launch_that_starts_again_leaves_no_trace,
         what_the_quick_build_lacks_still_builds, what_every_case_prints_is_shown, a_host_is_rebuilt_with_what_it_includes);
     add!(suite, [NVCC]; a_gpu_that_has_gone_is_noticed, a_makefile_reaches_headers_outside_its_folder);
+    add_exhaustive!(suite, []; every_change_is_checked_anew);
 }
 
 fn an_unchanged_lab_repeats_its_report() {

@@ -8,7 +8,7 @@ pub fn tests(suite: &mut Suite) {
     let kernels = folders.into_iter().flat_map(|folder| cuda_files(repository().join(folder)));
     for (index, path) in kernels.enumerate() {
         let name = format!("nvcc::{}", path.strip_prefix(repository()).unwrap().display());
-        suite.add_one_of_many(index % 16 == 0, name, &[NVCC], move || {
+        suite.add_one_of_many(index % 32 == 0, name, &[NVCC], move || {
             let folder = tempfile::tempdir().unwrap();
             let mut nvcc = Command::new("nvcc");
             nvcc.args(["-g", "-G", "-arch=sm_80", "--extended-lambda", "-cubin", "-o"])

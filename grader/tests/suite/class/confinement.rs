@@ -2,17 +2,18 @@
 //! The same submissions are graded unconfined too, to show that they would get through.
 
 use super::*;
-use crate::add;
+use crate::{add, add_exhaustive};
 use std::{
     net::{TcpListener, UdpSocket},
     os::unix::{fs::PermissionsExt, net::UnixListener, process::CommandExt},
 };
 
 pub fn tests(suite: &mut Suite) {
-    add!(suite, []; a_host_reaches_nothing_outside, a_build_reads_and_writes_nothing_outside, limits_hold_and_no_process_is_left,
+    add!(suite, []; a_host_reaches_nothing_outside,
         a_kernel_without_landlock_is_refused_unless_told_otherwise);
-    add!(suite, [NVCC]; nvcc_is_confined_too);
-    add!(suite, [Need::Root]; confinement_needs_no_root);
+    add_exhaustive!(suite, [Need::Root]; confinement_needs_no_root);
+    add_exhaustive!(suite, [NVCC]; nvcc_is_confined_too);
+    add_exhaustive!(suite, []; a_build_reads_and_writes_nothing_outside, limits_hold_and_no_process_is_left);
 }
 
 const SECRET: &str = "only_the_instructor_may_read_this";

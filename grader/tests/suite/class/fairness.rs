@@ -4,8 +4,8 @@ use super::*;
 use crate::{add, add_exhaustive};
 
 pub fn tests(suite: &mut Suite) {
-    add!(suite, []; an_answer_that_no_kernel_computed_does_not_pass, the_seed_is_recorded_and_repeats_a_run);
-    add_exhaustive!(suite, []; no_solution_of_the_course_is_taken_for_a_cheat);
+    add!(suite, []; an_answer_that_no_kernel_computed_does_not_pass);
+    add_exhaustive!(suite, []; the_seed_is_recorded_and_repeats_a_run, no_solution_of_the_course_is_taken_for_a_cheat);
 }
 
 const BLUR: &str = "

@@ -6,8 +6,9 @@ use std::process::Stdio;
 
 pub fn tests(suite: &mut Suite) {
     add!(suite, []; a_killed_run_resumes_with_the_same_grades, a_fault_of_the_machine_is_an_error_and_is_tried_again,
-        a_broken_solution_grades_nobody, a_terminal_shows_the_time_left, the_output_never_replaces_other_files);
+        a_broken_solution_grades_nobody, the_output_never_replaces_other_files);
     add_exhaustive!(suite, [Need::Mounts]; a_full_disk_loses_nothing);
+    add_exhaustive!(suite, []; a_terminal_shows_the_time_left);
 }
 
 /// With the sheet that it must get.

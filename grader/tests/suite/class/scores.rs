@@ -6,9 +6,9 @@ use crate::{add, add_exhaustive, add_on_both, page::in_browser};
 pub fn tests(suite: &mut Suite) {
     add_on_both!(suite; a_mixed_class_gets_the_right_grades);
     add!(suite, []; points_weigh_the_stages, overrides_survive_a_regrade,
-        a_mistake_in_the_overrides_names_its_line, only_what_changed_is_graded_again);
+        a_mistake_in_the_overrides_names_its_line);
     add!(suite, [Need::Program("chromium")]; names_stay_text_in_the_sheet_and_the_pages);
-    add_exhaustive!(suite, []; fixing_a_seeded_bug_never_lowers_a_score);
+    add_exhaustive!(suite, []; only_what_changed_is_graded_again, fixing_a_seeded_bug_never_lowers_a_score);
 }
 
 /// Under `make gpu-artifacts` this packs the class's hosts, and under `make gpu-test` it unpacks them.
