@@ -11,14 +11,16 @@ use grader_judge::Judge;
 use grader_lab::ExerciseFolder;
 use grader_model::{Comparison, Data, Evidence, Kind, Located, Output, Shape, Sources, Verdict, manifest};
 use grader_report::Report;
-use grader_sys::files;
+use grader_sys::{files, process::joined};
 use serde::{Deserialize, Serialize};
-use std::{collections::BTreeSet, fs, path::Path, sync::Arc};
+use std::{collections::BTreeSet, fs, io, path::Path, sync::Arc, thread};
 
 /// The file's first line. The shown output follows, then its reference, then whether each value is unwritten.
 #[derive(Serialize, Deserialize)]
 struct Header {
-    /// The digest of all that is known before the build.
+    /// The digest of the sources.
+    sources: String,
+    /// The digest of the cases, the grader and the machine.
     given: String,
     /// The digest of what was built, which covers the tools and every included file.
     built: String,
@@ -35,11 +37,21 @@ pub fn check(
     file: &Path,
     again: bool,
 ) -> Result<Report> {
-    let given = machine.target().is_deterministic().then(|| digest_given(machine, folder, sources)).flatten();
-    let Some(given) = given else { return super::check(machine, folder, sources) };
+    if !machine.target().is_deterministic() {
+        return super::check(machine, folder, sources);
+    }
     let backends = Backends::new(machine, Subject::Kernel(sources));
-    if !again
-        && let Some((header, values)) = read(file).filter(|(header, _)| header.given == given)
+    let last = read(file).filter(|(header, _)| !again && header.sources == digest_sources(sources));
+    let given = thread::scope(|scope| {
+        let digesting = scope.spawn(|| digest_given(machine, folder));
+        // The same sources are most likely built already, and confirming that takes as long as the digest.
+        if last.is_some() {
+            backends.build()?;
+        }
+        anyhow::Ok(joined(digesting))
+    })?;
+    let Some(given) = given else { return super::check(machine, folder, sources) };
+    if let Some((header, values)) = last.filter(|(header, _)| header.given == given)
         && backends.build()?.refusals.is_empty()
         && header.built == backends.fingerprint()?
         && let Some(verdict) = restore(header, &values, folder)
@@ -52,22 +64,30 @@ pub fn check(
     let verdict = judge.verdict(&evidence)?;
     // If the verdict cannot be kept, the next check only takes longer.
     if verdict.build.refusals.is_empty() && would_repeat(&verdict, &evidence) {
-        let _ = backends.fingerprint().and_then(|built| write(file, given, built, &verdict));
+        let _ = backends.fingerprint().and_then(|built| write(file, sources, given, built, &verdict));
     } else {
         let _ = fs::remove_file(file);
     }
     Ok(report(folder, sources, &verdict))
 }
 
+fn digest_sources(sources: &Sources) -> String {
+    Key::new("sources").with_files(sources.iter()).name()
+}
+
 /// There is none if one of the exercise's files cannot be read.
-fn digest_given(machine: &Machine, folder: &ExerciseFolder, sources: &Sources) -> Option<String> {
-    let cores = std::thread::available_parallelism().ok();
+fn digest_given(machine: &Machine, folder: &ExerciseFolder) -> Option<String> {
+    let cores = thread::available_parallelism().ok();
     let setting = format!("{} {cores:?} {:?}", bundle::FINGERPRINT, machine.notes);
     let references = folder.manifest.cases.iter().filter_map(|case| folder.reference_file(case));
     let paths: BTreeSet<_> =
         folder.input_files().chain(references).chain([folder.folder().join(manifest::FILE)]).collect();
-    let key = Key::new("given").with(setting).with_files(sources.iter());
-    Some(paths.iter().try_fold(key, |key, path| Some(key.with(fs::read(path).ok()?)))?.name())
+    let key = Key::new("given").with(setting);
+    Some(paths.iter().try_fold(key, |key, path| Some(key.with(digest_file(path).ok()?.as_bytes())))?.name())
+}
+
+fn digest_file(path: &Path) -> io::Result<blake3::Hash> {
+    Ok(blake3::Hasher::new().update_reader(fs::File::open(path)?)?.finalize())
 }
 
 fn would_repeat(verdict: &Verdict, evidence: &Evidence) -> bool {
@@ -100,10 +120,11 @@ fn restore(Header { mut verdict, shown, .. }: Header, values: &[u8], folder: &Ex
     Some(verdict)
 }
 
-fn write(file: &Path, given: String, built: String, verdict: &Verdict) -> Result<()> {
+fn write(file: &Path, sources: &Sources, given: String, built: String, verdict: &Verdict) -> Result<()> {
     let comparison = verdict.shown_case().and_then(|case| Some((case, verdict.cases[case].comparison.as_ref()?)));
     let shown = comparison.map(|(case, both)| (case, [both.output.data.shape, both.expected.shape]));
-    let mut bytes = serde_json::to_vec(&Header { given, built, verdict: verdict.clone(), shown })?;
+    let sources = digest_sources(sources);
+    let mut bytes = serde_json::to_vec(&Header { sources, given, built, verdict: verdict.clone(), shown })?;
     bytes.push(b'\n');
     if let Some((_, Comparison { output, expected, .. })) = comparison {
         bytes.extend(&output.data.bytes);

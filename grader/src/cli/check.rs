@@ -11,8 +11,11 @@ use grader_report::{
     terminal::{self, Screen},
     text,
 };
-use grader_sys::files;
-use std::path::{Path, PathBuf};
+use grader_sys::{files, process::joined};
+use std::{
+    path::{Path, PathBuf},
+    thread,
+};
 
 /// Build an exercise, run it, and say what is wrong
 #[derive(clap::Args)]
@@ -80,8 +83,11 @@ fn save_output(report: &Report, folder: &Path) -> Result<Option<Saved>> {
         let path = folder.join(format!("{}{suffix}.{}", case.name, data::extension(&data)));
         data::write(&data, &path).map(|()| path)
     };
-    let output = write(output, "")?;
-    Ok(Some(Saved { output, difference: difference.map(|data| write(data, "-difference")).transpose()? }))
+    let (output, difference) = thread::scope(|scope| {
+        let difference = difference.map(|data| scope.spawn(|| write(data, "-difference")));
+        (write(output, ""), difference.map(joined))
+    });
+    Ok(Some(Saved { output: output?, difference: difference.transpose()? }))
 }
 
 fn report(args: &Args, place: &Place) -> Result<Report> {
