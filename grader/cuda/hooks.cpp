@@ -2,17 +2,18 @@
 // functions that are redirected here with --wrap.
 #include "hooks.h"
 
-#include <malloc.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "cuda_runtime.h"
+#include "grader/translated.h"
 
 extern __thread uint3 threadIdx, blockIdx, blockDim, gridDim;
 // Every `extern __shared__` array is linked to this. The room after its largest size catches overruns.
-alignas(1 << 17) __thread char __grader_dynamic_shared[1 << 18];
+// Its size is odd, so that no `thread_local` of the host's is aligned like shared memory by following it.
+alignas(1 << 17) __thread char __grader_dynamic_shared[(1 << 18) - 4095];
 
 namespace __grader {
 struct Kernel;
@@ -24,6 +25,8 @@ struct Locals {
     void *thread_idx, *block_idx, *block_dim, *grid_dim, *running, *dynamic_shared;
     const void* kernels;
 };
+
+extern "C" void* __real_memset(void*, int, size_t);
 
 namespace {
 
@@ -54,9 +57,34 @@ double real(const Type& type, uintptr_t value) {
     return type.info == 32 ? single : wide;
 }
 
-// The sizes of recent host allocations, so that a copy which overruns one can be named.
-struct Block { const void* start; size_t size; } blocks[1021];
-Block& block_at(const void* start) { return blocks[uintptr_t(start) / 16 % 1021]; }
+struct OneType {
+    Place place;
+    const Type* type;
+};
+
+// A host that overflows on purpose does so very often, and the device needs to hear of it only once.
+void overflow(const OneType* data, int64_t left, char sign, uintptr_t right, void* frame) {
+    static const OneType* last_in_host;
+    void* worker = __grader_running.worker;
+    if (!worker && __atomic_exchange_n(&last_in_host, data, __ATOMIC_RELAXED) == data) return;
+    graderOverflow(worker, left, sign, integer(*data->type, right), data->type->name, frame);
+}
+
+size_t with_red_zone(size_t size) { return size > SIZE_MAX - RED_ZONE ? size : size + RED_ZONE; }
+
+void* allocated(void* start, size_t size, void* frame) {
+    if (!start) return nullptr;
+    __real_memset(static_cast<char*>(start) + size, PAST_THE_END, RED_ZONE);
+    graderHostAllocated(start, size, frame);
+    return start;
+}
+
+// Whether this is the C library's to free.
+bool releases(void* start, void* frame) {
+    uintptr_t at = uintptr_t(start);
+    bool may_be_cudas = is_inside(at, graderWatched[0]) || is_inside(at, graderWatched[1]);
+    return !start || graderHostReleases(start, may_be_cudas && !__grader_running.worker, frame);
+}
 
 }  // namespace
 
@@ -64,12 +92,15 @@ long long clock64();
 
 void __grader::unsupported(Feature feature) { graderUnsupported(__grader_running.worker, feature, FRAME); }
 
-bool overruns_host_memory(const void* start, size_t size, Mode mode, void* frame) {
-    Block block = block_at(start);
-    // The entry may be of memory that was freed since, so the allocator has the last word.
-    bool overruns = start && block.start == start && size > block.size && size > malloc_usable_size((void*)start);
-    if (overruns) graderHostOverrun(mode, size, block.size, frame);
-    return overruns;
+void __grader::reach_end() {
+    if (void* worker = __grader_running.worker) graderReachesEnd(worker);
+}
+
+void __grader::unset_bytes(const volatile void* start, size_t size, const char* name, bool is_array) {
+    void* worker = __grader_running.worker;
+    if (!worker) return;
+    __real_memset(const_cast<void*>(start), UNSET, size);
+    graderUnsetLocal(worker, start, size, name, is_array, FRAME);
 }
 
 extern "C" {
@@ -141,12 +172,20 @@ void __grader_aligned(void* address, size_t alignment, int written) {
 void __ubsan_handle_divrem_overflow(void*, uintptr_t, uintptr_t divisor) {
     if (divisor == 0) trap(Trap::Division, 0, "", 0, FRAME);
 }
+#define OVERFLOW(name, sign)                                                                 \
+    void __ubsan_handle_##name##_overflow(OneType* data, uintptr_t left, uintptr_t right) {  \
+        overflow(data, integer(*data->type, left), sign, right, FRAME);                      \
+    }
+OVERFLOW(add, '+') OVERFLOW(sub, '-') OVERFLOW(mul, '*')
+void __ubsan_handle_negate_overflow(OneType* data, uintptr_t value) { overflow(data, 0, '-', value, FRAME); }
+void __ubsan_handle_shift_out_of_bounds(TwoTypes* types, uintptr_t, uintptr_t distance) {
+    trap(Trap::Shift, integer(*types->second, distance), types->first->name, 0, FRAME);
+}
 void __ubsan_handle_float_cast_overflow(TwoTypes* types, uintptr_t value) {
     trap(Trap::Cast, 0, types->second->name, real(*types->first, value), FRAME);
 }
 
 void* __real_memmove(void*, const void*, size_t);
-void* __real_memset(void*, int, size_t);
 #define COPY(name)                                                  \
     void* name(void* to, const void* from, size_t size) {           \
         if (size) observe(from, size, 1, Mode::Read, FRAME);        \
@@ -178,22 +217,38 @@ RESULTS_BY_POINTER(double, )
     void* __real_##name(size_t);                                      \
     void* __wrap_##name(size_t size) {                                \
         forbid_in_kernel(__grader::Feature::DeviceAllocation, FRAME); \
-        void* start = __real_##name(size);                            \
-        block_at(start) = {start, size};                              \
-        return start;                                                 \
+        return allocated(__real_##name(with_red_zone(size)), size, FRAME); \
     }
 ALLOCATOR(malloc) ALLOCATOR(_Znwm) ALLOCATOR(_Znam)
 
 #define RELEASER(name)                                          \
     void __real_##name(void*, size_t);                          \
     void __wrap_##name(void* start, size_t size) {              \
-        if (block_at(start).start == start) block_at(start) = {}; \
-        __real_##name(start, size);                             \
+        if (releases(start, FRAME)) __real_##name(start, size); \
     }
 RELEASER(free) RELEASER(_ZdlPv) RELEASER(_ZdlPvm) RELEASER(_ZdaPv) RELEASER(_ZdaPvm)
 
 void* __real_realloc(void*, size_t);
-void* __wrap_realloc(void* start, size_t size) { return block_at(start) = {}, __real_realloc(start, size); }
+void* __wrap_realloc(void* start, size_t size) {
+    return allocated(__real_realloc(releases(start, FRAME) ? start : nullptr, with_red_zone(size)), size, FRAME);
+}
+void* __real_calloc(size_t, size_t);
+void* __wrap_calloc(size_t count, size_t size) {
+    if (__builtin_mul_overflow(count, size, &size)) return nullptr;
+    return allocated(__real_calloc(1, with_red_zone(size)), size, FRAME);
+}
+
+size_t __real_fread(void*, size_t, size_t, FILE*);
+size_t __wrap_fread(void* to, size_t size, size_t count, FILE* file) {
+    // The file may be shorter than what is asked for, so only the start is sure to be written.
+    if (size && count) observe(to, 1, 1, Mode::Write, FRAME);
+    return __real_fread(to, size, count, file);
+}
+size_t __real_fwrite(const void*, size_t, size_t, FILE*);
+size_t __wrap_fwrite(const void* from, size_t size, size_t count, FILE* file) {
+    if (size && count) observe(from, size * count, 1, Mode::Read, FRAME);
+    return __real_fwrite(from, size, count, file);
+}
 
 int __wrap_printf(const char* format, ...) {
     va_list arguments;

@@ -10,8 +10,14 @@
 #define FRAME __builtin_frame_address(0)
 
 // `Mode` in the checkers' execution.rs, and `Trap` in the device's hooks.rs.
-enum class Mode : uint32_t { Read, Write, VolatileRead, VolatileWrite, Atomic, ConditionalAtomic };
-enum class Trap : uint32_t { Index, Division, Cast, Assert, Explicit };
+enum class Mode : uint32_t { Read, Write, VolatileRead, VolatileWrite, Atomic, ConditionalAtomic, CompareAndSwap };
+enum class Trap : uint32_t { Index, Division, Cast, Assert, Explicit, Shift };
+
+// The byte that fills a local variable until it is set.
+constexpr uint8_t UNSET = 0xfe;
+// Each block of the host's heap is followed by this many bytes of this value. `RED_ZONE` in the device's buffers.rs.
+constexpr size_t RED_ZONE = 16;
+constexpr uint8_t PAST_THE_END = 0xfb;
 
 // `Windows` in the device's executor.
 struct Window {
@@ -30,44 +36,76 @@ struct Running {
 extern __thread Running __grader_running __attribute__((tls_model("initial-exec")));
 
 extern "C" {
-extern const uintptr_t graderWatched[4];
+// `Watched` in the device's host module.
+extern const Window graderWatched[3];
+extern const Windows graderHostWindows;
 void graderAccess(void* worker, const volatile void* address, size_t size, size_t alignment, Mode, void* frame);
-void graderHostAccess(const volatile void* address, Mode, void* frame);
+void graderLocalAccess(void* worker, const volatile void* address, size_t size, Mode, void* frame);
+void graderUnsetLocal(void* worker, const volatile void* address, size_t size, const char* name, bool is_array, void* frame);
+void graderHostAccess(const volatile void* address, size_t size, Mode, void* frame);
+void graderHeapAccess(const volatile void* address, size_t size, Mode, void* frame);
+void graderHostAllocated(void* start, size_t size, void* frame);
+bool graderHostReleases(void* start, bool may_be_cudas, void* frame);
+uint64_t graderAbsentLane(void* worker, uint32_t lane, void* frame);
+void graderOverflow(void* worker, int64_t left, char sign, int64_t right, const char* type, void* frame);
 void graderPoll(void* worker, const volatile void* address);
 uint32_t graderBarrier(void* worker, bool predicate, void* frame);
 uint32_t graderExchange(void* worker, uint32_t mask, uint64_t value, const uint64_t** offers, void* frame);
 uint32_t graderConverged(void* worker, void* frame);
 void graderFence(void* worker);
+void graderReachesEnd(void* worker);
 void graderEnters(void* worker, void* frame);
 void graderTrap(void* worker, Trap, int64_t index, const char* text, double value, void* frame);
 void graderUnsupported(void* worker, __grader::Feature, void* frame);
-void graderHostOverrun(Mode, size_t size, size_t buffer_size, void* frame);
 void graderPrint(void* worker, const char* text, size_t size);
 }
 #pragma GCC visibility pop
 
-bool overruns_host_memory(const void* start, size_t size, Mode, void* frame);
+#define HOOK_INLINE inline __attribute__((always_inline))
 
-// Tells the device of an access that is about to happen. A thread's own stack concerns nobody else.
-inline __attribute__((always_inline)) void observe(const volatile void* address, size_t size, size_t alignment, Mode mode, void* frame) {
+HOOK_INLINE bool is_inside(uintptr_t at, const Window& span) { return at - span.start < span.size; }
+
+HOOK_INLINE bool passes(const Windows& windows, uintptr_t at, size_t size, Mode mode) {
+    const Window& window = windows[mode == Mode::Write][uint32_t(at >> 16) * 0x9e3779b1 >> 24];
+    uintptr_t offset = at - window.start;
+    return __builtin_expect(offset < window.size && (size == 1 || offset + size <= window.size), 1);
+}
+
+// Tells the device of an access that is about to happen.
+HOOK_INLINE void observe(const volatile void* address, size_t size, size_t alignment, Mode mode, void* frame) {
     const Running& running = __grader_running;
     uintptr_t at = uintptr_t(address);
     if (!running.worker) {
-        if (at - graderWatched[0] < graderWatched[1] || at - graderWatched[2] < graderWatched[3]) graderHostAccess(address, mode, frame);
+        bool is_watched = is_inside(at, graderWatched[0]) || is_inside(at, graderWatched[1]) || is_inside(at, graderWatched[2]);
+        bool is_plain = mode == Mode::Read || mode == Mode::Write;
+        if (is_watched && !(is_plain && passes(graderHostWindows, at, size, mode))) graderHostAccess(address, size, mode, frame);
+        if (is_plain && (size > RED_ZONE || *(const uint8_t*)at == PAST_THE_END)) graderHeapAccess(address, size, mode, frame);
     } else if (at - running.stack >= running.stack_size) {
         graderAccess(running.worker, address, size, alignment, mode, frame);
+    } else {
+        graderLocalAccess(running.worker, address, size, mode, frame);
     }
 }
 
-// Whether the device need not be told of a plain access: it is to the thread's own stack, or through a window.
-inline __attribute__((always_inline)) bool is_known(const void* address, size_t size, size_t alignment, Mode mode) {
+// Whether an access to a thread's own stack may meet a local that is not set. A read must meet it with all its bytes.
+HOOK_INLINE bool may_be_unset(const void* address, size_t size, Mode mode) {
+    const uint8_t* bytes = static_cast<const uint8_t*>(address);
+    if (mode == Mode::Read || size == 1) return bytes[0] == UNSET;
+    if (size > 8) return true;
+    const uint64_t ones = 0x0101010101010101;
+    uint64_t word = 0;
+    __builtin_memcpy(&word, bytes, size);
+    word ^= ones * UNSET;
+    // This is the usual test for a zero byte in a word.
+    return (word - ones) & ~word & ones << 7;
+}
+
+// Whether the device need not be told of a plain access: it is to a local that is set, or through a window.
+HOOK_INLINE bool is_known(const void* address, size_t size, size_t alignment, Mode mode) {
     const Running& running = __grader_running;
     uintptr_t at = uintptr_t(address);
-    if (at - running.stack < running.stack_size) return true;
-    if (!running.windows || at % alignment) return false;
-    const Window& window = (*running.windows)[mode == Mode::Write][uint32_t(at >> 16) * 0x9e3779b1 >> 24];
-    uintptr_t offset = at - window.start;
-    return __builtin_expect(offset < window.size && (size == 1 || offset + size <= window.size), 1);
+    if (at - running.stack < running.stack_size) return !may_be_unset(address, size, mode);
+    return running.windows && at % alignment == 0 && passes(*running.windows, at, size, mode);
 }
 
 // A result that a built-in function returns through a pointer.

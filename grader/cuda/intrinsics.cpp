@@ -79,7 +79,8 @@ struct Meeting {
 template <class T> T shuffle(unsigned mask, T value, int source, bool in_group, void* frame) {
     Meeting meeting(mask, value, frame);
     if (!in_group) return value;
-    return meeting.lanes >> source & 1 ? from_bits<T>(meeting.offers[source]) : T(0);
+    if (meeting.lanes >> source & 1) return from_bits<T>(meeting.offers[source]);
+    return __grader_running.worker ? from_bits<T>(graderAbsentLane(__grader_running.worker, source, frame)) : T(0);
 }
 
 template <class T, class F> T update(T* address, Mode mode, void* frame, F updated) {
@@ -117,10 +118,13 @@ double sine_of_half_turns(long double x) {
 #include "grader/floats.h"
 #include "grader/runtime.h"
 #include "grader/launch.h"
+#include "grader/translated.h"
 
 namespace __grader {
 
 extern const Kernel* kernels;
+
+bool is_on_device() { return __grader_running.worker; }
 
 bool add(const Kernel& kernel) {
     Kernel* kept = (Kernel*)malloc(sizeof kernel);

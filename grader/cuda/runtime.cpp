@@ -3,14 +3,25 @@
 #include "grader/launch.h"
 #include "hooks.h"
 
+// One side of a copy or of a fill. `Rows` in the device's copies.rs.
+struct Rows {
+    const void* start;
+    size_t pitch, offset;
+    bool is_symbol;
+};
+
 #pragma GCC visibility push(default)
 extern "C" {
 int graderCalledFrom(void* frame);
 int graderResetDevice();
 int graderIsHostVisible(const void*);
-int graderLaunch(const __grader::Call*, size_t opted_in);
-int graderSymbolSize(size_t*, const void*);
-int graderCopy(void*, const void*, size_t, bool to_device, bool from_device, bool waits);
+int graderIsDebugged();
+int graderFindKernel(void** handle, const void* code, size_t max_threads);
+int graderLaunch(const __grader::Call*, void* kernel);
+int graderSymbol(void** address, size_t* size, const void*);
+// Work without a stream is that of a synchronous call.
+int graderCopy(const Rows& to, const Rows& from, size_t width, size_t height, cudaMemcpyKind, const cudaStream_t*);
+int graderFill(const Rows& to, size_t width, size_t height, double value, bool is_suspect, const cudaStream_t*);
 int cuCtxSynchronize();
 int cuCtxGetStreamPriorityRange(int*, int*);
 int cuDeviceGet(int*, int);
@@ -21,68 +32,71 @@ int cuDriverGetVersion(int*);
 int cuEventCreate(cudaEvent_t*, unsigned);
 int cuEventDestroy_v2(cudaEvent_t);
 int cuEventElapsedTime(float*, cudaEvent_t, cudaEvent_t);
+int cuEventQuery(cudaEvent_t);
 int cuEventRecord(cudaEvent_t, cudaStream_t);
+int cuEventSynchronize(cudaEvent_t);
+int cuFuncGetAttribute(int*, int, void*);
+int cuFuncSetAttribute(void*, int, int);
 int cuLaunchHostFunc(cudaStream_t, cudaHostFn_t, void*);
 int cuMemAlloc_v2(void**, size_t);
+int cuMemAllocManaged(void**, size_t, unsigned);
+int cuMemAllocPitch_v2(void**, size_t*, size_t, size_t, unsigned);
 int cuMemFree_v2(void*);
+int cuMemFreeHost(void*);
 int cuMemGetInfo_v2(size_t*, size_t*);
 int cuMemHostAlloc(void**, size_t, unsigned);
 int cuMemHostRegister_v2(void*, size_t, unsigned);
-int cuMemsetD8_v2(void*, unsigned char, size_t);
+int cuMemHostUnregister(void*);
 int cuOccupancyMaxActiveBlocksPerMultiprocessor(int*, void*, int, size_t);
 int cuOccupancyMaxPotentialBlockSize(int*, int*, void*, void*, size_t, int);
 int cuStreamCreate(cudaStream_t*, unsigned);
+int cuStreamDestroy_v2(cudaStream_t);
+int cuStreamQuery(cudaStream_t);
+int cuStreamSynchronize(cudaStream_t);
+int cuStreamWaitEvent(cudaStream_t, cudaEvent_t, unsigned);
 }
 #pragma GCC visibility pop
 
 namespace {
 
 __attribute__((section(".tdata"))) __thread cudaError_t last_error = cudaSuccess;
-__attribute__((section(".tdata"))) __thread void* caller = nullptr;
-size_t opted_in;
+// The device's handle of the kernel that was last called on the host.
+__attribute__((section(".tdata"))) __thread void* asked_kernel = nullptr;
 
 bool is_sticky(int status) { return status >= cudaErrorIllegalAddress && status <= cudaErrorLaunchFailure; }
 
 void enter(void* frame) {
     // The device is locked while a kernel runs, so this must not get as far as calling it.
     forbid_in_kernel(__grader::Feature::DynamicParallelism, frame);
-    graderCalledFrom(caller = frame);
+    graderCalledFrom(frame);
 }
 
 cudaError_t leave(int status) {
     graderCalledFrom(nullptr);
-    if (status) last_error = cudaError_t(status);
+    if (status && status != cudaErrorNotReady) last_error = cudaError_t(status);
     return cudaError_t(status);
 }
 
-int copy(void* to, const void* from, size_t size, cudaMemcpyKind kind, bool waits) {
-    if (unsigned(kind) > cudaMemcpyDefault) return cudaErrorInvalidMemcpyDirection;
-    if (overruns_host_memory(to, size, Mode::Write, caller) || overruns_host_memory(from, size, Mode::Read, caller)) return cudaErrorInvalidValue;
-    bool both = kind == cudaMemcpyDeviceToDevice;
-    return graderCopy(to, from, size, both || kind == cudaMemcpyHostToDevice, both || kind == cudaMemcpyDeviceToHost, waits);
+// The place for a new pointer is written by the host, and so must be the host's to write.
+template <class F> int allocate(void** p, bool is_empty, void* frame, F call) {
+    if (p) observe(p, sizeof *p, 1, Mode::Write, frame);
+    return is_empty && p ? (*p = nullptr, 0) : call();
 }
 
-template <class F> int by_rows(size_t width, size_t pitch, size_t height, F row) {
-    int status = width > pitch ? cudaErrorInvalidPitchValue : cudaSuccess;
-    for (size_t y = 0; y < height && !status; y++) status = row(y);
-    return status;
+Rows rows(const void* start, size_t pitch) { return {start, pitch, 0, false}; }
+Rows in_symbol(const void* symbol, size_t offset, size_t size) { return {symbol, size, offset, true}; }
+
+// A kernel that is called on the host returns before it looks at any argument.
+void* kernel_at(const void* function) {
+    asked_kernel = nullptr;
+    if (function) reinterpret_cast<void (*)()>(const_cast<void*>(function))();
+    return asked_kernel;
 }
 
-int copy_rows(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height, cudaMemcpyKind kind) {
-    return by_rows(width, to_pitch < from_pitch ? to_pitch : from_pitch, height, [=](size_t y) {
-        return copy((char*)to + y * to_pitch, (const char*)from + y * from_pitch, width, kind, true);
-    });
-}
-
-int symbol_size(size_t* size, const void* symbol) {
-    int status = graderSymbolSize(size, symbol);
-    return status == 500 ? cudaErrorInvalidSymbol : status;
-}
-
-int copy_symbol(const void* symbol, void* to, const void* from, size_t size, cudaMemcpyKind kind, cudaMemcpyKind wrong) {
-    size_t unused;
-    int status = kind == wrong || kind == cudaMemcpyHostToHost ? cudaErrorInvalidMemcpyDirection : symbol_size(&unused, symbol);
-    return status ? status : copy(to, from, size, kind, true);
+int describe(cudaFuncAttributes* attributes, void* kernel) {
+    auto attribute = [=](int code, int value = 0) { return cuFuncGetAttribute(&value, code, kernel), value; };
+    *attributes = {attribute(0), attribute(8), attribute(4), attribute(5), attribute(6), size_t(attribute(1))};
+    return kernel ? cudaSuccess : cudaErrorInvalidDeviceFunction;
 }
 
 int valid(int device) { return cuDeviceGet(&device, device); }
@@ -106,9 +120,18 @@ int describe(cudaDeviceProp* properties) {
 
 }  // namespace
 
-void __grader::launch(const Call& call) {
+bool __grader::is_only_asked(size_t max_threads, size_t, size_t) {
+    if (__grader_running.worker) return false;
+    graderFindKernel(&asked_kernel, __builtin_return_address(0), max_threads);
+    return true;
+}
+
+cudaError_t __grader::launch(const Call& call) {
     enter(FRAME);
-    leave(graderLaunch(&call, opted_in));
+    asked_kernel = nullptr;
+    // A breakpoint in the kernel must not be hit by the host.
+    if (!graderIsDebugged()) call.invoke(call.closure);
+    return leave(graderLaunch(&call, asked_kernel));
 }
 
 #define CALL(signature, ...) \
@@ -141,50 +164,60 @@ CALL(cudaThreadSynchronize(), cuCtxSynchronize())
 CALL(cudaDeviceReset(), last_error = cudaSuccess, graderResetDevice())
 CALL(cudaThreadExit(), last_error = cudaSuccess, graderResetDevice())
 
-CALL(cudaMalloc(void** p, size_t size), size ? cuMemAlloc_v2(p, size) : (*p = nullptr, 0))
-CALL(cudaMallocPitch(void** p, size_t* pitch, size_t width, size_t height),
-     *pitch = (width + 511) / 512 * 512, width && height ? cuMemAlloc_v2(p, *pitch * height) : (*p = nullptr, 0))
-CALL(cudaMallocManaged(void** p, size_t size, unsigned), size ? cuMemHostAlloc(p, size, 0) : (*p = nullptr, 0))
-CALL(cudaMallocHost(void** p, size_t size), size ? cuMemHostAlloc(p, size, 0) : (*p = nullptr, 0))
-CALL(cudaHostAlloc(void** p, size_t size, unsigned), size ? cuMemHostAlloc(p, size, 0) : (*p = nullptr, 0))
+#define ALLOCATOR(signature, is_empty, call) CALL(signature, allocate(p, is_empty, FRAME, [=] { return call; }))
+ALLOCATOR(cudaMalloc(void** p, size_t size), !size, cuMemAlloc_v2(p, size))
+ALLOCATOR(cudaMallocPitch(void** p, size_t* pitch, size_t width, size_t height), !width || !height, cuMemAllocPitch_v2(p, pitch, width, height, 0))
+ALLOCATOR(cudaMallocManaged(void** p, size_t size, unsigned), !size, cuMemAllocManaged(p, size, 0))
+ALLOCATOR(cudaMallocHost(void** p, size_t size), !size, cuMemHostAlloc(p, size, 0))
+ALLOCATOR(cudaHostAlloc(void** p, size_t size, unsigned), !size, cuMemHostAlloc(p, size, 0))
 CALL(cudaHostGetDevicePointer(void** p, void* host, unsigned), *p = host, 0)
 CALL(cudaFree(void* p), cuMemFree_v2(p))
-CALL(cudaFreeHost(void* p), cuMemFree_v2(p))
+CALL(cudaFreeHost(void* p), cuMemFreeHost(p))
 CALL(cudaHostRegister(void* p, size_t size, unsigned flags), cuMemHostRegister_v2(p, size, flags))
-CALL(cudaHostUnregister(void* p), cuMemFree_v2(p))
+CALL(cudaHostUnregister(void* p), cuMemHostUnregister(p))
 CALL(cudaMemGetInfo(size_t* free, size_t* total), cuMemGetInfo_v2(free, total))
-CALL(cudaMemcpy(void* to, const void* from, size_t size, cudaMemcpyKind kind), copy(to, from, size, kind, true))
-CALL(cudaMemcpyAsync(void* to, const void* from, size_t size, cudaMemcpyKind kind, cudaStream_t), copy(to, from, size, kind, false))
+CALL(cudaMemcpy(void* to, const void* from, size_t size, cudaMemcpyKind kind),
+     graderCopy(rows(to, size), rows(from, size), size, 1, kind, nullptr))
+CALL(cudaMemcpyAsync(void* to, const void* from, size_t size, cudaMemcpyKind kind, cudaStream_t stream),
+     graderCopy(rows(to, size), rows(from, size), size, 1, kind, &stream))
 CALL(cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height, cudaMemcpyKind kind),
-     copy_rows(to, to_pitch, from, from_pitch, width, height, kind))
-CALL(cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height, cudaMemcpyKind kind, cudaStream_t),
-     copy_rows(to, to_pitch, from, from_pitch, width, height, kind))
-CALL(cudaMemset(void* p, int byte, size_t size), cuMemsetD8_v2(p, byte, size))
-CALL(cudaMemsetAsync(void* p, int byte, size_t size, cudaStream_t), cuMemsetD8_v2(p, byte, size))
-CALL(cudaMemset2D(void* p, size_t pitch, int byte, size_t width, size_t height),
-     by_rows(width, pitch, height, [=](size_t y) { return cuMemsetD8_v2((char*)p + y * pitch, byte, width); }))
-CALL(cudaGetSymbolSize(size_t* size, const void* symbol), symbol_size(size, symbol))
-CALL(cudaGetSymbolAddress(void** p, const void* symbol), symbol_size((size_t*)p, symbol) ?: (*p = (void*)symbol, 0))
+     graderCopy(rows(to, to_pitch), rows(from, from_pitch), width, height, kind, nullptr))
+CALL(cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height, cudaMemcpyKind kind, cudaStream_t stream),
+     graderCopy(rows(to, to_pitch), rows(from, from_pitch), width, height, kind, &stream))
+CALL(cudaMemset(void* p, int byte, size_t size), graderFill(rows(p, size), size, 1, byte, false, nullptr))
+CALL(cudaMemsetAsync(void* p, int byte, size_t size, cudaStream_t stream), graderFill(rows(p, size), size, 1, byte, false, &stream))
+CALL(cudaMemset2D(void* p, size_t pitch, int byte, size_t width, size_t height), graderFill(rows(p, pitch), width, height, byte, false, nullptr))
+CALL(__grader_memset(void* p, double value, int is_suspect, size_t size, const cudaStream_t* stream),
+     graderFill(rows(p, size), size, 1, value, is_suspect, stream))
+CALL(cudaGetSymbolSize(size_t* size, const void* symbol), graderSymbol(nullptr, size, symbol))
+CALL(cudaGetSymbolAddress(void** p, const void* symbol), graderSymbol(p, nullptr, symbol))
 CALL(cudaMemcpyToSymbol(const void* symbol, const void* from, size_t size, size_t offset, cudaMemcpyKind kind),
-     copy_symbol(symbol, (char*)symbol + offset, from, size, kind, cudaMemcpyDeviceToHost))
+     graderCopy(in_symbol(symbol, offset, size), rows(from, size), size, 1, kind, nullptr))
 CALL(cudaMemcpyFromSymbol(void* to, const void* symbol, size_t size, size_t offset, cudaMemcpyKind kind),
-     copy_symbol(symbol, to, (const char*)symbol + offset, size, kind, cudaMemcpyHostToDevice))
+     graderCopy(rows(to, size), in_symbol(symbol, offset, size), size, 1, kind, nullptr))
+CALL(cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t size, size_t offset, cudaMemcpyKind kind, cudaStream_t stream),
+     graderCopy(in_symbol(symbol, offset, size), rows(from, size), size, 1, kind, &stream))
+CALL(cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t size, size_t offset, cudaMemcpyKind kind, cudaStream_t stream),
+     graderCopy(rows(to, size), in_symbol(symbol, offset, size), size, 1, kind, &stream))
 
 CALL(cudaStreamCreate(cudaStream_t* stream), cuStreamCreate(stream, 0))
-CALL(cudaStreamSynchronize(cudaStream_t), cuCtxSynchronize())
-CALL(cudaStreamQuery(cudaStream_t), cuCtxSynchronize())
+CALL(cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags), cuStreamCreate(stream, flags))
+CALL(cudaStreamDestroy(cudaStream_t stream), cuStreamDestroy_v2(stream))
+CALL(cudaStreamSynchronize(cudaStream_t stream), cuStreamSynchronize(stream))
+CALL(cudaStreamQuery(cudaStream_t stream), cuStreamQuery(stream))
+CALL(cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags), cuStreamWaitEvent(stream, event, flags))
 CALL(cudaDeviceGetStreamPriorityRange(int* least, int* greatest), cuCtxGetStreamPriorityRange(least, greatest))
 CALL(cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data), cuLaunchHostFunc(stream, function, data))
 CALL(cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags), cuEventCreate(event, flags))
 CALL(cudaEventDestroy(cudaEvent_t event), cuEventDestroy_v2(event))
 CALL(cudaEventRecord(cudaEvent_t event, cudaStream_t stream), cuEventRecord(event, stream))
-CALL(cudaEventSynchronize(cudaEvent_t), cuCtxSynchronize())
-CALL(cudaEventQuery(cudaEvent_t), cuCtxSynchronize())
+CALL(cudaEventSynchronize(cudaEvent_t event), cuEventSynchronize(event))
+CALL(cudaEventQuery(cudaEvent_t event), cuEventQuery(event))
 CALL(cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end), cuEventElapsedTime(milliseconds, start, end))
 
-CALL(cudaFuncSetAttribute(const void*, cudaFuncAttribute which, int value),
-     which == cudaFuncAttributeMaxDynamicSharedMemorySize && size_t(value) > opted_in ? opted_in = value : 0, 0)
-CALL(cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void*, int threads, size_t shared),
-     cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, nullptr, threads, shared))
-CALL(__grader_best_block_size(int* grid, int* block, size_t shared, int limit),
-     cuOccupancyMaxPotentialBlockSize(grid, block, nullptr, nullptr, shared, limit))
+CALL(cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute which, int value), cuFuncSetAttribute(kernel_at(kernel), which, value))
+CALL(cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel), describe(attributes, kernel_at(kernel)))
+CALL(cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int threads, size_t shared),
+     cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel_at(kernel), threads, shared))
+CALL(__grader_best_block_size(int* grid, int* block, const void* kernel, size_t shared, int limit),
+     cuOccupancyMaxPotentialBlockSize(grid, block, kernel_at(kernel), nullptr, shared, limit))

@@ -37,7 +37,7 @@ fn blame(map: &Map, action: Action, address: usize, size: usize) -> Touch {
     let in_reach = map.regions().iter().filter(|region| is_in_reach(region, address));
     let nearest = in_reach.min_by_key(|region| region.distance(address));
     let parameter = host_pointer_before(map, address);
-    let outside = |buffer| Touch { action, buffer, offset: 0, size, buffer_size: 0 };
+    let outside = |buffer| Touch { action, buffer, offset: 0, size, buffer_size: 0, start: 0 };
     match nearest {
         Some(region) if parameter.is_none() || region.distance(address) < size.max(NEAR) => {
             region.touch(action, address, size)

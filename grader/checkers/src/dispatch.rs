@@ -1,18 +1,22 @@
 //! Passes each access and step on to the checkers that need it, and gathers what they found.
 
 use crate::{
-    Access, CallStack, Entry, Flow, Grid, LastWrite, Map, Memory, Mode, Position, Space, Step, alignment, bounds,
-    divergence, input,
+    Access, CallStack, Entry, Flow, Footprint, Grid, LastWrite, Map, Memory, Mode, OldBytes, Position, Space, Step,
+    absent_lanes::AbsentLanes,
+    alignment, bounds, divergence,
+    footprint::Recorder,
+    input,
+    locals::Locals,
     log::Log,
     race::Races,
+    reach::Reach,
     read_only::{Decision, ReadOnlyAssumption},
     traffic::Counter,
     traps,
     uninitialized::Uninitialized,
-    unsynchronized::HostVisibleWrites,
     writer::Watchpoint,
 };
-use grader_protocol::{Count, Gap};
+use grader_protocol::{Count, Fault, Gap};
 use std::ops::Range;
 
 /// How closely a launch is tracked. With a [`Memory`], one `Checkers` must see every block, one thread at a time.
@@ -33,17 +37,40 @@ pub struct Options {
     pub counts_traffic: bool,
     /// The offset of the byte whose writer is wanted.
     pub followed_byte: Option<usize>,
+    /// The address of a buffer. If there is one, the checkers only measure how far the kernel reaches into it.
+    pub measured_buffer: Option<usize>,
+    /// The site of the shuffle that gets another value than usual from an absent lane.
+    pub perturbed_shuffle: Option<u64>,
+    /// It hears of each fault as soon as that is found. Only the [`Outcome`] is final.
+    pub on_found: fn(&Fault),
+}
+
+impl Options {
+    /// No shortcut, and nothing beyond the checks.
+    pub const PLAIN: Self = Self {
+        shortcuts: false,
+        counts_traffic: false,
+        followed_byte: None,
+        measured_buffer: None,
+        perturbed_shuffle: None,
+        on_found: |_| {},
+    };
 }
 
 /// What the checkers found in a launch.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Outcome {
     pub faults: Vec<Entry>,
     pub gaps: Vec<Gap>,
     /// The traffic, if it was counted.
     pub counts: Option<Vec<Count>>,
-    /// The addresses that the host must not touch until it has synchronised.
-    pub host_visible_writes: Vec<Range<usize>>,
+    /// This is empty unless the checkers kept a history.
+    pub footprint: Footprint,
+    pub old_bytes: OldBytes,
+    /// The shuffles from absent lanes, each with its site. They are faults only if their values are used.
+    pub absent_lanes: Vec<(u64, Entry)>,
+    /// How far the kernel reached into the measured buffer.
+    pub reach: Option<usize>,
     /// The last write to the followed byte of each buffer.
     pub last_writes: Vec<LastWrite>,
 }
@@ -54,7 +81,9 @@ struct Stateful<M> {
     assumption: Option<ReadOnlyAssumption>,
     races: Races,
     uninitialized: Uninitialized,
-    host_visible_writes: HostVisibleWrites,
+    locals: Locals,
+    footprint: Recorder,
+    absent_lanes: AbsentLanes,
 }
 
 /// All the checkers of one worker, for one launch.
@@ -65,6 +94,9 @@ pub struct Checkers<M> {
     stateful: Option<Stateful<M>>,
     counter: Option<Box<Counter>>,
     watchpoint: Option<Watchpoint>,
+    reach: Option<Reach>,
+    /// Whether a thread of the running block has reached the kernel's closing brace since the last barrier.
+    has_reached_end: bool,
 }
 
 impl<M: Memory> Checkers<M> {
@@ -73,9 +105,11 @@ impl<M: Memory> Checkers<M> {
         let stateful = |memory, assumes: bool| Stateful {
             memory,
             assumption: assumes.then(|| ReadOnlyAssumption::new(&grid, &map)),
-            races: Races::new(&grid, &map, options.shortcuts),
+            races: Races::new(&grid, &map, options.shortcuts, options.on_found),
             uninitialized: Uninitialized::new(&map),
-            host_visible_writes: HostVisibleWrites::new(&map),
+            locals: Locals::default(),
+            footprint: Recorder::new(&map),
+            absent_lanes: AbsentLanes::new(options.perturbed_shuffle),
         };
         let stateful = match tracking {
             Tracking::Stateless => None,
@@ -85,7 +119,17 @@ impl<M: Memory> Checkers<M> {
         };
         let counter = options.counts_traffic.then(Box::default);
         let watchpoint = options.followed_byte.map(Watchpoint::new);
-        Self { map, takes_shortcuts: options.shortcuts, log: Log::new(grid), stateful, counter, watchpoint }
+        let (log, reach) = (Log::new(grid, options.on_found), options.measured_buffer.map(Reach::new));
+        Self {
+            map,
+            takes_shortcuts: options.shortcuts,
+            log,
+            stateful,
+            counter,
+            watchpoint,
+            reach,
+            has_reached_end: false,
+        }
     }
 
     pub fn map(&self) -> &Map {
@@ -102,13 +146,22 @@ impl<M: Memory> Checkers<M> {
         if !alignment::check(&hit, &mut self.log) {
             return Flow::EndLaunch;
         }
+        if let Some(reach) = &mut self.reach {
+            return reach.record(&hit);
+        }
         let is_needed = match &mut self.stateful {
             _ if hit.region.space == Space::Unchecked => false,
-            Some(Stateful { assumption: Some(assumption), memory, .. }) => match assumption.decide(&hit, memory) {
-                Decision::Skip => false,
-                Decision::Check => true,
-                Decision::Restart => return Flow::EndLaunch,
-            },
+            Some(Stateful { assumption: Some(assumption), memory, footprint, .. }) => {
+                match assumption.decide(&hit, memory) {
+                    Decision::Skip if hit.region.records_reads => {
+                        footprint.record(&hit, memory);
+                        return Flow::Continue;
+                    }
+                    Decision::Skip => false,
+                    Decision::Check => true,
+                    Decision::Restart => return Flow::EndLaunch,
+                }
+            }
             Some(_) => true,
             None if !self.takes_shortcuts => true,
             None => {
@@ -129,12 +182,31 @@ impl<M: Memory> Checkers<M> {
         if let Some(counter) = &mut self.counter {
             counter.access(&hit);
         }
-        if let Some(Stateful { memory, races, uninitialized, host_visible_writes, .. }) = &mut self.stateful {
+        if let Some(Stateful { memory, races, uninitialized, footprint, .. }) = &mut self.stateful {
             races.check(&hit, memory, &self.log);
             uninitialized.check(&hit, memory, &mut self.log);
-            host_visible_writes.record(&hit);
+            footprint.record(&hit, memory);
         }
         Flow::Continue
+    }
+
+    /// The running thread has declared a local variable, and has given it no value.
+    pub fn declare_local(&mut self, stack: impl CallStack, range: Range<usize>, name: &'static str, is_array: bool) {
+        if let Some(Stateful { locals, .. }) = &mut self.stateful {
+            locals.declare(stack, range, name, is_array);
+        }
+    }
+
+    /// Checks an access to the running thread's own stack.
+    pub fn access_local(&mut self, access: &Access<impl CallStack>) {
+        if let Some(Stateful { locals, .. }) = &mut self.stateful {
+            locals.check(access, &mut self.log);
+        }
+    }
+
+    /// Returns the bits that a shuffle gets from a lane that takes no part in it.
+    pub fn read_absent_lane(&mut self, at: Position<impl CallStack>, lane: u32) -> u64 {
+        self.stateful.as_mut().map_or(0, |stateful| stateful.absent_lanes.read(at, lane, &self.log))
     }
 
     /// Checks anything other than an access. The running thread's last write must have been stored by now.
@@ -156,10 +228,22 @@ impl<M: Memory> Checkers<M> {
             }
             Step::Barrier(waiters) => {
                 divergence::check_barrier(waiters, &mut self.log);
+                if std::mem::take(&mut self.has_reached_end) {
+                    divergence::remark_on_skipped_barrier(waiters, &mut self.log);
+                }
                 Flow::Continue
             }
-            Step::BlockStarts(_) | Step::WarpMeets { .. } | Step::Fence => Flow::Continue,
+            Step::BlockStarts(_) => {
+                self.has_reached_end = false;
+                Flow::Continue
+            }
+            Step::WarpMeets { .. } | Step::Fence => Flow::Continue,
         }
+    }
+
+    /// The running thread is at the kernel's closing brace, and has met no `return`.
+    pub fn reach_end(&mut self) {
+        self.has_reached_end = true;
     }
 
     /// The running thread starts a basic block. Unlike a step, this may come between a write's access and its store.
@@ -186,17 +270,19 @@ impl<M: Memory> Checkers<M> {
     /// Returns nothing if the read-only assumption has failed. Memory is then as it was before the launch, which must
     /// run again under [`Tracking::Full`].
     pub fn finish(mut self) -> Option<Outcome> {
-        let (mut gaps, mut host_visible_writes) = (Vec::new(), Vec::new());
+        let mut outcome = Outcome::default();
         if let Some(mut stateful) = self.stateful {
             if let Some(assumption) = stateful.assumption.filter(|assumption| assumption.has_failed) {
                 assumption.roll_back(&mut stateful.memory);
                 return None;
             }
-            stateful.races.finish(&mut self.log, &mut gaps);
-            host_visible_writes = stateful.host_visible_writes.finish();
+            stateful.races.finish(&mut self.log, &mut outcome.gaps);
+            (outcome.footprint, outcome.old_bytes) = stateful.footprint.finish(&self.map);
+            outcome.absent_lanes = stateful.absent_lanes.seen;
         }
-        let counts = self.counter.map(|counter| counter.finish(&mut gaps));
-        let last_writes = self.watchpoint.map(Watchpoint::finish).unwrap_or_default();
-        Some(Outcome { faults: self.log.entries, gaps, counts, host_visible_writes, last_writes })
+        outcome.counts = self.counter.map(|counter| counter.finish(&mut outcome.gaps));
+        outcome.last_writes = self.watchpoint.map(Watchpoint::finish).unwrap_or_default();
+        outcome.reach = self.reach.map(|reach| reach.end);
+        Some(Outcome { faults: self.log.entries, ..outcome })
     }
 }

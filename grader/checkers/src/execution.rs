@@ -87,7 +87,7 @@ pub trait Memory {
     /// Overwrites the whole of a region.
     fn restore(&mut self, region: usize, bytes: &[u8]);
 
-    /// One flag for each byte of an allocation, which is 0 until the byte is written. The flags outlive the launch.
+    /// One flag for each byte of an allocation, which says who wrote it last. The flags outlive the launch.
     /// A region without flags counts as written throughout.
     fn written(&mut self, region: usize) -> &mut [u8];
 }
@@ -108,8 +108,9 @@ pub enum Mode {
     VolatileRead,
     VolatileWrite,
     Atomic,
-    /// An atomic that does nothing unless the value calls for it: compare-and-swap, min, max, and, or.
+    /// An atomic that does nothing unless the value calls for it: min, max, and, or.
     ConditionalAtomic,
+    CompareAndSwap,
 }
 
 impl Mode {
@@ -118,7 +119,7 @@ impl Mode {
         match self {
             Self::Read | Self::VolatileRead => Action::Read,
             Self::Write | Self::VolatileWrite => Action::Write,
-            Self::Atomic | Self::ConditionalAtomic => Action::Atomic,
+            Self::Atomic | Self::ConditionalAtomic | Self::CompareAndSwap => Action::Atomic,
         }
     }
 

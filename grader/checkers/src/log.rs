@@ -19,6 +19,8 @@ pub(crate) enum Kind {
     Arithmetic,
     Divergence,
     InputModified,
+    PartlyWritten,
+    SkippedBarrier,
     Uninitialized,
 }
 
@@ -27,12 +29,14 @@ pub(crate) struct Log {
     pub entries: Vec<Entry>,
     /// A thread was lost or a barrier misused, so later races and uninitialised reads may be mere consequences.
     pub has_control_fault: bool,
+    /// It hears of each fault at once, since the launch may never end.
+    pub on_found: fn(&Fault),
     reported: BTreeSet<(u64, Kind)>,
 }
 
 impl Log {
-    pub fn new(grid: Grid) -> Self {
-        Self { grid, entries: Vec::new(), has_control_fault: false, reported: BTreeSet::new() }
+    pub fn new(grid: Grid, on_found: fn(&Fault)) -> Self {
+        Self { grid, entries: Vec::new(), has_control_fault: false, on_found, reported: BTreeSet::new() }
     }
 
     pub fn actor(&self, at: Position<impl CallStack>) -> Actor {
@@ -41,7 +45,7 @@ impl Log {
 
     /// Makes an entry without adding it.
     pub fn entry(&self, at: Position<impl CallStack>, problem: Problem) -> Entry {
-        let fault = Fault { launch: self.grid.launch, problem, by: self.actor(at) };
+        let fault = Fault::new(self.grid.launch, problem, self.actor(at));
         Entry { block: at.id.block, fault, is_fatal: false }
     }
 
@@ -49,12 +53,17 @@ impl Log {
     #[cold]
     pub fn once(&mut self, kind: Kind, at: Position<impl CallStack>, problem: impl FnOnce() -> Problem) {
         if self.reported.insert((at.stack.origin(), kind)) {
-            self.entries.push(self.entry(at, problem()));
+            self.add(self.entry(at, problem()));
         }
     }
 
     #[cold]
     pub fn fatal(&mut self, at: Position<impl CallStack>, problem: Problem) {
-        self.entries.push(Entry { is_fatal: true, ..self.entry(at, problem) });
+        self.add(Entry { is_fatal: true, ..self.entry(at, problem) });
+    }
+
+    fn add(&mut self, entry: Entry) {
+        (self.on_found)(&entry.fault);
+        self.entries.push(entry);
     }
 }

@@ -25,12 +25,26 @@ pub struct Region {
     pub is_input: bool,
     /// It is pinned or managed, so the host may touch it too.
     pub host_visible: bool,
+    /// The launch's footprint must have the reads of this region, and not only the writes.
+    pub records_reads: bool,
+    /// What the launch overwrites here must be kept.
+    pub keeps_old_bytes: bool,
 }
 
 impl Region {
     pub fn new(range: Range<usize>, space: Space, buffer: Buffer) -> Self {
         let (start, len) = (range.start, range.len());
-        Self { start, len, space, buffer, launched: false, is_input: false, host_visible: false }
+        Self {
+            start,
+            len,
+            space,
+            buffer,
+            launched: false,
+            is_input: false,
+            host_visible: false,
+            records_reads: false,
+            keeps_old_bytes: false,
+        }
     }
 
     #[inline]
@@ -48,9 +62,9 @@ impl Region {
         self.start.saturating_sub(address).max(address.saturating_sub(self.start + self.len))
     }
 
-    pub(crate) fn touch(&self, action: Action, address: usize, size: usize) -> Touch {
+    pub fn touch(&self, action: Action, address: usize, size: usize) -> Touch {
         let offset = address.wrapping_sub(self.start) as i64;
-        Touch { action, buffer: self.buffer.clone(), offset, size, buffer_size: self.len }
+        Touch { action, buffer: self.buffer.clone(), offset, size, buffer_size: self.len, start: self.start }
     }
 }
 

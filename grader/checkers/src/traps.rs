@@ -1,8 +1,7 @@
 //! Traps: checks that the compiler's undefined-behaviour sanitizer, or CUDA's headers, put into the kernel itself.
 //!
-//! The kernel finds these faults, and this module only decides what follows. A GPU does not stop at a division by
-//! zero or at a cast out of range, so the launch goes on. Every other trap ends it. Signed overflow and shifts that
-//! are too wide are not checked.
+//! The kernel finds these faults, and this module only decides what follows. A GPU does not stop at undefined
+//! arithmetic, so the launch goes on. Every other trap ends it.
 
 use crate::{
     CallStack, Flow, Position,
@@ -12,7 +11,7 @@ use grader_protocol::Problem;
 
 pub fn check(at: Position<impl CallStack>, problem: Problem, log: &mut Log) -> Flow {
     match problem {
-        Problem::CastOutOfRange { .. } => {
+        Problem::CastOutOfRange { .. } | Problem::SignedOverflow { .. } | Problem::OversizedShift { .. } => {
             log.once(Kind::Arithmetic, at, || problem);
             Flow::Continue
         }

@@ -22,6 +22,10 @@
 #include "grader/integers.h"
 #include "grader/floats.h"
 #include "grader/launch.h"
+#include "grader/translated.h"
+
+// The compiler checks the formats of a built-in function only, and the checked build has none.
+extern "C" int printf(const char* __restrict, ...) __attribute__((format(printf, 1, 2)));
 #endif
 
 #endif

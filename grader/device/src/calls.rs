@@ -1,5 +1,10 @@
-//! In a measured run, records what the host asks of the device, and where in its code.
+//! Where in its code the host calls the device. A measured run also records what it asks for.
 
+use crate::{
+    frame::{self, Frame, Stack},
+    signals::PROGRAM,
+};
+use grader_checkers::CallStack;
 use grader_protocol::{Call, Event, IDLE_VARIABLE, MEASURE_VARIABLE};
 use std::{ffi::c_void, ops::Range, sync::LazyLock};
 
@@ -29,15 +34,29 @@ static HOST: LazyLock<Range<usize>> = LazyLock::new(|| {
     range
 });
 
+/// The host's calls that led to the API call in progress, innermost first and relative to its executable.
+pub fn host_trace() -> Vec<u64> {
+    if PROGRAM.get().is_some() {
+        return frame::with_api_call(program_trace);
+    }
+    let in_host = frame::unwind().filter(|address| HOST.contains(address));
+    in_host.map(|address| (address - HOST.start - 1) as u64).collect()
+}
+
+/// The calls that led to a frame of a whole program.
+pub fn program_trace(frame: Frame) -> Vec<u64> {
+    PROGRAM.get().map(|&module| Stack { module, frame }.trace()).unwrap_or_default()
+}
+
+/// The same for an access. The copy of a struct is placed on the line that asks for it, and not on the struct's.
+pub fn trace_of_access(frame: Frame) -> Vec<u64> {
+    let is_copier = |site: &u64| PROGRAM.get().is_some_and(|module| module.is_copier(*site));
+    program_trace(frame).into_iter().skip_while(is_copier).collect()
+}
+
 pub fn record(call: impl FnOnce() -> Call) {
     if *MEASURED {
-        let mut frames = [std::ptr::null_mut(); 32];
-        // SAFETY: the length is the array's.
-        let depth = unsafe { libc::backtrace(frames.as_mut_ptr(), frames.len() as i32) };
-        let returns = frames[..depth as usize].iter().map(|&address| address as usize);
-        let in_host = returns.filter(|address| HOST.contains(address));
-        let trace = in_host.map(|address| (address - HOST.start - 1) as u64).collect();
-        Event::Called { call: call(), trace }.emit();
+        Event::Called { call: call(), trace: host_trace() }.emit();
     }
 }
 

@@ -41,6 +41,22 @@ pub struct Stack<'a> {
     pub frame: Frame<'a>,
 }
 
+impl Stack<'_> {
+    /// The function whose part of the stack holds `address`: the site of its call, and the address of its frame.
+    pub fn owner_of(self, address: usize) -> Option<(u64, usize)> {
+        let mut frame = self.frame.address;
+        for site in self.calls() {
+            // SAFETY: `calls` has just read this record.
+            let [caller, _] = unsafe { *(frame as *const FrameRecord) };
+            if (frame..caller).contains(&address) && caller - frame < LARGEST_FRAME {
+                return Some((site, caller));
+            }
+            frame = caller;
+        }
+        None
+    }
+}
+
 impl CallStack for Stack<'_> {
     #[inline]
     fn calls(self) -> impl Iterator<Item = u64> {
@@ -87,8 +103,18 @@ fn walk(module: &Module, mut frame: usize, read: impl Fn(usize) -> Option<FrameR
     })
 }
 
+/// The addresses that the calling thread's calls return to, innermost first, by the unwinder and not by frame pointers.
+///
+/// In a signal handler they go on into the interrupted code. The first use loads the unwinder, so it must not be there.
+pub fn unwind() -> impl Iterator<Item = usize> {
+    let mut frames = [std::ptr::null_mut(); 32];
+    // SAFETY: the length is the array's.
+    let depth = unsafe { libc::backtrace(frames.as_mut_ptr(), frames.len() as i32) };
+    frames.into_iter().take(depth as usize).map(|address| address as usize)
+}
+
 thread_local! {
-    /// The frame of the runtime-API call in progress, which gives a line to a whole program's refused calls.
+    /// The frame of the runtime-API call in progress, which gives a line to a whole program's calls.
     static API_CALL: Cell<usize> = const { Cell::new(0) };
 }
 

@@ -6,14 +6,46 @@
 //! null in host code. A [`Frame`] is that of the C++ function that calls the hook. An enum has one of its declared
 //! values. A hook with more to its contract says so.
 
-use crate::{executor::Running, frame::Frame, state::device};
+use crate::{
+    calls::{program_trace, trace_of_access},
+    executor::Running,
+    frame::Frame,
+    host::{self, buffers},
+    state::device,
+};
 use grader_checkers::Mode;
-use grader_protocol::{Problem, RuntimeFeature};
+use grader_protocol::{History, Problem, RuntimeFeature};
 use std::ffi::{CStr, c_char};
 
 #[unsafe(export_name = "graderAccess")]
 unsafe extern "C" fn access(thread: Running, address: usize, size: usize, alignment: usize, mode: Mode, frame: Frame) {
     thread.access(address, size, alignment, mode, frame);
+}
+
+#[unsafe(export_name = "graderLocalAccess")]
+unsafe extern "C" fn local_access(thread: Running, address: usize, size: usize, mode: Mode, frame: Frame) {
+    thread.access_local(address, size, mode, frame);
+}
+
+/// # Safety
+/// `name` must be a literal.
+#[unsafe(export_name = "graderUnsetLocal")]
+unsafe extern "C" fn unset_local(
+    thread: Running,
+    address: usize,
+    size: usize,
+    name: *const c_char,
+    is_array: bool,
+    frame: Frame,
+) {
+    // SAFETY: a literal is a C string, and a module is never unloaded.
+    let name = unsafe { CStr::from_ptr(name) }.to_str().unwrap_or_default();
+    thread.declare_local(address..address + size, name, is_array, frame);
+}
+
+#[unsafe(export_name = "graderAbsentLane")]
+unsafe extern "C" fn absent_lane(thread: Running, lane: u32, frame: Frame) -> u64 {
+    thread.read_absent_lane(lane, frame)
 }
 
 /// This comes after an atomic and before a volatile read, so that no other thread runs between the check of an access
@@ -50,6 +82,11 @@ unsafe extern "C" fn fence(thread: Running) {
     thread.fence();
 }
 
+#[unsafe(export_name = "graderReachesEnd")]
+unsafe extern "C" fn reach_end(thread: Running) {
+    thread.reach_end();
+}
+
 #[unsafe(export_name = "graderEnters")]
 unsafe extern "C" fn enter_basic_block(thread: Running, frame: Frame) {
     thread.enter_basic_block(frame);
@@ -72,6 +109,7 @@ enum Trap {
     Cast,
     Assert,
     Explicit,
+    Shift,
 }
 
 /// Host code calls this too, when it fails an assertion.
@@ -95,8 +133,31 @@ unsafe extern "C" fn trap(
         Trap::Cast => Problem::CastOutOfRange { value: (value as f32).to_string(), target: text() },
         Trap::Assert => Problem::Assert { condition: text() },
         Trap::Explicit => Problem::Trap,
+        Trap::Shift => Problem::OversizedShift { distance: index, target: text() },
     };
     report(thread, problem, frame);
+}
+
+/// Host code calls this too. There an overflow is only remembered, as it may explain a call that fails.
+///
+/// # Safety
+/// `target` must be a C string.
+#[unsafe(export_name = "graderOverflow")]
+unsafe extern "C" fn overflow(
+    thread: Option<Running>,
+    left: i64,
+    sign: u8,
+    right: i64,
+    target: *const c_char,
+    frame: Frame,
+) {
+    let Some(thread) = thread else {
+        device().overflow = Some(program_trace(frame));
+        return;
+    };
+    // SAFETY: the contract promises a C string.
+    let target = unsafe { CStr::from_ptr(target) }.to_string_lossy().into_owned();
+    thread.trap(Problem::SignedOverflow { expression: format!("{left} {} {right}", char::from(sign)), target }, frame);
 }
 
 /// The order is that of `Feature` in `cuda/include/grader/unsupported.h`.
@@ -116,28 +177,33 @@ unsafe extern "C" fn unsupported(thread: Option<Running>, feature: u32, frame: F
 fn report(thread: Option<Running>, problem: Problem, frame: Frame) {
     match thread {
         Some(thread) => thread.trap(problem, frame),
-        None => device().report(problem, frame),
+        None => device().report(problem, program_trace(frame), History::default()),
     }
 }
 
-#[unsafe(export_name = "graderHostOverrun")]
-unsafe extern "C" fn host_overrun(mode: Mode, size: usize, buffer_size: usize, frame: Frame) {
-    device().report(Problem::HostOverrun { action: mode.action(), size, buffer_size }, frame);
-}
-
-/// The host code of a whole program is about to touch one of the watched ranges.
+/// The host code of a whole program is about to touch one of the watched spans.
 #[unsafe(export_name = "graderHostAccess")]
-unsafe extern "C" fn host_access(address: usize, mode: Mode, frame: Frame) {
-    let mut device = device();
-    if device.memory.is_device_address(address) {
-        device.report(Problem::HostTouchedDevice(mode.action()), frame);
-        device.synchronize();
-        drop(device);
-        // A GPU's memory is not mapped for the host, so the program would end like this.
-        // SAFETY: `raise` has no preconditions.
-        unsafe { libc::raise(libc::SIGSEGV) };
-    } else if mode.is_plain() && device.memory.is_unfinished(address) {
-        device.report(Problem::Unsynchronized(mode.action()), frame);
-        device.memory.clear_unfinished();
-    }
+unsafe extern "C" fn host_access(address: usize, size: usize, mode: Mode, frame: Frame) {
+    host::access(address..address.saturating_add(size), mode, || trace_of_access(frame));
+}
+
+/// The host code of a whole program is about to touch what may lie past a block of its heap.
+#[unsafe(export_name = "graderHeapAccess")]
+unsafe extern "C" fn heap_access(address: usize, size: usize, mode: Mode, frame: Frame) {
+    buffers::check_access(address, size, mode.action(), frame);
+}
+
+/// # Safety
+/// `start` must have just come from `malloc`.
+#[unsafe(export_name = "graderHostAllocated")]
+unsafe extern "C" fn host_allocated(start: usize, len: usize, frame: Frame) {
+    // SAFETY: the contract is this function's.
+    unsafe { buffers::allocated(start, len, frame) };
+}
+
+/// Returns whether the memory is the C library's to free.
+#[unsafe(export_name = "graderHostReleases")]
+unsafe extern "C" fn host_releases(start: usize, may_be_cudas: bool, frame: Frame) -> bool {
+    buffers::released(start);
+    !(may_be_cudas && host::release(start, program_trace(frame)))
 }

@@ -2,7 +2,8 @@
 //!
 //! `driver` is the API that hosts call. `launch` spreads a kernel's blocks over workers, and `executor` runs each
 //! block's threads on fibers. The compiled kernel calls `hooks` on every access, and those tell the checkers, which
-//! are the crate `grader-checkers`.
+//! are the crate `grader-checkers`. `host` watches a whole program's host code, `history` adds the host's lines to a
+//! fault, and `remarks` notes what is legal but probably unmeant.
 //!
 //! # Safety
 //!
@@ -17,10 +18,13 @@ mod driver;
 mod executor;
 mod follow;
 mod frame;
+mod history;
 mod hooks;
+mod host;
 mod launch;
 mod memory;
 mod module;
+mod remarks;
 mod signals;
 mod state;
 mod watchdog;

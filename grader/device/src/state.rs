@@ -1,19 +1,37 @@
 //! Everything that the device remembers between calls, behind one lock.
 
 use crate::{
-    driver::Error,
+    calls,
+    driver::{Error, Events},
     follow::Writers,
-    frame::{self, Frame, Stack},
+    history,
     memory::Memory,
-    module::Module,
+    module::{GlobalVariable, Kernel, Module},
 };
-use grader_checkers::CallStack;
-use grader_protocol::{Actor, Breakage, Event, Fault, Problem, Reason, Summary};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use grader_checkers::{Clock, Footprint, Moment, Pending, Timeline};
+use grader_protocol::{Actor, Breakage, Event, Fault, History, Problem, Reason, Relation, Summary, Work};
+use std::{
+    collections::{BTreeSet, VecDeque},
+    ops::Range,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+const DESTROYED_REMEMBERED: usize = 256;
+
+/// What one launch printed. It is held until the host waits for the launch, as it is on a GPU.
+pub struct HeldOutput {
+    pub moment: Moment,
+    pub trace: Vec<u64>,
+    pub text: Vec<u8>,
+}
 
 pub struct Device {
     pub memory: Memory,
     pub modules: Vec<&'static Module>,
+    /// The kernels of a whole program, which become known as it uses them.
+    pub program_kernels: Vec<&'static Kernel>,
+    pub timeline: Timeline,
+    pub events: Events,
     /// The byte that fills fresh memory.
     pub poison: u8,
     /// Whether launches run under every checker, or only under those that keep no history.
@@ -23,9 +41,18 @@ pub struct Device {
     pub summary: Summary,
     /// After a kernel faults, a real driver fails every later call in the same way.
     pub sticky_error: Option<Error>,
-    /// What kernels printed is held until the host synchronises, as it is on a GPU.
-    pub printed: Vec<u8>,
+    pub printed: Vec<HeldOutput>,
     pub writers: Writers,
+    /// Where the host's signed arithmetic last overflowed, since the last allocation or launch.
+    pub overflow: Option<Vec<u64>>,
+    /// Where the host or a stream last waited for a stream or an event, since the last piece of work.
+    pub last_wait: Option<Vec<u64>>,
+    /// The streams and events whose last query found them not ready.
+    pub not_ready: BTreeSet<usize>,
+    /// The latest streams and events that were destroyed, each with where.
+    destroyed: VecDeque<(usize, Vec<u64>)>,
+    /// The problems of the host that have been reported, each with its calls.
+    reported: BTreeSet<(Vec<u64>, String)>,
     /// In a measured run, the address and the right bytes of a download that the host has not waited for.
     delayed_download: Option<(usize, Vec<u8>)>,
 }
@@ -33,6 +60,9 @@ pub struct Device {
 static DEVICE: Mutex<Device> = Mutex::new(Device {
     memory: Memory::new(),
     modules: Vec::new(),
+    program_kernels: Vec::new(),
+    timeline: Timeline::new(),
+    events: Events::new(),
     poison: 0,
     checked: true,
     in_order: false,
@@ -40,6 +70,11 @@ static DEVICE: Mutex<Device> = Mutex::new(Device {
     sticky_error: None,
     printed: Vec::new(),
     writers: Writers::new(),
+    overflow: None,
+    last_wait: None,
+    not_ready: BTreeSet::new(),
+    destroyed: VecDeque::new(),
+    reported: BTreeSet::new(),
     delayed_download: None,
 });
 
@@ -49,11 +84,60 @@ pub fn device() -> MutexGuard<'static, Device> {
 }
 
 impl Device {
-    /// Does what must have happened once the host has waited for the device.
+    pub fn begin_run(&mut self) {
+        self.summary = Summary::default();
+        self.reported.clear();
+    }
+
+    /// The host waits for all work.
     pub fn synchronize(&mut self) {
-        self.memory.clear_unfinished();
+        self.wait_for(&self.timeline.end_of_all());
+    }
+
+    /// Does what must have happened once the host has waited for some work.
+    pub fn wait_for(&mut self, clock: &Clock) {
+        self.timeline.host_waits_for(clock);
         self.finish_download();
-        print(&std::mem::take(&mut self.printed));
+        self.printed.extract_if(.., |held| self.timeline.has_ended(held.moment)).for_each(|held| print(&held.text));
+    }
+
+    /// Takes the next place in a stream, unless there is no such stream.
+    pub fn enqueue(&mut self, stream: usize) -> Result<Moment, Error> {
+        self.check_stream(stream)?;
+        Ok(self.timeline.enqueue(stream))
+    }
+
+    pub fn check_stream(&self, stream: usize) -> Result<(), Error> {
+        if self.timeline.has_stream(stream) { Ok(()) } else { Err(self.refuse_handle(stream, Reason::NoSuchStream)) }
+    }
+
+    pub fn note_destroyed(&mut self, handle: usize) {
+        self.destroyed.truncate(DESTROYED_REMEMBERED - 1);
+        self.destroyed.push_front((handle, calls::host_trace()));
+    }
+
+    pub fn refuse_handle(&self, handle: usize, reason: Reason) -> Error {
+        let destroyed = self.destroyed.iter().find(|&&(destroyed, _)| destroyed == handle);
+        let history = destroyed.map(|(_, trace)| history::of_line(Relation::Freed, trace));
+        self.refuse_with(Error::InvalidHandle, reason, history.unwrap_or_default())
+    }
+
+    /// Reports a race of new work with pending work, and makes it pending. `changes` says whether it changes bytes.
+    pub fn add_work(
+        &mut self,
+        moment: Moment,
+        work: Work,
+        footprint: Footprint,
+        changes: impl Fn(Range<usize>) -> bool,
+    ) {
+        let trace = calls::host_trace();
+        if let Some(conflict) = self.timeline.conflict(moment, &footprint, changes) {
+            let (problem, history) = history::of_conflict(self, work, &conflict);
+            self.report_once(problem, trace.clone(), history);
+        }
+        self.timeline.add(Pending { moment, work, trace, footprint });
+        self.last_wait = None;
+        crate::host::close_windows();
     }
 
     /// Inverts the bytes of a download until [`Self::finish_download`], so that a host that reads too early gets wrong
@@ -76,15 +160,33 @@ impl Device {
         }
     }
 
-    /// Reports something that the host did, at the line of `frame` if there is one.
-    pub fn report(&self, problem: Problem, frame: Frame) {
-        let trace = self.modules.first().map(|&module| Stack { module, frame }.trace()).unwrap_or_default();
-        Event::Fault(Fault { launch: self.summary.launches, problem, by: Actor { thread: None, trace } }).emit();
+    /// The `__device__`, `__constant__` or `__managed__` variable that holds this address.
+    pub fn variable_at(&self, address: usize) -> Option<&'static GlobalVariable> {
+        self.modules.iter().flat_map(|module| module.variables()).find(|variable| variable.range().contains(&address))
+    }
+
+    /// Reports something that the host did, in the calls of `trace`.
+    pub fn report(&self, problem: Problem, trace: Vec<u64>, history: History) {
+        let by = Actor { thread: None, trace };
+        Event::Fault(Fault { launch: self.summary.launches, problem, by, history }).emit();
+    }
+
+    /// The same, unless these calls have had a problem of this kind already.
+    pub fn report_once(&mut self, problem: Problem, trace: Vec<u64>, history: History) {
+        let description = format!("{problem:?}");
+        let kind = description.split(' ').next().unwrap_or_default().into();
+        if self.reported.insert((trace.clone(), kind)) {
+            self.report(problem, trace, history);
+        }
     }
 
     /// Refuses a call as a real driver does, and reports the reason, which a real driver does not give.
     pub fn refuse(&self, error: Error, reason: Reason) -> Error {
-        frame::with_api_call(|frame| self.report(Problem::Refused { error: error.name().into(), reason }, frame));
+        self.refuse_with(error, reason, History::default())
+    }
+
+    pub fn refuse_with(&self, error: Error, reason: Reason, history: History) -> Error {
+        self.report(Problem::Refused { error: error.name().into(), reason }, calls::host_trace(), history);
         error
     }
 }
@@ -106,6 +208,10 @@ pub fn print(text: &[u8]) {
 /// Ends the process for a fault of the machine, which the grader reports as such.
 pub fn broken(cause: Breakage) -> ! {
     Event::Broken(cause).emit();
+    give_up()
+}
+
+pub fn give_up() -> ! {
     // SAFETY: `_exit` has no preconditions. Exit handlers are skipped as they may take the lock.
     unsafe { libc::_exit(2) }
 }

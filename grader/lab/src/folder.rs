@@ -152,7 +152,7 @@ impl ExerciseFolder {
 
     /// The whole exercise, with all of its data in memory.
     pub fn load(&self, goal: Goal) -> Result<Exercise> {
-        let Manifest { cases, stages, kernels, time_limit, require_debug_info, .. } = &self.manifest;
+        let Manifest { cases, stages, kernels, time_limit, require_debug_info, remarks_fail, .. } = &self.manifest;
         Ok(Exercise {
             goal,
             cases: cases.iter().map(|entry| self.load_case(entry)).collect::<Result<_>>()?,
@@ -160,6 +160,7 @@ impl ExerciseFolder {
             kernels: kernels.clone(),
             time_limit: *time_limit,
             require_debug_info: *require_debug_info,
+            remarks_fail: *remarks_fail,
         })
     }
 

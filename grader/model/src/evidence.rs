@@ -2,8 +2,8 @@
 //! again on another machine.
 
 use crate::{
-    Data, Note, Place, Refusal, Request, SetupFault, Stop, Turn, Unsupported,
-    protocol::{Call, Gap, Operation, Problem, Summary, Thread, Traffic},
+    Data, Located, Note, Place, Refusal, Related, Request, SetupFault, Stop, Turn, Unsupported,
+    protocol::{Call, Figures, Gap, Operation, Problem, Summary, Thread, Traffic},
 };
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -56,6 +56,9 @@ pub struct Build {
     /// Why the checkers cannot run this code.
     pub unsupported: Option<Unsupported>,
     pub notes: Vec<Note>,
+    /// Those that the source alone shows.
+    #[serde(default)]
+    pub remarks: Vec<Located>,
 }
 
 /// The device whose outputs count. Code outside the back ends asks what it can do, never which it is.
@@ -159,16 +162,31 @@ pub struct Fault {
     pub variable: Option<Declared>,
     /// For a missing kernel, the kernels that the file does have.
     pub kernels: Vec<KernelSymbol>,
+    #[serde(default)]
+    pub related: Vec<Related>,
+    #[serde(default)]
+    pub figures: Figures,
 }
 
 /// A pointer or an array as its source declares it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Declared {
     pub name: String,
     /// The bytes that one index steps over.
     pub element: usize,
     /// An array's extents, with 0 for one that is not declared. A pointer has a single 0.
     pub extents: Vec<usize>,
+    #[serde(default)]
+    pub kind: ElementKind,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum ElementKind {
+    Number,
+    Pointer,
+    /// A struct, a vector, or a type that is not known.
+    #[default]
+    Other,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -219,7 +237,7 @@ impl std::fmt::Display for Tool {
 pub struct ToolReport {
     pub tool: Tool,
     /// These have no case yet.
-    pub findings: Vec<crate::Located>,
+    pub findings: Vec<Located>,
     /// Why this tool's silence proves nothing.
     pub skip: Option<Skip>,
 }

@@ -18,6 +18,7 @@ pub struct Exercise {
     /// The seconds that one case may take.
     pub time_limit: f64,
     pub require_debug_info: bool,
+    pub remarks_fail: bool,
 }
 
 /// What the command wants to know. The goals after the first two concern the first case alone.
@@ -56,7 +57,15 @@ pub struct Case {
 impl Exercise {
     /// An exercise with no stages and no known kernels.
     pub fn of_one_case(goal: Goal, case: Case, time_limit: f64) -> Self {
-        Self { goal, cases: vec![case], stages: Vec::new(), kernels: Vec::new(), time_limit, require_debug_info: false }
+        Self {
+            goal,
+            cases: vec![case],
+            stages: Vec::new(),
+            kernels: Vec::new(),
+            time_limit,
+            require_debug_info: false,
+            remarks_fail: false,
+        }
     }
 }
 

@@ -22,7 +22,7 @@ mod verdict;
 pub use data::{Data, Tolerance};
 pub use evidence::*;
 pub use exercise::*;
-pub use finding::{Finding, Kind, Located, Place, Source};
+pub use finding::{Finding, Kind, Located, Place, Related, Source};
 pub use grader_protocol::{self as protocol, Element, Shape};
 pub use machine::*;
 pub use note::*;

@@ -11,7 +11,6 @@ pub enum Note {
     NoGpu { absence: Absence },
     GpuWithoutNvcc { gpu: String },
     GpuUnusable { gpu: String, fault: MachineFault },
-    ArchMacroInHostCode,
 
     CheckersSkipped { unsupported: Unsupported },
     CheckersLimited { case: Option<String>, gap: Gap },

@@ -114,4 +114,17 @@ pub enum RefusalCause {
     OverLimits,
     Silent,
     NeverRunsNvcc,
+    UndefinedReference,
+    LaunchConfiguration,
+
+    // nvcc refuses these, and the grader says so where there is none. The message is the name that is concerned.
+    HostFunctionOnDevice,
+    HostLibraryOnDevice,
+    DeviceFunctionOnHost,
+    CallOfKernel,
+    LaunchOfOtherFunction,
+    InitializedShared,
+    VariableLengthArray,
+    /// The message is the number of bytes.
+    TooMuchSharedMemory,
 }

@@ -17,6 +17,9 @@ pub struct Verdict {
     pub findings: Vec<Located>,
     /// The findings as the stages' rules see them, before repeats and consequences are folded away.
     pub unfolded: Vec<Located>,
+    /// What is legal but probably unmeant.
+    #[serde(default)]
+    pub remarks: Vec<Located>,
     pub cases: Vec<CaseResult>,
     pub checkers: Vec<CheckerCoverage>,
     pub traffic: Vec<CaseTraffic>,

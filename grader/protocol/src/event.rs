@@ -18,6 +18,10 @@ pub enum Event {
     Ended(Summary),
     /// The CPU device caught something.
     Fault(Fault),
+    /// A launch that is still running has shown this. It counts only if the process dies before [`Self::Settled`].
+    Suspected(Fault),
+    /// That launch has ended, and its faults follow.
+    Settled,
     /// The CPU device has got through more blocks. At most one a second, and only with a limit for blocks.
     Progress { launch: u32 },
     /// The host downloaded the byte that is followed; with the launch and the thread that wrote it, if any did.

@@ -1,6 +1,6 @@
 //! What the CPU device caught, in addresses and symbols. The grader puts it in the student's terms.
 
-use crate::{Class, Reason, RuntimeFeature};
+use crate::{Class, History, Reason, Remark, RuntimeFeature, Slip, Work};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -9,6 +9,13 @@ pub struct Fault {
     pub launch: u32,
     pub problem: Problem,
     pub by: Actor,
+    pub history: History,
+}
+
+impl Fault {
+    pub fn new(launch: u32, problem: Problem, by: Actor) -> Self {
+        Self { launch, problem, by, history: History::default() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,24 +31,50 @@ pub enum Problem {
         alignment: usize,
     },
     /// `inherited`: an earlier launch was given this memory and left it unwritten.
+    /// `partly`: some of the bytes are written, which is a mistake only in a single number.
     Uninitialized {
         touch: Touch,
         inherited: bool,
+        #[serde(default)]
+        partly: bool,
+    },
+    UnsetLocal {
+        name: String,
+        is_array: bool,
+    },
+    /// A shuffle reads a lane that takes no part in it, and the launch's results depend on what it gets.
+    AbsentLane {
+        lane: u32,
     },
     Race {
         touch: Touch,
         earlier: Actor,
         earlier_action: Action,
     },
-    /// The host touched memory that unfinished work on the device writes.
-    Unsynchronized(Action),
+    /// Two pieces of work use the same bytes, and neither waits for the other. The earlier is the first related line.
+    Unordered {
+        work: Work,
+        action: Action,
+        earlier: Work,
+        earlier_action: Action,
+    },
     /// The host dereferenced a device pointer.
     HostTouchedDevice(Action),
-    /// A copy is longer than the host allocation that it reads or writes.
+    /// A copy is longer than the host's buffer that it reads or writes. A static one has a symbol.
     HostOverrun {
         action: Action,
         size: usize,
         buffer_size: usize,
+        symbol: Option<String>,
+    },
+    /// A copy uses a local variable of the host. Only the debug information can tell whether it fits.
+    LocalCopy {
+        action: Action,
+        size: usize,
+        /// A code address in the function that has the variable.
+        site: u64,
+        /// How far below that function's frame pointer the copy starts.
+        depth: usize,
     },
     /// Two threads wait at different places.
     Divergence {
@@ -53,6 +86,14 @@ pub enum Problem {
         mask: u32,
     },
     DivisionByZero,
+    SignedOverflow {
+        expression: String,
+        target: String,
+    },
+    OversizedShift {
+        distance: i64,
+        target: String,
+    },
     CastOutOfRange {
         value: String,
         target: String,
@@ -83,12 +124,30 @@ pub enum Problem {
     Trap,
     /// Where the kernel was when the grader called time.
     Interrupted,
+    /// The same, for a kernel that showed signs of getting on.
+    StillWorking,
     /// A call that a real driver refuses too, and why.
     Refused {
         error: String,
         reason: Reason,
     },
+    Slip(Slip),
+    Remark(Remark),
     Unsupported(RuntimeFeature),
+}
+
+impl Problem {
+    /// The access that it is about.
+    pub fn touch(&self) -> Option<&Touch> {
+        match self {
+            Self::OutOfBounds(touch)
+            | Self::Misaligned { touch, .. }
+            | Self::Uninitialized { touch, .. }
+            | Self::Race { touch, .. }
+            | Self::InputModified(touch) => Some(touch),
+            _ => None,
+        }
+    }
 }
 
 /// Who did it, and where.
@@ -96,7 +155,7 @@ pub enum Problem {
 pub struct Actor {
     /// Nothing for the host.
     pub thread: Option<Thread>,
-    /// Code addresses relative to the module, innermost first. A thread's last one is in its kernel.
+    /// Code addresses, innermost first. A thread's are relative to its module, and its last one is in its kernel.
     pub trace: Vec<u64>,
 }
 
@@ -123,6 +182,9 @@ pub struct Touch {
     pub offset: i64,
     pub size: usize,
     pub buffer_size: usize,
+    /// The buffer's address, which means something only inside the device.
+    #[serde(skip)]
+    pub start: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,15 +5,19 @@
 
 mod event;
 mod fault;
+mod history;
 mod job;
 mod measure;
 mod reason;
+mod slip;
 
 pub use event::*;
 pub use fault::*;
+pub use history::*;
 pub use job::*;
 pub use measure::*;
 pub use reason::*;
+pub use slip::*;
 
 /// Names the file that events are appended to, one JSON object a line.
 pub const EVENTS_VARIABLE: &str = "GRADER_EVENTS";

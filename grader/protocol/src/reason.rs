@@ -1,5 +1,6 @@
 //! Why a call was refused, or a run could not be checked. The grader's message catalogue has the words for each.
 
+use crate::MemoryKind;
 use serde::{Deserialize, Serialize};
 
 /// Why the CPU device refuses a call that a real driver refuses too. A real driver gives only the error's name.
@@ -9,19 +10,37 @@ pub enum Reason {
     EmptyGrid { grid: [u32; 3] },
     EmptyBlock { block: [u32; 3] },
     TooManyThreads { block: [u32; 3], limit: usize },
+    BeyondLaunchBounds { block: [u32; 3], limit: usize },
+    GridAndBlockSwapped { grid: [u32; 3], block: [u32; 3] },
     BlockTooLarge { block: [u32; 3], limits: [u32; 3] },
     GridTooLarge { grid: [u32; 3], limits: [u32; 3] },
     TooMuchDynamicSharedMemory { asked: usize, limit: usize },
     SharedMemoryOptInTooLarge { limit: usize },
     EmptyAllocation,
+    HugeAllocation { bytes: usize },
+    OutOfMemory { count: usize },
+    NullResult,
     DoubleFree,
+    FreedByReset,
     NotAnAllocation,
+    HostAllocation,
+    WrongFree { memory: MemoryKind },
+    UseAfterFree { operand: Operand },
+    AddressOfPointer { operand: Operand },
+    VariableAsPointer { operand: Operand },
+    WrongDirection,
+    NoSuchDirection,
+    RowWiderThanPitch { operand: Operand, width: usize, pitch: usize },
     PastTheEnd { operand: Operand, bytes: usize, room: usize },
     NullPointer { operand: Operand },
     OutsideAllocation { operand: Operand },
     NotDeviceMemory { operand: Operand },
     NoSuchVariable { name: String },
     NotAVariable,
+    AddressOfSymbol,
+    SymbolAsString,
+    NoSuchDevice { ordinal: i32 },
+    NoSuchStream,
     EventWithoutTiming,
     EventNotRecorded,
     NoSuchEvent,
@@ -49,6 +68,8 @@ pub enum RuntimeFeature {
     /// `cudaLaunchKernel` on a kernel that is cast to `void*`.
     UntypedLaunch,
     WaitForLaterBlock,
+    /// More memory than the CPU device has, though a GPU may have it.
+    LargeMemory,
 }
 
 /// Something that a checker could not cover.

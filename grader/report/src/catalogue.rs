@@ -11,11 +11,12 @@ use std::sync::LazyLock;
 
 type Bundle = FluentBundle<FluentResource>;
 
-pub(crate) const ENGLISH: [&str; 15] = [
+pub(crate) const ENGLISH: [&str; 16] = [
     include_str!("../locales/en/words.ftl"),
     include_str!("../locales/en/report.ftl"),
     include_str!("../locales/en/checkers.ftl"),
     include_str!("../locales/en/runs.ftl"),
+    include_str!("../locales/en/hosts.ftl"),
     include_str!("../locales/en/places.ftl"),
     include_str!("../locales/en/values.ftl"),
     include_str!("../locales/en/notes.ftl"),

@@ -1,7 +1,10 @@
 //! A finding in words, as the JSON report gives it.
 
-use crate::wording::{Wording, say, wording_of};
-use grader_model::{Kind, Located, Place, finding::Measurement, printable};
+use crate::{
+    catalogue::Message,
+    wording::{Wording, say, wording_of},
+};
+use grader_model::{Kind, Located, Place, Related, finding::Measurement, printable, protocol::Relation};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -19,6 +22,8 @@ pub struct FindingReport {
     pub source: Option<String>,
     /// The other side of a race or of a divergence.
     pub other: Option<QuotedPlace>,
+    /// The host's lines that lie behind it.
+    pub related: Vec<RelatedPlace>,
     /// The usual causes.
     pub advice: Option<String>,
     /// What the cases that fail have in common.
@@ -43,6 +48,20 @@ pub struct QuotedPlace {
     pub source: Option<String>,
 }
 
+#[derive(Clone, Debug, Serialize)]
+pub struct RelatedPlace {
+    pub role: Relation,
+    #[serde(flatten)]
+    pub place: QuotedPlace,
+}
+
+impl RelatedPlace {
+    /// The words that stand before the place.
+    pub fn label(&self) -> String {
+        Message::of_variant("role", &self.role).text()
+    }
+}
+
 impl FindingReport {
     /// `text_of` gives the text of a source file, for quoting its lines.
     pub fn new(found: &Located, text_of: &dyn Fn(&str) -> Option<String>) -> Self {
@@ -52,6 +71,7 @@ impl FindingReport {
             Some(printable(line.trim()).chars().take(QUOTED_CHARACTERS).collect())
         };
         let quote = |place: Place| QuotedPlace { source: line_at(&place), file: place.file, line: place.line };
+        let related = |Related { role, place }: &Related| RelatedPlace { role: *role, place: quote(place.clone()) };
         let Wording { message, advice, detail } = wording_of(found);
         Self {
             kind: found.kind(),
@@ -61,6 +81,7 @@ impl FindingReport {
             line: found.line,
             source: found.place().as_ref().and_then(line_at),
             other: found.other.clone().map(quote),
+            related: found.related.iter().map(related).collect(),
             advice,
             clues: found.clues.iter().map(say).collect(),
             detail,

@@ -41,6 +41,8 @@ pub struct Report {
     /// The ids of all stages, in order.
     pub stages: Vec<String>,
     pub findings: Vec<FindingReport>,
+    /// What is legal but probably unmeant. These fail nothing.
+    pub remarks: Vec<FindingReport>,
     /// The findings as rules see them, before any is folded away.
     #[serde(skip)]
     pub unfolded: Vec<Located>,
@@ -127,6 +129,7 @@ impl Report {
             built_with: was_built.then(|| words::list(&build.compilers)),
             verdict: if verdict.passed() { Status::Pass } else { Status::Fail },
             findings: verdict.findings.iter().map(|found| FindingReport::new(found, text_of)).collect(),
+            remarks: verdict.remarks.iter().map(|found| FindingReport::new(found, text_of)).collect(),
             unfolded: verdict.unfolded.clone(),
             cases: verdict.cases.iter().map(CaseReport::from).collect(),
             checkers: verdict.checkers.clone(),
@@ -176,6 +179,11 @@ impl Report {
 
     pub fn case(&self, finding: &FindingReport) -> Option<&CaseReport> {
         self.cases.iter().find(|case| Some(&case.name) == finding.case.as_ref())
+    }
+
+    /// Where a stage shows, its hint is the one thing to act on.
+    pub fn shown_remarks(&self) -> &[FindingReport] {
+        if self.stage.is_some() { &[] } else { &self.remarks }
     }
 
     /// The traffic of the first finding's case, or else of the first that was counted.

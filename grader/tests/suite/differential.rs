@@ -154,7 +154,7 @@ fn a_rollback_repeats_no_printing_however_long() {
             printf("%3999d\n", values[threadIdx.x] + threadIdx.x);
             if (threadIdx.x == 299) values[299] = 1;
         }
-        int main() { int* values; cudaMalloc(&values, 1200); cudaMemset(values, 0, 1200); k<<<1, 300>>>(values); }"#;
+        int main() { int* values; cudaMalloc(&values, 1200); cudaMemset(values, 0, 1200); k<<<1, 300>>>(values); cudaFree(values); }"#;
     let lab = Lab::empty(Device::Cpu);
     lab.write("a.cu", program);
     // A JSON report keeps only the start of the output.

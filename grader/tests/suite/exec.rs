@@ -1,6 +1,7 @@
 //! `grader exec` on whole programs, as they come.
 
 use crate::{Suite, add, add_on_both, support::*};
+use serde_json::json;
 
 pub fn tests(suite: &mut Suite) {
     add_on_both!(suite; a_program_of_several_files_works_as_it_is, output_passes_through_and_findings_follow);
@@ -8,6 +9,10 @@ pub fn tests(suite: &mut Suite) {
         managed_and_registered_memory_work,
         reading_managed_memory_too_early_is_a_race,
         a_failing_exit_status_is_a_finding, a_copy_past_a_host_buffer_is_out_of_bounds, rarer_forms_of_valid_cuda_work, a_typo_is_a_compile_error_and_a_lacking_feature_is_not,
+        a_finding_shows_the_hosts_lines_and_what_the_numbers_show, advice_depends_on_the_evidence,
+        a_failed_call_comes_first_and_its_consequences_are_folded, the_hosts_slips_are_named,
+        a_remark_fails_nothing, build_errors_speak_of_the_students_code, the_runtime_refuses_what_a_gpu_refuses,
+        a_long_kernel_is_no_timeout, many_launches_can_be_counted, memory_that_only_a_gpu_has_is_no_mistake,
         an_endless_block_is_a_timeout, a_wild_volatile_read_is_out_of_bounds_even_where_its_thread_gives_way,
     );
 }
@@ -142,6 +147,131 @@ fn a_typo_is_a_compile_error_and_a_lacking_feature_is_not() {
     ] {
         exec(text).cannot_judge(feature, "no mistake of yours");
     }
+}
+
+/// `d` has `bytes` bytes, all written. The kernel is on line 1, the allocation on line 3 and the launch on line 5.
+fn launched(body: &str, bytes: &str) -> Lab {
+    let text = format!(
+        "__global__ void k(float* v, int n) {{ int i = blockIdx.x * blockDim.x + threadIdx.x; {body} }}
+        int main() {{ const int n = 1000; float* d;
+            cudaMalloc(&d, {bytes});
+            cudaMemset(d, 0, {bytes});
+            k<<<4, 256>>>(d, n);
+            cudaFree(d); }}"
+    );
+    program(Device::Cpu, &text)
+}
+
+fn a_finding_shows_the_hosts_lines_and_what_the_numbers_show() {
+    let lab = launched("if (i < n) v[i] = 1;", "n");
+    let report = lab.grader("exec a.cu --json").report().is("out-of-bounds").at("a.cu", 1);
+    let related = |role, line, source| json!({ "role": role, "file": "a.cu", "line": line, "source": source });
+    let expected = [related("allocated", 3, "cudaMalloc(&d, n);"), related("launched", 5, "k<<<4, 256>>>(d, n);")];
+    assert_eq!(report.findings()[0]["related"], json!(expected));
+    report.says("the kernel reaches 4 times the 1,000 bytes allocated on line 3");
+    lab.grader("exec a.cu").says("allocated at a.cu:3  cudaMalloc(&d, n);");
+}
+
+fn advice_depends_on_the_evidence() {
+    let causes = ["rounded up", "Multiply it by `sizeof", "is negative", "`<=`", "keeps to the sizes"];
+    for (body, bytes, cause) in [
+        ("v[i] = 1;", "4 * n", "rounded up"),
+        ("for (; i < n; i += 1024) v[i] = 1;", "n", "Multiply it by `sizeof"),
+        ("if (i < n) v[i - 48694] = 1;", "4 * n", "is negative"),
+        ("if (i <= n) v[i] = 1;", "4 * n", "`<=`"),
+        ("if (i < n) v[i] = 1;", "4 * 900", "keeps to the sizes"),
+        ("if (i < n) v[i] = 1;", "4 * 500", ""),
+        ("if (i < n) v[i * 7] = 1;", "4 * n", ""),
+    ] {
+        let finding =
+            launched(body, bytes).grader("exec a.cu --json").report().is("out-of-bounds").findings()[0].to_string();
+        assert_eq!(causes.map(|it| finding.contains(it)), causes.map(|it| it == cause), "{body}: {finding}");
+    }
+}
+
+fn a_failed_call_comes_first_and_its_consequences_are_folded() {
+    let report = launched("if (i < n) v[i] = 1;", "-n").grader("exec a.cu --json").report();
+    assert_eq!(report.is("driver-error").at("a.cu", 3).says("-1,000 as a signed number").findings().len(), 1);
+}
+
+/// The statements are on line 3.
+fn in_main(statements: &str) -> Lab {
+    let head = "__device__ int table[4]; __global__ void k(int* v) { v[threadIdx.x] = table[0]; }";
+    let start = "int main() { int h[4] = {}, *p = h, *d; cudaMalloc(&d, sizeof h);";
+    program(Device::Cpu, &format!("{head}\n{start}\n{statements}\ncudaFree(d); }}"))
+}
+
+fn the_hosts_slips_are_named() {
+    for (statements, kind, words) in [
+        ("cudaMemcpy(d, &p, 16, cudaMemcpyHostToDevice);", "out-of-bounds", "Drop the `&`"),
+        (
+            "int* m = (int*)malloc(4); for (int i = 0; i < 4000; i++) m[i] = i;",
+            "out-of-bounds",
+            "byte 4 of a buffer that has 4",
+        ),
+        ("int* m; cudaMallocHost(&m, 16); m[4] = 1; cudaFreeHost(m);", "out-of-bounds", "byte 16 of a buffer"),
+        ("int* m; cudaMallocHost(&m, 16); cudaFreeHost(m); *p = *m;", "out-of-bounds", "has been freed"),
+        ("cudaMalloc((int**)d, 16);", "crash", "writes device memory directly"),
+        ("int* m = 0; cudaMalloc((void**)m, 16);", "driver-error", "`cudaMalloc(&d, bytes)`"),
+        ("table[0] = 1;", "host-misuse", "cudaMemcpyToSymbol"),
+        ("cudaMemcpy(table, h, 16, cudaMemcpyHostToDevice);", "driver-error", "cudaMemcpyToSymbol"),
+        ("cudaFree(malloc(16));", "driver-error", "from `malloc` or `new`"),
+        ("puts((char*)(size_t)*h);", "crash", "segmentation fault"),
+    ] {
+        let report = in_main(statements).grader("exec a.cu --json").report().is(kind).at("a.cu", 3).says(words);
+        assert_eq!(report.findings().len(), 1, "{:#}", report.0["findings"]);
+    }
+}
+
+fn the_runtime_refuses_what_a_gpu_refuses() {
+    let lab = in_main(
+        r#"void* arguments[] = {&d}; cudaStream_t s; cudaStreamCreate(&s); cudaStreamDestroy(s); k<<<0, 1>>>(d);
+        printf("%d ", cudaLaunchKernel(k, 1, 4, arguments)); printf("%d ", cudaFreeHost(d)); printf("%d ", cudaStreamSynchronize(s));
+        printf("%d", cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, 1 << 20));"#,
+    );
+    assert_eq!(lab.grader("exec a.cu").exits(1).stdout, "0 1 400 1");
+}
+
+fn a_remark_fails_nothing() {
+    let lab = in_main("cudaMemcpy(h, d, sizeof h, cudaMemcpyDeviceToHost);");
+    let report = lab.grader("exec a.cu --json").report().is("pass");
+    assert_eq!(
+        (&report.0["remarks"][0]["line"], &report.0["remarks"][0]["related"][0]["line"]),
+        (&json!(3), &json!(2))
+    );
+    lab.grader("exec a.cu")
+        .exits(0)
+        .says("One remark")
+        .says("nothing has written 16 of them")
+        .says("not compared with anything");
+}
+
+fn build_errors_speak_of_the_students_code() {
+    for launch in ["k<<<1, 4>>>(d, 4);", "k<<<1, 4>>>(1.5);", "k<<<1>>>(d);", "k<<<1, 4, 0, d>>>(d);"] {
+        let ran = in_main(launch).grader("exec a.cu").exits(1).says("a.cu:3  k<<<");
+        ran.never_says("launch.h").never_says("__grader").never_says("lambda");
+    }
+    in_main("int absent(); absent();").grader("exec a.cu").exits(1).says("undefined reference").says("`-l`");
+}
+
+fn memory_that_only_a_gpu_has_is_no_mistake() {
+    in_main("cudaMalloc(&p, 20ull << 30); k<<<1, 1>>>(p);")
+        .grader("exec a.cu")
+        .cannot_judge("more than 4 GiB", "no mistake of yours");
+}
+
+fn many_launches_can_be_counted() {
+    let lab = program(Device::Cpu, &read(fixture("programs/many-launches-counted.cu")));
+    assert_eq!(
+        lab.grader("exec a.cu --counts --json").report().is("pass").0["counts"][0]["lines"][0]["requests"],
+        40_000
+    );
+}
+
+fn a_long_kernel_is_no_timeout() {
+    let text = "__global__ void k(float x) { for (long i = 0; i < 1L << 40; i++) x = 1 - x; }
+        int main() { k<<<1, 1>>>(0); cudaDeviceSynchronize(); }";
+    program(Device::Cpu, text).grader("exec a.cu --time-limit 3").cannot_judge("a.cu:1", "--time-limit");
 }
 
 fn an_endless_block_is_a_timeout() {

@@ -27,6 +27,9 @@ pub fn tests(suite: &mut Suite) {
         other_parameters_are_a_wrong_signature,
         adding_to_fresh_memory_is_caught,
         an_unset_local_is_named,
+        an_overrun_shows_the_rust_hosts_lines,
+        a_rust_host_whose_streams_race_is_told_so,
+        a_remark_fails_only_an_exercise_that_asks_for_it,
         host_code_in_the_kernel_file_does_no_harm,
         inline_ptx_is_not_blamed_on_the_student,
     );
@@ -78,6 +81,38 @@ fn an_unset_local_is_named(device: Device) {
     let lab = Lab::solved(device);
     lab.edit(KERNEL, "int count = 0;", "int count;");
     lab.check().is("uninitialized-read").says("`count`");
+    let lab = Lab::solved(device);
+    lab.edit(KERNEL, "sum[CHANNELS] = {0, 0, 0};", "sum[CHANNELS];");
+    lab.check().is("uninitialized-read").at("kernel.cu", lab.line_of(KERNEL, "sum[c] +=")).says("`sum`");
+}
+
+fn an_overrun_shows_the_rust_hosts_lines(device: Device) {
+    let lab = Lab::solved(device);
+    let allocation = lab.edit(HOST, "<u8>(image.bytes.len())", "<u8>(image.bytes.len() / 3)");
+    let report =
+        lab.check().is("out-of-bounds").says("3 times the").says(&format!("allocated at host.rs:{allocation}"));
+    let related = &report.findings()[0]["related"];
+    assert_eq!([&related[0]["role"], &related[1]["role"]], ["allocated", "launched"]);
+    assert_eq!([&related[0]["line"], &related[1]["line"]], [allocation, lab.line_of(HOST, ".launch(")]);
+}
+
+fn a_rust_host_whose_streams_race_is_told_so(device: Device) {
+    let lab = Lab::solved(device);
+    lab.edit(HOST, "stream.synchronize()?;", "");
+    lab.edit(HOST, "let stream = context.default_stream();", "let stream = context.new_stream()?;");
+    let download = lab.edit(HOST, "stream.clone_dtoh", "context.default_stream().clone_dtoh");
+    // cudarc orders the work of two streams with events, unless it is told not to.
+    lab.check().is("pass");
+    lab.edit(HOST, "let stream =", "unsafe { context.disable_event_tracking() }; let stream =");
+    lab.check().is("race").at("host.rs", download).says("may still be writing");
+}
+
+fn a_remark_fails_only_an_exercise_that_asks_for_it(device: Device) {
+    let lab = Lab::solved(device);
+    let line = lab.edit(KERNEL, "int count = 0;", r#"int count = 0; if (size < 0) printf("%d", 0.5);"#);
+    assert_eq!(lab.check().is("pass").0["remarks"][0]["line"], line);
+    lab.edit(MANIFEST, "require_debug_info", "remarks_fail = true\nrequire_debug_info");
+    lab.check().is("host-misuse").at("kernel.cu", line).says("`printf` does not fit");
 }
 
 fn host_code_in_the_kernel_file_does_no_harm(device: Device) {

@@ -23,6 +23,7 @@ mod measuring;
 mod mistakes;
 mod page;
 mod probes;
+mod programs;
 mod pty;
 mod released;
 mod shortcuts;
@@ -129,6 +130,7 @@ fn main() -> std::process::ExitCode {
         terminal::tests,
         page::tests,
         probes::tests,
+        programs::tests,
         toolkit::tests,
         released::tests,
     ] {

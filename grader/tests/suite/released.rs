@@ -30,7 +30,9 @@ fn a_graded_class_keeps_its_marks() {
     let lab = format_1();
     lab.grader("export junit graded").exits(0).says("student-b · scale").says("26% of the elements");
     let stored = || {
-        let report: Value = serde_json::from_str(&lab.read("graded/students/student-b/scale.json")).unwrap();
+        let mut report: Value = serde_json::from_str(&lab.read("graded/students/student-b/scale.json")).unwrap();
+        // A later version may add fields.
+        report["findings"][0].as_object_mut().unwrap().remove("related");
         (lab.read("graded/grades.csv"), lab.read("graded/grades.json"), report["findings"].clone())
     };
     let before = stored();

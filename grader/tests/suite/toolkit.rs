@@ -33,8 +33,7 @@ pub fn tests(suite: &mut Suite) {
 
 fn nvcc_refuses_what_only_it_can_see() {
     let lab = Lab::solved(Device::Cpu);
-    lab.edit(KERNEL, "constexpr int", "int on_the_host(int x) { return x; } constexpr int");
-    let line = lab.edit(KERNEL, "/ count", "/ on_the_host(count)");
+    let line = lab.edit(KERNEL, "int count = 0;", "int count = 0; try {} catch (...) {}");
     lab.check().is("pass");
     let lab = lab.with("GRADER_NVCC", "nvcc");
     lab.grader("check tp0 --json --device cpu").report().is("compile-error").at("kernel.cu", line).says("nvcc");

@@ -7,6 +7,7 @@ use crate::{
         Options,
         cpu::{self, Flavour},
         make,
+        review::Review,
     },
     cache::Entry,
     host,
@@ -47,6 +48,7 @@ impl Artifacts {
             has_debug_info: false,
             refusals: Vec::new(),
             unsupported: None,
+            remarks: Vec::new(),
             notes: machine.notes.clone(),
         };
         let (options, first_stop) = (Options::default(), OnceLock::new());
@@ -89,7 +91,7 @@ impl Artifacts {
                 (by_nvcc.map(joined).transpose(), for_cpu, joined(host))
             });
             let (by_nvcc, host) = (self.excuse_nvcc(by_nvcc)?, host?);
-            self.reconcile(by_nvcc, for_cpu?);
+            self.reconcile(by_nvcc, for_cpu?)?;
             self.host = self.accept(host);
             self.name_compilers(machine, &options.summary());
             self.build.has_debug_info = options.has("--device-debug");
@@ -123,9 +125,6 @@ impl Artifacts {
 
     fn add_program(&mut self, machine: &Machine, program: &Program) -> Result<()> {
         let (options, openmp) = (&program.options, program.uses_openmp()?);
-        if machine.gpu.is_none() && program.may_test_architecture_in_host_code() {
-            self.build.notes.push(Note::ArchMacroInHostCode);
-        }
         // It is built in the cache, as programs may not be allowed to run from the folder for temporary files.
         let scratch = machine.cache.scratch()?;
         files::write(&scratch.join("input"), "")?;
@@ -139,7 +138,7 @@ impl Artifacts {
             (by_nvcc.map(joined).transpose(), for_cpu)
         });
         let by_nvcc = self.excuse_nvcc(by_nvcc)?.map(|built| built.map(|()| native.into()));
-        self.reconcile(by_nvcc, for_cpu?.map(|()| emulated.into()));
+        self.reconcile(by_nvcc, for_cpu?.map(|()| emulated.into()))?;
         self.name_compilers(machine, " -g -G");
         (self.build.has_debug_info, self.options, self.scratch) = (true, options.clone(), Some(scratch));
         Ok(())
@@ -163,14 +162,19 @@ impl Artifacts {
     }
 
     /// Where nvcc ran, it alone decides whether the code is legal.
-    fn reconcile(&mut self, by_nvcc: Option<Compiled>, for_cpu: Compiled) {
-        let Some(for_gpu) = self.accept(by_nvcc.transpose()) else { return };
+    fn reconcile(&mut self, by_nvcc: Option<Compiled>, for_cpu: Compiled) -> Result<()> {
+        let Some(for_gpu) = self.accept(by_nvcc.transpose()) else { return Ok(()) };
         match for_cpu {
-            Ok(for_cpu) => self.for_cpu = Some(for_cpu),
+            Ok(for_cpu) => {
+                let Review { objection, remarks } = Review::beside(&for_cpu)?;
+                self.build.refusals.extend(objection.filter(|_| for_gpu.is_none()));
+                (self.for_cpu, self.build.remarks) = (Some(for_cpu), remarks);
+            }
             Err(refusal) if for_gpu.is_none() && refusal.unsupported.is_none() => self.build.refusals.push(refusal),
             Err(refusal) => self.build.unsupported = Some(unsupported(refusal)),
         }
         self.for_gpu = for_gpu;
+        Ok(())
     }
 
     fn name_compilers(&mut self, machine: &Machine, flags: &str) {

@@ -59,8 +59,7 @@ impl CpuDevice<'_> {
         let resolver = Resolver {
             // The lines of optimised code would mislead.
             module: kernel.as_deref().filter(|_| mode != Mode::Timed),
-            // A host's debug information is slow to read, and only its rules need the lines of its calls.
-            host: (matches!(mode, Mode::Measured { .. }) && has_rules).then_some(host),
+            host: Some(host).filter(|_| mode == Mode::Judged || matches!(mode, Mode::Measured { .. }) && has_rules),
             sources: self.0.sources(),
         };
         let run = |turns: &[Turn]| {

@@ -44,10 +44,6 @@ impl Program<'_> {
         Ok(is_asked_for || self.texts().any(|text| text.contains("omp.h") || text.contains("#pragma omp")))
     }
 
-    pub(super) fn may_test_architecture_in_host_code(&self) -> bool {
-        self.texts().any(|text| text.contains("__CUDA_ARCH__") && text.contains("__host__"))
-    }
-
     pub(super) fn run(&self, work: Work, session: Session, mode: Mode) -> Result<BatchResults> {
         let is_rerun = mode == Mode::Program { rerun: true };
         let share = if is_rerun && !session.on_gpu { CHECKING_SHARE } else { 1.0 };

@@ -4,8 +4,10 @@ use super::{
     Built, Options, accepted,
     copy::{Copied, read_outside},
     messages, prelude,
+    review::{Review, Reviewed},
     support::{RUNNING_LIBRARY, Support},
-    translate, unsupported,
+    translate::{self, Outline, Purpose},
+    unsupported,
 };
 use crate::cache::{Cache, Entry, Key};
 use anyhow::Result;
@@ -32,7 +34,7 @@ pub(super) const CUDA_MACROS: [&str; 6] = [
 pub(super) const STANDARD: &str = "-std=gnu++17";
 /// The C functions that `cuda/hooks.cpp` stands in for.
 const WRAPPED: &str = "memcpy memmove memset sincos sincosf modf modff frexp frexpf malloc _Znwm _Znam \
-    free realloc _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm printf clock __assert_fail";
+    calloc free realloc _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm printf fread fwrite clock __assert_fail";
 const BUILT_IN_VARIABLES: [&str; 4] = ["threadIdx", "blockIdx", "blockDim", "gridDim"];
 
 /// What a build is for.
@@ -58,7 +60,7 @@ struct Compilation<'a> {
     whole_program: bool,
 }
 
-/// The kernel as a library for the CPU device.
+/// The kernel as a library for the CPU device. Its [`Review`] lies beside it.
 pub fn kernel(
     cache: &Cache,
     support: &Support,
@@ -75,7 +77,8 @@ pub fn kernel(
     let folder = cache.entry_with_includes(&key.with_files(sources.cuda()), &sources.origin, |folder| {
         let copy = Copied::of(sources)?;
         let build = Compilation::new(support, options, &copy, false)?;
-        let object = accepted!(build.cuda(0, KERNEL, flavour)?);
+        let (object, review) = accepted!(build.cuda(0, KERNEL, flavour)?);
+        review.save_beside(&folder.join("kernel.so"))?;
         accepted!(build.link(&[object], &folder.join("kernel.so"))?);
         Ok(Ok(read_outside(sources, &files::read_text(&build.scratch.join("includes.d"))?)))
     })?;
@@ -86,7 +89,7 @@ pub fn kernel(
 pub fn unset_local(support: &Support, sources: &Sources, options: &Options) -> Result<Option<UnsetLocal>> {
     let copy = Copied::of(sources)?;
     let build = Compilation::new(support, options, &copy, false)?;
-    let Ok(translated) = build.translate(0, KERNEL, None)? else { return Ok(None) };
+    let Ok((translated, _)) = build.translate(0, KERNEL, false, None)? else { return Ok(None) };
     let mut command = support.cxx.compile(&copy);
     command.args(&build.common).args(support.cxx.unset_local_warnings()).arg(translated).args(["-o", "/dev/null"]);
     let printed = process::tool(&mut command)?.stderr;
@@ -98,7 +101,7 @@ pub fn unset_local(support: &Support, sources: &Sources, options: &Options) -> R
     }))
 }
 
-/// A whole program, built from the files where they are.
+/// A whole program, built from the files where they are. Its [`Review`] lies beside it.
 pub fn program(support: &Support, options: &Options, openmp: bool, flavour: Flavour, output: &Path) -> Built<()> {
     if let Some(library) = options.list("--library").find(|name| unsupported::is_toolkit_library(name)) {
         return Ok(Err(Refusal { unsupported: Some(Feature::Library { name: library.into() }), ..Refusal::default() }));
@@ -106,16 +109,19 @@ pub fn program(support: &Support, options: &Options, openmp: bool, flavour: Flav
     let here = std::env::current_dir()?;
     let mut build = Compilation::new(support, options, &here, true)?;
     build.common.extend(openmp.then(|| "-fopenmp".into()));
-    let mut objects = Vec::new();
+    let (mut objects, mut review) = (Vec::new(), Review::default());
     for (index, input) in options.inputs.iter().enumerate() {
         objects.push(match super::options::is_source(input) {
             true if input.ends_with(".cu") || options.values("--x").any(|language| language == "cu") => {
-                accepted!(build.cuda(index, input, flavour)?)
+                let (object, of_file) = accepted!(build.cuda(index, input, flavour)?);
+                review.extend(of_file);
+                object
             }
             true => accepted!(build.plain(index, input)?),
             false => input.into(),
         });
     }
+    review.save_beside(output)?;
     build.link(&objects, output)
 }
 
@@ -126,9 +132,13 @@ impl<'a> Compilation<'a> {
     }
 
     fn run(&self, command: &mut Command) -> Built<()> {
+        Ok(self.warnings_of(command)?.map(drop))
+    }
+
+    fn warnings_of(&self, command: &mut Command) -> Built<String> {
         let finished = process::tool(command.current_dir(self.folder))?;
         if finished.succeeded() {
-            return Ok(Ok(()));
+            return Ok(Ok(finished.stderr));
         }
         let refusal = messages::refusal(self.support.cxx.tool(), &finished)?;
         Ok(Err(Refusal { unsupported: unsupported::feature(&refusal), ..refusal }))
@@ -139,10 +149,9 @@ impl<'a> Compilation<'a> {
         command.args(options.for_preprocessor()).arg("-isystem").arg(self.support.folder.join("include"));
     }
 
-    fn translate(&self, index: usize, input: &str, prelude: Option<&Path>) -> Built<PathBuf> {
-        let file = self.scratch.join(format!("{index}.ii"));
+    fn preprocess(&self, input: &str, prelude: Option<&Path>, flags: &[&str], file: &Path) -> Built<Vec<u8>> {
         let mut command = self.support.cxx.preprocess();
-        command.args(&self.common).args(CUDA_MACROS);
+        command.args(&self.common).args(CUDA_MACROS).args(flags);
         match prelude {
             Some(folder) => prelude::include(&self.support.cxx, folder, &mut command),
             None => command.arg("-include").arg(self.support.folder.join("include/cuda_runtime.h")),
@@ -151,14 +160,34 @@ impl<'a> Compilation<'a> {
         if !self.whole_program {
             command.args(["-I../origin", "-MMD", "-MF"]).arg(self.scratch.join("includes.d"));
         }
-        accepted!(self.run(command.args(["-x", "c++", input, "-o"]).arg(&file))?);
-        let translated =
-            accepted!(translate::translate(&files::read(&file)?, !self.whole_program).map_err(|refusal| *refusal));
-        std::fs::write(&file, translated)?;
-        Ok(Ok(file))
+        accepted!(self.run(command.args(["-x", "c++", input, "-o"]).arg(file))?);
+        Ok(Ok(files::read(file)?))
     }
 
-    fn cuda(&self, index: usize, input: &str, flavour: Flavour) -> Built<PathBuf> {
+    fn translate(
+        &self,
+        index: usize,
+        input: &str,
+        is_checked: bool,
+        prelude: Option<&Path>,
+    ) -> Built<(PathBuf, Outline)> {
+        let file = self.scratch.join(format!("{index}.ii"));
+        let mut source = accepted!(self.preprocess(input, prelude, &[], &file)?);
+        let tests_architecture =
+            |name: &str| files::read_text(&self.folder.join(name)).is_ok_and(|text| text.contains("__CUDA_ARCH__"));
+        if self.whole_program
+            && translate::own_files(&source).iter().any(|name| tests_architecture(name))
+            && let Ok(for_host) = self.preprocess(input, None, &["-U__CUDA_ARCH__"], &file)?
+        {
+            source = translate::with_host_branches(&source, &for_host);
+        }
+        let purpose = Purpose { whole_program: self.whole_program, is_checked };
+        let (translated, outline) = accepted!(translate::translate(&source, purpose).map_err(|refusal| *refusal));
+        std::fs::write(&file, translated)?;
+        Ok(Ok((file, outline)))
+    }
+
+    fn cuda(&self, index: usize, input: &str, flavour: Flavour) -> Built<(PathBuf, Review)> {
         let is_usual =
             flavour == Flavour::Checked && self.common == [STANDARD] && self.options.for_preprocessor().is_empty();
         // The precompiled headers only save time, so no failure counts until it repeats without them.
@@ -172,29 +201,40 @@ impl<'a> Compilation<'a> {
         self.compile(index, input, flavour, None)
     }
 
-    fn compile(&self, index: usize, input: &str, flavour: Flavour, prelude: Option<&Path>) -> Built<PathBuf> {
-        let translated = accepted!(self.translate(index, input, prelude)?);
+    fn compile(&self, index: usize, input: &str, flavour: Flavour, prelude: Option<&Path>) -> Built<(PathBuf, Review)> {
+        let is_checked = matches!(flavour, Flavour::Checked | Flavour::Counted);
+        let (translated, outline) = accepted!(self.translate(index, input, is_checked, prelude)?);
         let (cxx, object) = (&self.support.cxx, translated.with_extension("o"));
         let compile = |input: &Path, flags: &[&str], output: &Path| {
             let mut command = cxx.compile(self.folder);
-            command.args(&self.common).arg("-w").args(cxx.flags(flavour));
-            self.run(command.args(flags).arg(input).arg("-o").arg(output))
+            command.args(&self.common).args(["-Wformat", "-Wvla"]).args(cxx.flags(flavour));
+            self.warnings_of(command.args(flags).arg(input).arg("-o").arg(output))
         };
-        let mut input = translated;
-        if cxx.clang && flavour != Flavour::Optimised {
-            let code = input.with_extension("ll");
-            accepted!(compile(&input, &["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"], &code)?);
+        let warnings = if cxx.clang && flavour != Flavour::Optimised {
+            let code = translated.with_extension("ll");
+            let warnings =
+                accepted!(compile(&translated, &["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"], &code)?);
             std::fs::write(&code, translate::copies::check_alignment(&files::read_text(&code)?))?;
-            input = code;
-        }
-        Ok(compile(&input, &[], &object)?.map(|()| object))
+            accepted!(compile(&code, &["-w"], &object)?);
+            warnings
+        } else {
+            accepted!(compile(&translated, if cxx.clang { &[] } else { &["-fcallgraph-info"] }, &object)?)
+        };
+        let review = Review::of(&Reviewed {
+            outline: &outline,
+            warnings: &warnings,
+            call_graph: &files::read_text(&object.with_extension("ci")).unwrap_or_default(),
+            object: &files::read(&object)?,
+            relaxes_constexpr: self.options.has("--expt-relaxed-constexpr"),
+        });
+        Ok(Ok((object, review)))
     }
 
     /// A C or C++ file holds host code only, so it runs unchecked.
     fn plain(&self, index: usize, input: &str) -> Built<PathBuf> {
         let object = self.scratch.join(format!("{index}.o"));
         let mut command = self.support.cxx.compile(self.folder);
-        command.args(["-w", "-O1", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls"]);
+        command.args(["-w", "-O1", "-fwrapv", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls"]);
         if input.ends_with(".c") {
             command.args(["-x", "c"]).args(&self.common[1..]);
         } else {
@@ -216,8 +256,10 @@ impl<'a> Compilation<'a> {
 
     fn linker(&self, objects: &[PathBuf], output: &Path) -> Command {
         let mut command = self.support.cxx.command();
-        command.args(&self.common).args(objects).arg("-o").arg(output);
-        let parts = ["builtins.o", "hooks.o", "intrinsics.o", "runtime.o", "cpu/libcuda.so", RUNNING_LIBRARY];
+        // `cuda/builtins.cpp` says why it comes first.
+        command.args(&self.common).arg(self.support.folder.join("builtins.o")).arg("-Wl,-u,__grader_first_in_tbss");
+        command.args(objects).arg("-o").arg(output);
+        let parts = ["hooks.o", "intrinsics.o", "runtime.o", "cpu/libcuda.so", RUNNING_LIBRARY];
         command.args(
             parts.iter().chain(self.whole_program.then_some(&"program.o")).map(|part| self.support.folder.join(part)),
         );

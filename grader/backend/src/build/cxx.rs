@@ -12,16 +12,18 @@ use std::{
 
 /// Every access calls a hook, and the code does what its source says, line by line.
 const CHECKED: &str = "-O0 -fno-omit-frame-pointer -fno-stack-protector -fno-builtin -fno-elide-constructors -ffp-contract=off \
-    -ftls-model=local-dynamic -fsanitize=thread,integer-divide-by-zero,float-cast-overflow";
+    -ftls-model=local-dynamic -fsanitize=thread,integer-divide-by-zero,float-cast-overflow,signed-integer-overflow,shift-exponent";
+/// A function's variables then lie above the stack pointer, where the device looks for signs of progress.
+const NO_RED_ZONE: &str = if cfg!(target_arch = "x86_64") { "-mno-red-zone" } else { "" };
 const ALWAYS_GCC: &str = "-fno-extern-tls-init -fno-gnu-unique";
-const CHECKED_GCC: &str = "-fsanitize=bounds-strict -fstack-clash-protection \
+const CHECKED_GCC: &str = "-fsanitize=bounds-strict -fstack-clash-protection -fstack-reuse=none \
     --param=tsan-instrument-func-entry-exit=0 --param=tsan-distinguish-volatile=1";
 const CHECKED_CLANG: &str = "-fsanitize=array-bounds -fstandalone-debug -mllvm -tsan-instrument-read-before-write \
     -mllvm -tsan-instrument-func-entry-exit=0 -mllvm -tsan-distinguish-volatile";
-const OPTIMISED: &str = "-O2 -fno-omit-frame-pointer -ftls-model=local-dynamic";
+const OPTIMISED: &str = "-O2 -fwrapv -fno-omit-frame-pointer -ftls-model=local-dynamic";
 /// As nvcc does, these let narrowing in braces and type punning pass.
 const ALWAYS: &str =
-    "-g -gdwarf-4 -fPIC -fvisibility=hidden -ffunction-sections -fno-strict-aliasing -fwrapv -Wno-narrowing";
+    "-g -gdwarf-4 -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections -fno-strict-aliasing -Wno-narrowing";
 
 pub struct Cxx {
     pub path: PathBuf,
@@ -121,10 +123,10 @@ impl Cxx {
             false => (CHECKED_GCC, "-fsanitize-coverage=trace-pc -fno-sanitize=bounds-strict", ALWAYS_GCC),
         };
         let (groups, locals) = match flavour {
-            Flavour::Optimised => ([OPTIMISED, always, "", ""], &[][..]),
+            Flavour::Optimised => ([OPTIMISED, always, "", "", ""], &[][..]),
             // The check of a direct index evaluates it twice, and the hooks see most overruns without it.
-            Flavour::Counted => ([CHECKED, always, checks, coverage], self.fill_locals(false)),
-            _ => ([CHECKED, always, checks, ""], self.fill_locals(flavour == Flavour::ZeroedLocals)),
+            Flavour::Counted => ([CHECKED, NO_RED_ZONE, always, checks, coverage], self.fill_locals(false)),
+            _ => ([CHECKED, NO_RED_ZONE, always, checks, ""], self.fill_locals(flavour == Flavour::ZeroedLocals)),
         };
         groups.into_iter().flat_map(str::split_whitespace).chain(locals.iter().copied()).collect()
     }

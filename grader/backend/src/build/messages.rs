@@ -49,15 +49,30 @@ pub fn refusal(tool: &str, finished: &Finished) -> Result<Refusal> {
     if !matches!(finished.end, End::Exited(_) | End::Signalled(_)) {
         (refusal.cause, refusal.message) = (RefusalCause::OverLimits, String::new());
     }
-    let lines = printed.lines().filter(|line| !line.starts_with("make: *** [")).take(LOG_LINES);
+    if refusal.message.starts_with("undefined reference to") {
+        refusal.cause = RefusalCause::UndefinedReference;
+    } else if refusal.message.contains("__grader::Launch") {
+        refusal.cause = RefusalCause::LaunchConfiguration;
+    }
+    let lines = printed.lines().filter(|line| concerns_the_student(line)).take(LOG_LINES);
     let log = lines.map(|line| shortened(line) + "\n").collect();
     Ok(Refusal { tool: tool.into(), log, ..refusal })
+}
+
+/// A launch becomes templates in the grader's own header, and the compiler's way through those helps nobody.
+fn concerns_the_student(line: &str) -> bool {
+    let is_ours = line.contains("__grader") || line.contains("/include/grader/") || line.contains("In lambda function");
+    let is_ours = is_ours || line.contains("In instantiation of") && line.contains("<lambda(auto");
+    let is_aside =
+        line.starts_with("make: *** [") || line.contains(": warning: ") || line.ends_with("required from here");
+    let is_a_way_in = line.starts_with("In file included from ") || line.trim_start().starts_with("from ");
+    !(is_aside || is_ours || is_a_way_in && (line.contains("/support/") || line.contains("<command-line>")))
 }
 
 /// The first line of a tool that could not do its work, for a [`MachineFault`].
 pub fn complaint(refusal: Refusal) -> String {
     match refusal.cause {
-        RefusalCause::Diagnostic => refusal.message,
+        RefusalCause::Diagnostic | RefusalCause::UndefinedReference => refusal.message,
         _ => refusal.log.lines().next().unwrap_or_default().into(),
     }
 }

@@ -8,6 +8,7 @@ pub(crate) mod messages;
 mod nvcc;
 pub mod options;
 pub(crate) mod prelude;
+pub(crate) mod review;
 pub(crate) mod support;
 mod translate;
 mod unsupported;

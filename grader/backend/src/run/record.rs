@@ -21,6 +21,8 @@ pub struct Record {
     pub summary: Option<Summary>,
     pub broken: Option<Breakage>,
     pub faults: Vec<Fault>,
+    /// How many of the last faults are only suspected.
+    suspects: usize,
     pub gaps: Vec<Gap>,
     /// The launch and the thread that wrote the byte that was followed.
     pub writer: Option<(u32, Actor)>,
@@ -70,9 +72,14 @@ impl Record {
                     self.faults.push(fault);
                 }
             }
+            Event::Suspected(fault) if self.faults.len() < MOST_KEPT => {
+                self.faults.push(fault);
+                self.suspects += 1;
+            }
+            Event::Settled => self.faults.truncate(self.faults.len() - std::mem::take(&mut self.suspects)),
             Event::Limited(gap) if self.gaps.len() < MOST_KEPT => self.gaps.push(gap),
             Event::Called { call, trace } if self.calls.len() < MOST_KEPT => self.calls.push((call, trace)),
-            Event::Limited(_) | Event::Called { .. } => {}
+            Event::Suspected(_) | Event::Limited(_) | Event::Called { .. } => {}
             Event::Downloaded(writer) => self.writer = writer,
             Event::Counted(counts) => {
                 for count in counts {

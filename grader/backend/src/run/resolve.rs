@@ -6,7 +6,7 @@ use super::{
 };
 use anyhow::Result;
 use grader_model::{
-    Declared, Fault, KernelSymbol, Place, Run, Sources, TrafficLine, Writer,
+    Declared, Fault, KernelSymbol, Place, Related, Run, Sources, TrafficLine, Writer,
     protocol::{self, Buffer, Problem, Touch, Traffic},
 };
 use grader_sys::{files, pattern};
@@ -16,7 +16,7 @@ use std::{collections::BTreeMap, path::Path};
 pub struct Resolver<'a> {
     /// The file whose code the CPU device ran. Without one, nothing gets a place.
     pub module: Option<&'a Path>,
-    /// The host, if its calls are to get places.
+    /// An exercise's host, if its calls are to get places. A whole program is its own host.
     pub host: Option<&'a Path>,
     /// A whole program has no snapshot, and its files are read where they are.
     pub sources: Option<&'a Sources>,
@@ -28,7 +28,10 @@ impl Resolver<'_> {
         let has_addresses =
             |record: &Record| !record.faults.is_empty() || !record.traffic.is_empty() || record.writer.is_some();
         let module = self.module.filter(|_| records.iter().any(has_addresses)).map(files::read).transpose()?;
-        let host = self.host.map(files::read).transpose()?;
+        // A host's debug information is slow to read.
+        let has_host_lines = |fault: &protocol::Fault| is_in_host(fault) || !fault.history.related.is_empty();
+        let has_calls = |record: &Record| !record.calls.is_empty() || record.faults.iter().any(has_host_lines);
+        let host = self.host.filter(|_| records.iter().any(has_calls)).map(files::read).transpose()?;
         let in_module = module.as_deref().and_then(Symbols::read);
         let in_host = host.as_deref().and_then(Symbols::read);
         Ok(records.iter().map(|record| self.run(record, in_module.as_ref(), in_host.as_ref())).collect())
@@ -36,12 +39,15 @@ impl Resolver<'_> {
 
     fn run(&self, record: &Record, module: Option<&Symbols>, host: Option<&Symbols>) -> Run {
         let is_own = |place: &Place| self.sources.is_some_and(|sources| sources.get(&place.file).is_some());
-        let place_call = |trace: &[u64]| host?.places(trace).find(is_own);
+        let place_call = |trace: &[u64]| match self.sources {
+            Some(_) => host?.places(trace).find(is_own),
+            None => module?.place(trace),
+        };
         let writer = record.writer.as_ref().and_then(|(launch, by)| {
             Some(Writer { launch: *launch, thread: by.thread?, place: module.and_then(|it| it.place(&by.trace)) })
         });
         Run {
-            faults: record.faults.iter().map(|fault| self.fault(fault, module)).collect(),
+            faults: record.faults.iter().filter_map(|fault| self.fault(fault, module, &place_call)).collect(),
             summary: record.summary,
             gaps: record.gaps.clone(),
             seconds: record.seconds,
@@ -53,20 +59,31 @@ impl Resolver<'_> {
         }
     }
 
-    fn fault(&self, protocol::Fault { launch, problem, by }: &protocol::Fault, symbols: Option<&Symbols>) -> Fault {
+    /// Nothing, for a copy that turns out to fit its local variable.
+    fn fault(
+        &self,
+        fault: &protocol::Fault,
+        symbols: Option<&Symbols>,
+        place_call: &dyn Fn(&[u64]) -> Option<Place>,
+    ) -> Option<Fault> {
+        let protocol::Fault { launch, problem, by, history } = fault;
         let place_of = |trace: &[u64]| symbols?.place(trace);
-        let place = place_of(&by.trace);
+        let place = if is_in_host(fault) { place_call(&by.trace) } else { place_of(&by.trace) };
+        let mut reported = problem.clone();
         let variable = match problem {
-            Problem::OutOfBounds(touch)
-            | Problem::Misaligned { touch, .. }
-            | Problem::Uninitialized { touch, .. }
-            | Problem::Race { touch, .. }
-            | Problem::InputModified(touch) => variable(touch, &by.trace, symbols),
             Problem::BadIndex { array_type, .. } => {
                 let line = place.as_ref().and_then(|place| self.line(place)).unwrap_or_default();
                 indexed_array(array_type, &line, |name| symbols?.variable(&by.trace, name))
             }
-            _ => None,
+            Problem::HostOverrun { symbol: Some(symbol), .. } => symbols?.variable(&by.trace, &plain_name(symbol)),
+            &Problem::LocalCopy { action, size, site, depth } => {
+                let (local, room) = symbols.and_then(|symbols| symbols.local_at(site, depth)).unzip();
+                let buffer_size = Some(room.unwrap_or(depth)).filter(|&room| room < size)?;
+                reported = Problem::HostOverrun { action, size, buffer_size, symbol: None };
+                local
+            }
+            Problem::Remark(_) => history.parameter.and_then(|(site, index)| symbols?.parameter(&[site], index)),
+            _ => problem.touch().filter(|_| by.thread.is_some()).and_then(|touch| variable(touch, &by.trace, symbols)),
         };
         let other = match problem {
             Problem::Race { earlier: other, .. } | Problem::Divergence { other, .. } => place_of(&other.trace),
@@ -80,7 +97,10 @@ impl Resolver<'_> {
         };
         let (launch, kernels) =
             (Some(*launch).filter(|&launch| launch != u32::MAX), present.iter().map(kernel).collect());
-        Fault { problem: problem.clone(), launch, thread: by.thread, place, other, variable, kernels }
+        let related =
+            history.related.iter().filter_map(|(role, trace)| Some(Related { role: *role, place: place_call(trace)? }));
+        let (related, figures) = (related.collect(), history.figures.clone());
+        Some(Fault { problem: reported, launch, thread: by.thread, place, other, variable, kernels, related, figures })
     }
 
     fn line(&self, Place { file, line }: &Place) -> Option<String> {
@@ -92,6 +112,11 @@ impl Resolver<'_> {
     }
 }
 
+/// Whether the fault's own addresses are the host's. A wrong signature is placed in its kernel, though no thread ran.
+fn is_in_host(fault: &protocol::Fault) -> bool {
+    fault.by.thread.is_none() && !fault.by.trace.is_empty() && !matches!(fault.problem, Problem::Signature { .. })
+}
+
 /// The pointer or the array that an access went through.
 fn variable(touch: &Touch, trace: &[u64], symbols: Option<&Symbols>) -> Option<Declared> {
     let declared = match touch.buffer {
@@ -101,7 +126,7 @@ fn variable(touch: &Touch, trace: &[u64], symbols: Option<&Symbols>) -> Option<D
         Buffer::Variable { ref symbol, .. } => {
             let name = plain_name(symbol);
             let found = symbols.and_then(|symbols| symbols.variable(trace, &name));
-            found.or(Some(Declared { name, element: touch.size, extents: vec![0] }))
+            found.or(Some(Declared { name, element: touch.size, extents: vec![0], ..Declared::default() }))
         }
         Buffer::Freed | Buffer::Null => None,
     };
@@ -140,7 +165,7 @@ mod tests {
     fn an_array_is_named_only_if_no_other_on_the_line_has_its_type() {
         let find = |name: &str| {
             let extents = if name == "row" { vec![16] } else { vec![4, 8] };
-            Some(Declared { name: name.into(), element: 4, extents })
+            Some(Declared { name: name.into(), element: 4, extents, ..Declared::default() })
         };
         let named = |line| indexed_array("'int [8]'", line, find).map(|array| array.name);
         assert_eq!(named("tile[y][x] = row[x] + tile[0][0];").as_deref(), Some("tile"));

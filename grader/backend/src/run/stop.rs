@@ -43,15 +43,20 @@ pub fn of_host(record: &Record, faults: &[Fault], ending: &Ending) -> Option<Sto
     (!is_complete).then(|| of_end(ending.end.unwrap_or(End::Exited(0)), limit))
 }
 
-/// `limits` are the seconds for the whole program and for one block. With `are_default`, a slow program is excused.
+/// `limits` are the seconds for the whole program and for one block. A kernel that is only slow is excused.
 pub fn of_program(ran: &Ran, run: &Run, (program, block): (f64, f64), are_default: bool) -> Option<Stop> {
     if let Some(fault) = of_process(ran).or_else(|| machine_fault(&ran.records.runs[0])) {
         return Some(Stop::Machine(fault));
     }
     let end = ran.finished.end;
     // A kernel that was interrupted before any block had met its own limit is slow here, and not endless.
-    let is_only_slow = end == End::OutOfTime && run.faults.iter().any(|fault| fault.thread.is_some());
-    let workload = (is_only_slow && are_default).then(|| Feature::Workload { seconds: program }.into());
+    let is_only_slow = are_default && end == End::OutOfTime && run.faults.iter().any(|fault| fault.thread.is_some());
+    let working = run.faults.iter().find(|fault| fault.problem == Problem::StillWorking);
+    let seconds = if end == End::OutOfTime { program } else { block };
+    let workload = match working {
+        Some(fault) => Some(Unsupported { feature: Feature::Workload { seconds }, place: fault.place.clone() }),
+        None => is_only_slow.then(|| Feature::Workload { seconds }.into()),
+    };
     if let Some(unsupported) = unsupported(&run.faults).or(workload) {
         return Some(Stop::Unsupported(unsupported));
     }
@@ -80,7 +85,11 @@ fn machine_fault(record: &Record) -> Option<MachineFault> {
         };
         return Some(MachineFault::CannotRun { breakage: breakage.clone(), setup });
     }
-    let error = record.error.as_ref()?.driver.clone()?;
+    // A call that the CPU device has refused for a reason is the host's mistake, whatever its error.
+    let is_explained = |name: &String| {
+        record.faults.iter().any(|fault| matches!(&fault.problem, Problem::Refused { error, .. } if error == name))
+    };
+    let error = record.error.as_ref()?.driver.clone().filter(|name| !is_explained(name))?;
     Some(MachineFault::GpuFails { setup: setup::recognise(&error)?, error })
 }
 

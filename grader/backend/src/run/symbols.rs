@@ -2,7 +2,7 @@
 
 use crate::build::messages;
 use gimli::{AttributeValue, DebuggingInformationEntry, EndianSlice, LittleEndian, UnitRef, constants::*};
-use grader_model::{Declared, Place};
+use grader_model::{Declared, ElementKind, Place};
 use object::{Object, ObjectSection, ObjectSymbol};
 use std::{cell::OnceCell, sync::Arc};
 
@@ -55,6 +55,38 @@ impl<'a> Symbols<'a> {
                 && variable.scope.as_ref().zip(trace.last()).is_some_and(|(scope, at)| scope.contains(at))
         };
         self.variables().filter(own).nth(index).map(|variable| variable.declared.clone())
+    }
+
+    /// The local variable at `depth` bytes below the frame pointer of the function at `site`, and its bytes from there.
+    pub fn local_at(&self, site: u64, depth: usize) -> Option<(Declared, usize)> {
+        let unit = self.lines.find_dwarf_and_unit(site).skip_all_loads()?;
+        let (mut entries, mut skipped_depth, mut frame_base) = (unit.entries(), isize::MAX, None);
+        let mut found: Option<(Declared, usize)> = None;
+        while let Ok(Some(entry)) = entries.next_dfs() {
+            if entry.depth() > skipped_depth {
+                continue;
+            }
+            skipped_depth = isize::MAX;
+            if [DW_TAG_subprogram, DW_TAG_lexical_block, DW_TAG_inlined_subroutine].contains(&entry.tag()) {
+                if !holds(unit, entry, site) {
+                    skipped_depth = entry.depth();
+                } else if entry.tag() == DW_TAG_subprogram {
+                    frame_base = frame_base_offset(unit, entry);
+                }
+            } else if let Some(gimli::Operation::FrameOffset { offset }) = first_operation(unit, entry, DW_AT_location)
+            {
+                let (declared, _) = declared(unit, entry, false);
+                let len = declared.extents.iter().product::<usize>() * declared.element;
+                let into = usize::try_from(-(depth as i64) - frame_base? - offset).ok().filter(|&into| into < len);
+                // Optimised code may give one place to two variables.
+                if let Some(room) =
+                    into.map(|into| len - into).filter(|&room| found.as_ref().is_none_or(|it| it.1 < room))
+                {
+                    found = Some((declared, room));
+                }
+            }
+        }
+        found
     }
 
     /// The variable of this name that is nearest in scope.
@@ -114,6 +146,31 @@ impl<'a> Symbols<'a> {
     }
 }
 
+fn holds<'a>(unit: UnitRef<Reader<'a>>, entry: &Entry<'a>, site: u64) -> bool {
+    let Ok(mut ranges) = unit.die_ranges(entry) else { return false };
+    // The linker moves code that it dropped to address 0.
+    std::iter::from_fn(|| ranges.next().ok()?).any(|code| code.begin > 1 && (code.begin..code.end).contains(&site))
+}
+
+/// The operation of an expression that has just one.
+fn first_operation<'a>(
+    unit: UnitRef<Reader<'a>>,
+    entry: &Entry<'a>,
+    attribute: DwAt,
+) -> Option<gimli::Operation<Reader<'a>>> {
+    let mut operations = entry.attr_value(attribute)?.exprloc_value()?.operations(unit.encoding());
+    operations.next().ok()?.filter(|_| matches!(operations.next(), Ok(None)))
+}
+
+/// How far above the frame pointer a function's frame base is, on x86-64.
+fn frame_base_offset<'a>(unit: UnitRef<Reader<'a>>, function: &Entry<'a>) -> Option<i64> {
+    match first_operation(unit, function, DW_AT_frame_base)? {
+        gimli::Operation::CallFrameCFA => Some(16),
+        gimli::Operation::Register { register: gimli::X86_64::RBP } => Some(0),
+        _ => None,
+    }
+}
+
 fn follow<'a>(unit: UnitRef<Reader<'a>>, entry: &Entry<'a>, attribute: DwAt) -> Option<Entry<'a>> {
     let AttributeValue::UnitRef(offset) = entry.attr_value(attribute)? else { return None };
     unit.entry(offset).ok()
@@ -155,7 +212,17 @@ fn declared<'a>(unit: UnitRef<Reader<'a>>, entry: &Entry<'a>, through_pointer: b
     let size = |inner: Entry<'a>| {
         number(&inner, DW_AT_byte_size).or((inner.tag() == DW_TAG_pointer_type).then_some(size_of::<usize>()))
     };
-    (Declared { name: name.unwrap_or_default(), element: inner.and_then(size).unwrap_or(1).max(1), extents }, is_array)
+    let kind = match inner.as_ref().map(Entry::tag) {
+        Some(tag) if tag == DW_TAG_base_type => ElementKind::Number,
+        Some(tag) if tag == DW_TAG_pointer_type => ElementKind::Pointer,
+        _ => ElementKind::Other,
+    };
+    // A class that another file defines has no size here.
+    let extents = if inner.clone().and_then(size).is_none() && extents.is_empty() { vec![0] } else { extents };
+    (
+        Declared { name: name.unwrap_or_default(), element: inner.and_then(size).unwrap_or(1).max(1), extents, kind },
+        is_array,
+    )
 }
 
 /// `_ZZ4blurE4tile` as `tile`, and `_Z4blurPi` as `blur`.

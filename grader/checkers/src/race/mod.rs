@@ -7,7 +7,7 @@
 //! Three kinds of unordered access are excused:
 //!
 //! - a write that repeats the value of an unordered write, such as a flag that many threads set;
-//! - a plain read that primes a conditional atomic on the same address, as in the `atomicCAS` loop;
+//! - a plain read that primes a conditional atomic on the same address, which earns a remark unless it is `atomicCAS`;
 //! - volatile and atomic accesses to a flag, once the kernel has used a fence.
 //!
 //! Only one schedule is run, so a race on a path that this schedule does not take is missed. A cell holds only two
@@ -18,13 +18,10 @@ mod happens_before;
 mod shadow;
 
 use crate::{CallStack, Entry, Grid, Map, Memory, Mode, Space, Step, log::Log, map::Hit};
-use grader_protocol::{Action, Actor, Gap, Problem};
+use grader_protocol::{Action, Actor, Fault, Gap, Problem, Remark};
 use happens_before::HappensBefore;
 use shadow::{Cell, FIRST, Instruction, Record, SECOND, Shadow, WRITE};
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    ops::Range,
-};
+use std::{collections::BTreeMap, ops::Range};
 
 /// The most bytes that one launch may spend on shadow cells. Without shortcuts, each byte of a buffer has a cell.
 const BUDGET: usize = 3 << 30;
@@ -78,11 +75,13 @@ pub struct Races {
     pending: Vec<PendingWrite>,
     /// The first race of each pair, with how many were found before it.
     found: BTreeMap<Pair, (usize, Entry)>,
-    priming_reads: BTreeSet<Instruction>,
+    /// Each with the mode of the atomic that it primes.
+    priming_reads: BTreeMap<Instruction, Mode>,
+    on_found: fn(&Fault),
 }
 
 impl Races {
-    pub fn new(grid: &Grid, map: &Map, shortcuts: bool) -> Self {
+    pub fn new(grid: &Grid, map: &Map, shortcuts: bool, on_found: fn(&Fault)) -> Self {
         let regions = map.regions();
         let widest_cell = if shortcuts { WIDEST_CELL } else { 1 };
         let history = |len| History { shadow: Shadow::new(len, widest_cell), recent_reads: Default::default() };
@@ -96,7 +95,8 @@ impl Races {
             turn: 1,
             pending: Vec::new(),
             found: BTreeMap::new(),
-            priming_reads: BTreeSet::new(),
+            priming_reads: BTreeMap::new(),
+            on_found,
         }
     }
 
@@ -113,9 +113,9 @@ impl Races {
         let History { shadow, recent_reads } = &mut self.histories[index];
         if action == Action::Read {
             *recent_reads = [RecentRead { offset, instruction, turn: self.turn }, recent_reads[0]];
-        } else if mode == Mode::ConditionalAtomic {
+        } else if matches!(mode, Mode::ConditionalAtomic | Mode::CompareAndSwap) {
             let priming = recent_reads.iter().filter(|read| read.turn == self.turn && read.offset == offset);
-            self.priming_reads.extend(priming.map(|read| read.instruction));
+            self.priming_reads.extend(priming.map(|read| (read.instruction, mode)));
         }
         if !mode.is_plain() {
             self.order.synchronize(thread, access.address, action);
@@ -148,13 +148,20 @@ impl Races {
                     order.launch_has_fenced
                         && (region.space == Space::Global || !order.same_warp(earlier.thread, thread))
                 };
+                let was_repeated = slot != WRITE && earlier.instruction.mode().action() == Action::Write;
+                if was_repeated && action == Action::Read {
+                    continue;
+                }
                 if modes_conflict(earlier.instruction.mode(), mode, may_signal) {
                     // Repeating an unordered write changes nothing, for its writer or for any reader since.
-                    let may_repeat = action == Action::Write && unordered[WRITE];
+                    let may_repeat = action == Action::Write && (unordered[WRITE] || was_repeated);
                     let width = access.size / parts;
                     let start = offset + part * width;
                     conflicts.push(Conflict { earlier, unless_unchanged: may_repeat.then_some(start..start + width) });
                 }
+            }
+            if action == Action::Write && unordered[WRITE] {
+                shadow::store(cell, SECOND, shadow::load(cell, WRITE));
             }
             shadow::store(cell, slot_for(action, cell, unordered[FIRST]), current);
         }
@@ -180,12 +187,21 @@ impl Races {
     /// Adds the races to the log, in the order in which they were found.
     pub fn finish(self, log: &mut Log, gaps: &mut Vec<Gap>) {
         gaps.extend(self.over_budget.then_some(Gap::BufferTooLarge));
-        let primes =
-            |read, other: Instruction| self.priming_reads.contains(&read) && other.mode().action() == Action::Atomic;
-        let unexcused = self.found.into_iter().filter(|&((a, b), _)| !primes(a, b) && !primes(b, a));
-        let mut races: Vec<_> = unexcused.map(|(_, race)| race).collect();
-        races.sort_by_key(|&(rank, _)| rank);
-        log.entries.extend(races.into_iter().map(|(_, entry)| entry));
+        let primed = |read, other: Instruction| {
+            self.priming_reads.get(&read).copied().filter(|_| other.mode().action() == Action::Atomic)
+        };
+        let mut races: Vec<_> = self.found.into_iter().collect();
+        races.sort_by_key(|&(_, (rank, _))| rank);
+        for ((earlier, later), (_, mut entry)) in races {
+            match (primed(earlier, later), primed(later, earlier)) {
+                (None, None) => log.entries.push(entry),
+                (_, Some(Mode::ConditionalAtomic)) => {
+                    entry.fault.problem = Problem::Remark(Remark::ReadBesideAtomic);
+                    log.entries.push(entry);
+                }
+                _ => {}
+            }
+        }
     }
 
     #[cold]
@@ -219,6 +235,11 @@ impl Races {
 
     fn keep(&mut self, pair: Pair, entry: Entry) {
         let rank = self.found.len();
+        let actions = [pair.0, pair.1].map(|instruction| instruction.mode().action());
+        let may_be_excused = actions.contains(&Action::Read) && actions.contains(&Action::Atomic);
+        if !may_be_excused && !self.found.contains_key(&pair) {
+            (self.on_found)(&entry.fault);
+        }
         self.found.entry(pair).or_insert((rank, entry));
     }
 

@@ -2,8 +2,15 @@
 
 use crate::Mode;
 
-const MODES: [Mode; 6] =
-    [Mode::Read, Mode::Write, Mode::VolatileRead, Mode::VolatileWrite, Mode::Atomic, Mode::ConditionalAtomic];
+const MODES: [Mode; 7] = [
+    Mode::Read,
+    Mode::Write,
+    Mode::VolatileRead,
+    Mode::VolatileWrite,
+    Mode::Atomic,
+    Mode::ConditionalAtomic,
+    Mode::CompareAndSwap,
+];
 
 /// A site in the code and the mode of its access, in one word.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,7 +43,8 @@ pub struct Record {
 
 /// The slot of the last write, which may be volatile.
 pub const WRITE: usize = 0;
-/// The two slots of reads and atomics. The second is used when the first holds one that must be kept.
+/// The two slots of reads and atomics. The second is used when the first holds one that must be kept. It also takes a
+/// write that an unordered one has repeated, as a later change of the value races with both.
 pub const FIRST: usize = 1;
 pub const SECOND: usize = 2;
 

@@ -20,7 +20,8 @@ fn the_first_and_the_last_bytes_are_in_bounds() {
 #[test]
 fn an_access_that_straddles_the_end_is_out_of_bounds() {
     let buffer = Buffer::Allocation { parameter: Some((0, 0)) };
-    let touch = Touch { action: Action::Write, buffer, offset: LEN as i64 - 2, size: 3, buffer_size: LEN };
+    let touch =
+        Touch { action: Action::Write, buffer, offset: LEN as i64 - 2, size: 3, buffer_size: LEN, start: GLOBAL };
     assert_eq!(problem(&[write(0, GLOBAL + LEN - 2).size(3)]), Problem::OutOfBounds(touch));
 }
 

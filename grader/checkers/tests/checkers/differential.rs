@@ -8,17 +8,17 @@ use std::collections::BTreeMap;
 const SEEDS: u64 = 3000;
 
 /// SplitMix64, so that a seed gives the same list on every machine.
-struct Random(u64);
+pub struct Random(pub u64);
 
 impl Random {
-    fn below(&mut self, bound: usize) -> usize {
+    pub fn below(&mut self, bound: usize) -> usize {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
         ((mixed ^ mixed >> 31) % bound as u64) as usize
     }
 
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())]
     }
 }
@@ -41,7 +41,7 @@ impl Habit {
             &[Read],
             &[Read, Read, Read, Read, Write],
             &[Read, Write],
-            &[Read, Read, Atomic, ConditionalAtomic],
+            &[Read, Read, Atomic, ConditionalAtomic, CompareAndSwap],
             &[VolatileRead, VolatileWrite, Atomic],
             &[Read, Write, VolatileRead, VolatileWrite, Atomic, ConditionalAtomic],
         ];
@@ -103,7 +103,10 @@ fn no_shortcut_changes_the_outcome_of_a_random_launch() {
         let (checked, counts_traffic) = (random.below(8) > 0, random.below(8) == 0);
         let followed_byte = (random.below(8) == 0).then_some(2);
         let [quick, plain] = [true, false].map(|shortcuts| {
-            run(Setup { checked, options: Options { shortcuts, counts_traffic, followed_byte } }, &events)
+            run(
+                Setup { checked, options: Options { shortcuts, counts_traffic, followed_byte, ..Options::PLAIN } },
+                &events,
+            )
         });
         assert_eq!(format!("{:?}", quick.outcome), format!("{:?}", plain.outcome), "seed {seed}: {events:?}");
         assert!(quick.bytes == plain.bytes && quick.written == plain.written, "seed {seed}: {events:?}");

@@ -40,10 +40,10 @@ fn regions() -> Vec<Region> {
     let allocation = |start| region(start, Space::Global, Buffer::Allocation { parameter: None });
     vec![
         region(GLOBAL, Space::Global, Buffer::Allocation { parameter: Some((0, 0)) }),
-        allocation(OTHER),
+        Region { records_reads: true, ..allocation(OTHER) },
         Region { launched: true, ..allocation(FRESH) },
         Region { is_input: true, ..allocation(INPUT) },
-        Region { host_visible: true, ..allocation(PINNED) },
+        Region { host_visible: true, records_reads: true, keeps_old_bytes: true, ..allocation(PINNED) },
         Region { len: 128 << 10, ..allocation(LARGE) },
         region(FREED, Space::Freed, Buffer::Freed),
         region(VARIABLE, Space::Global, Buffer::Variable { symbol: "table".into(), shared: false }),
@@ -184,8 +184,7 @@ pub struct Setup {
     pub options: Options,
 }
 
-pub const CHECKED: Setup =
-    Setup { checked: true, options: Options { shortcuts: true, counts_traffic: false, followed_byte: None } };
+pub const CHECKED: Setup = Setup { checked: true, options: Options { shortcuts: true, ..Options::PLAIN } };
 pub const UNCHECKED: Setup = Setup { checked: false, ..CHECKED };
 
 pub struct Run {
@@ -349,7 +348,9 @@ impl Attempt<'_> {
             match mode {
                 Mode::Read | Mode::VolatileRead => {}
                 Mode::Write | Mode::VolatileWrite => bytes.fill(value),
-                Mode::Atomic | Mode::ConditionalAtomic => bytes[0] = bytes[0].wrapping_add(value),
+                Mode::Atomic | Mode::ConditionalAtomic | Mode::CompareAndSwap => {
+                    bytes[0] = bytes[0].wrapping_add(value)
+                }
             }
         }
         Flow::Continue

@@ -8,5 +8,6 @@ mod race;
 mod read_only;
 mod records;
 mod signature;
+mod timeline;
 mod traffic;
 mod uninitialized;

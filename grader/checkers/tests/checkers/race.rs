@@ -1,7 +1,7 @@
 //! Data races. Threads 0 to 31 are one warp, and 32 to 63 another.
 
 use crate::executor::*;
-use grader_checkers::Mode::{ConditionalAtomic, VolatileRead, VolatileWrite};
+use grader_checkers::Mode::{CompareAndSwap, ConditionalAtomic, VolatileRead, VolatileWrite};
 use grader_protocol::{Action, Problem};
 
 #[test]
@@ -96,7 +96,11 @@ fn the_value_of_a_struct_copy_is_compared_after_its_store() {
 #[test]
 fn a_read_may_prime_a_conditional_atomic_on_its_own_address() {
     let twice = |body: fn(usize) -> Vec<Event>| findings(&[body(0), body(1)].concat());
-    assert_eq!(twice(|thread| vec![read(thread, GLOBAL).line(1), access(ConditionalAtomic, thread, GLOBAL)]), [""; 0]);
+    assert_eq!(twice(|thread| vec![read(thread, GLOBAL).line(1), access(CompareAndSwap, thread, GLOBAL)]), [""; 0]);
+    assert_eq!(
+        twice(|thread| vec![read(thread, GLOBAL).line(1), access(ConditionalAtomic, thread, GLOBAL)]),
+        ["Remark at 1"]
+    );
     assert_ne!(twice(|thread| vec![read(thread, GLOBAL).line(1), atomic(thread, GLOBAL)]), [""; 0]);
     let elsewhere = [read(0, GLOBAL), access(ConditionalAtomic, 0, GLOBAL + 4), access(ConditionalAtomic, 1, GLOBAL)];
     assert_eq!(findings(&elsewhere), ["Race at 3 with 1"]);
@@ -107,7 +111,7 @@ fn a_read_may_prime_a_conditional_atomic_on_its_own_address() {
 #[test]
 fn reads_of_other_buffers_may_come_between_a_priming_read_and_its_atomic() {
     let maximum = |thread| {
-        let (peek, update) = (read(thread, SHARED).line(1), access(ConditionalAtomic, thread, SHARED).line(2));
+        let (peek, update) = (read(thread, SHARED).line(1), access(CompareAndSwap, thread, SHARED).line(2));
         vec![peek, read(thread, INPUT), read(thread, OTHER), update]
     };
     assert_silent(&[vec![write(0, SHARED), barrier()], maximum(0), maximum(1)].concat());
@@ -133,4 +137,12 @@ fn volatile_alone_does_not_order_lanes() {
     let lockstep = [access(VolatileWrite, 0, SHARED), access(VolatileRead, 1, SHARED)];
     assert_eq!(findings(&lockstep), ["Race at 2 with 1"]);
     assert_silent(&[lockstep[0].clone(), meet(0, u32::MAX), lockstep[1].clone()]);
+}
+
+#[test]
+fn a_write_that_changes_a_repeated_value_races_with_the_other_writers() {
+    let resets = [write(0, SHARED).value(0).line(1), write(1, SHARED).value(0).line(1)];
+    assert_eq!(findings(&[&resets[..], &[write(1, SHARED).value(1).line(2)]].concat()), ["Race at 2 with 1"]);
+    assert_eq!(findings(&[&resets[..], &[atomic(1, SHARED).line(2)]].concat()), ["Race at 2 with 1"]);
+    assert_silent(&[&resets[..], &[read(1, SHARED), write(1, SHARED).value(0), barrier(), write(1, SHARED)]].concat());
 }

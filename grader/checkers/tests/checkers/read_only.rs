@@ -4,7 +4,7 @@ use crate::executor::*;
 
 #[test]
 fn a_buffer_that_is_only_read_is_checked_once() {
-    let ran = run(CHECKED, &[read(0, OTHER), write(0, GLOBAL), read(1, OTHER + 4), read(2, OTHER)]);
+    let ran = run(CHECKED, &[read(0, INPUT), write(0, GLOBAL), read(1, INPUT + 4), read(2, INPUT)]);
     assert_eq!((ran.skipped, ran.was_rolled_back), (2, false));
 }
 

@@ -14,9 +14,11 @@ fn unwritten_bytes_may_be_written_but_not_read() {
 }
 
 #[test]
-fn a_partly_written_value_may_be_copied() {
-    assert_silent(&[write(0, FRESH).size(3), read(0, FRESH)]);
-    assert_eq!(findings(&[write(0, FRESH).size(3), read(0, FRESH + 3).size(1)]), ["Uninitialized at 2"]);
+fn a_partly_written_word_is_told_from_an_unwritten_one() {
+    assert!(matches!(problem(&[write(0, FRESH).size(3), read(0, FRESH)]), Problem::Uninitialized { partly: true, .. }));
+    let last_byte = problem(&[write(0, FRESH).size(3), read(0, FRESH + 3).size(1)]);
+    assert!(matches!(last_byte, Problem::Uninitialized { partly: false, .. }));
+    assert_silent(&[write(0, FRESH), read(0, FRESH).size(12)]);
 }
 
 #[test]

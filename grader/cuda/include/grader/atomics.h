@@ -11,7 +11,7 @@
     GRADER_ATOMIC_AS(name##_system, T, mode, updated)
 #define GRADER_CAS_AS(name, T)                                                                              \
     GRADER_FUNCTION(T name(T* address, T expected, T value), {                                              \
-        return update(address, Mode::ConditionalAtomic, FRAME, [=](T old) { return old == expected ? value : old; }); \
+        return update(address, Mode::CompareAndSwap, FRAME, [=](T old) { return old == expected ? value : old; }); \
     })
 #define GRADER_CAS(T) GRADER_CAS_AS(atomicCAS, T) GRADER_CAS_AS(atomicCAS_block, T) GRADER_CAS_AS(atomicCAS_system, T)
 

@@ -46,21 +46,33 @@ template <auto F, class... P> bool enrol(void (*)(P...), size_t max_threads = 10
     return add({(const void*)F, invoke, sizeof...(P), parameters, max_threads, nullptr});
 }
 
-// One <<<…>>>. `LaunchRequest` in the device's program.rs.
+// Each kernel of a whole program starts by calling this with its launch bounds, and returns if it says so. That is how
+// the runtime learns which kernel a launch names: it calls the kernel once on the host.
+bool is_only_asked(size_t max_threads = 1024, size_t = 0, size_t = 0);
+
+// An argument as a pointer and as an integer, or else 0. `Value` in the device's program.rs.
+struct Value {
+    const void* pointer;
+    long long integer;
+};
+
+// One <<<…>>>. `LaunchRequest` in the same file.
 struct Call {
     dim3 grid, block;
     size_t shared;
+    cudaStream_t stream;
     void (*invoke)(const void*);
     const void* closure;
     size_t closure_size;
-    const void* const* pointers;
+    const Value* values;
     size_t count;
 };
-void launch(const Call&);
+cudaError_t launch(const Call&);
 
-template <class T> const void* pointer_in(const T& value) {
-    if constexpr (std::is_pointer_v<T>) return (const void*)value;
-    else return nullptr;
+template <class T> Value value_of(const T& value) {
+    if constexpr (std::is_pointer_v<T>) return {(const void*)value, 0};
+    else if constexpr (std::is_integral_v<T>) return {nullptr, (long long)value};
+    else return {};
 }
 
 template <class Closure> GRADER_LAUNCHER void invoke_closure(const void* closure) { (*(Closure*)closure)(); }
@@ -80,7 +92,8 @@ template <class T> GRADER_INLINE Argument<std::decay_t<T>> argument(T&& value) {
 struct Launch {
     dim3 grid, block;
     size_t shared;
-    Launch(dim3 grid, dim3 block, size_t shared = 0, cudaStream_t = 0) : grid(grid), block(block), shared(shared) {}
+    cudaStream_t stream;
+    Launch(dim3 grid, dim3 block, size_t shared = 0, cudaStream_t stream = 0) : grid(grid), block(block), shared(shared), stream(stream) {}
 
     // The arguments are evaluated once. `call` names the kernel, so C++ picks the overload and deduces templates.
     // Plain values are not bound to references, which a bit-field or an undefined static constant cannot be.
@@ -89,22 +102,21 @@ struct Launch {
     template <class F, class... A, std::enable_if_t<(std::is_class_v<std::decay_t<A>> || ...), int> = 0>
     GRADER_INLINE void operator()(F call, A&&... arguments) const { run(call, argument(arguments)...); }
 
-    template <class F, class... A> GRADER_INLINE void run(F call, A... arguments) const {
+    template <class F, class... A> GRADER_INLINE cudaError_t run(F call, A... arguments) const {
         auto closure = [=]() __attribute__((always_inline)) { call(const_cast<A&>(arguments).get()...); };
-        const void* pointers[] = {pointer_in(arguments.copy)..., nullptr};
-        launch({grid, block, shared, invoke_closure<decltype(closure)>, &closure, sizeof closure, pointers, sizeof...(A)});
+        const Value values[] = {value_of(arguments.copy)..., {}};
+        return launch({grid, block, shared, stream, invoke_closure<decltype(closure)>, &closure, sizeof closure, values, sizeof...(A)});
     }
 };
 
-template <class... P, size_t... I> GRADER_INLINE void unpack(const Launch& launch, void (*kernel)(P...), void** arguments, std::index_sequence<I...>) {
-    launch(kernel, *(std::remove_reference_t<P>*)arguments[I]...);
+template <class... P, size_t... I> GRADER_INLINE cudaError_t unpack(const Launch& launch, void (*kernel)(P...), void** arguments, std::index_sequence<I...>) {
+    return launch.run(kernel, argument(*(std::remove_reference_t<P>*)arguments[I])...);
 }
 
 }  // namespace __grader
 
-template <class... P> GRADER_INLINE cudaError_t cudaLaunchKernel(void (*kernel)(P...), dim3 grid, dim3 block, void** arguments, size_t shared = 0, cudaStream_t = 0) {
-    __grader::unpack({grid, block, shared}, kernel, arguments, std::index_sequence_for<P...>());
-    return cudaPeekAtLastError();
+template <class... P> GRADER_INLINE cudaError_t cudaLaunchKernel(void (*kernel)(P...), dim3 grid, dim3 block, void** arguments, size_t shared = 0, cudaStream_t stream = 0) {
+    return __grader::unpack({grid, block, shared, stream}, kernel, arguments, std::index_sequence_for<P...>());
 }
 GRADER_INLINE cudaError_t cudaLaunchKernel(const void*, dim3, dim3, void**, size_t = 0, cudaStream_t = 0) {
     return __grader::unsupported(__grader::Feature::UntypedLaunch), cudaErrorNotSupported;

@@ -2,12 +2,14 @@
 #pragma once
 
 #ifdef __CUDACC__
+#define __host__ __host__
 #define __global__ __global__
 #define __device__ __device__
 #define __shared__ __shared__
 #define __constant__ __constant__
 #define __managed__ __managed__
 #else
+#define __host__
 #define __global__
 #define __device__
 #define __shared__
@@ -15,7 +17,6 @@
 #define __managed__
 #define __launch_bounds__(...)
 #endif
-#define __host__
 #define __grid_constant__
 #define __forceinline__ inline
 #define __align__(bytes) __attribute__((aligned(bytes)))

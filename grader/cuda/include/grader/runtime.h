@@ -174,8 +174,13 @@ cudaError_t cudaGetSymbolAddress(void**, const void*);
 cudaError_t cudaGetSymbolSize(size_t*, const void*);
 cudaError_t cudaMemcpyToSymbol(const void*, const void*, size_t, size_t offset GRADER_DEFAULT(0), enum cudaMemcpyKind GRADER_DEFAULT(cudaMemcpyHostToDevice));
 cudaError_t cudaMemcpyFromSymbol(void*, const void*, size_t, size_t offset GRADER_DEFAULT(0), enum cudaMemcpyKind GRADER_DEFAULT(cudaMemcpyDeviceToHost));
+cudaError_t cudaMemcpyToSymbolAsync(const void*, const void*, size_t, size_t offset, enum cudaMemcpyKind, cudaStream_t GRADER_DEFAULT(0));
+cudaError_t cudaMemcpyFromSymbolAsync(void*, const void*, size_t, size_t offset, enum cudaMemcpyKind, cudaStream_t GRADER_DEFAULT(0));
 
 cudaError_t cudaStreamCreate(cudaStream_t*);
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t*, unsigned);
+cudaError_t cudaStreamDestroy(cudaStream_t);
+cudaError_t cudaStreamWaitEvent(cudaStream_t, cudaEvent_t, unsigned flags GRADER_DEFAULT(0));
 cudaError_t cudaStreamSynchronize(cudaStream_t);
 cudaError_t cudaStreamQuery(cudaStream_t);
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest);
@@ -189,7 +194,9 @@ cudaError_t cudaEventElapsedTime(float*, cudaEvent_t, cudaEvent_t);
 
 cudaError_t cudaFuncSetAttribute(const void*, enum cudaFuncAttribute, int);
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int*, const void*, int threads, size_t shared);
-cudaError_t __grader_best_block_size(int* grid, int* block, size_t shared, int limit);
+cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes*, const void*);
+cudaError_t __grader_best_block_size(int* grid, int* block, const void*, size_t shared, int limit);
+cudaError_t __grader_memset(void*, double value, int is_suspect, size_t, const cudaStream_t*);
 int __grader_is_host_visible(const void*);
 #ifdef __cplusplus
 }
@@ -210,30 +217,37 @@ template <class T> GRADER_INLINE cudaError_t cudaMemcpyToSymbol(const T& symbol,
 template <class T> GRADER_INLINE cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, size_t n, size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
     return cudaMemcpyFromSymbol(to, (const void*)&symbol, n, offset, kind);
 }
-template <class T> GRADER_INLINE cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* from, size_t n, size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t = 0) {
-    return cudaMemcpyToSymbol(symbol, from, n, offset, kind);
+template <class T> GRADER_INLINE cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* from, size_t n, size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t stream = 0) {
+    return cudaMemcpyToSymbolAsync((const void*)&symbol, from, n, offset, kind, stream);
 }
-template <class T> GRADER_INLINE cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol, size_t n, size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t = 0) {
-    return cudaMemcpyFromSymbol(to, symbol, n, offset, kind);
+template <class T> GRADER_INLINE cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol, size_t n, size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t stream = 0) {
+    return cudaMemcpyFromSymbolAsync(to, (const void*)&symbol, n, offset, kind, stream);
 }
+
+// A float or a small number, for elements wider than a byte, shows that the caller expects elements to be set.
+template <class T, class V> GRADER_INLINE bool __grader_is_meant_for_elements(T*, V value) {
+    return sizeof(T) > 1 && value != 0 && (V(0.5) == 0.5 || (value > 0 && value < 16));
+}
+template <class T, class V, class = decltype(sizeof(T) + V(1) / V(1) * 0.5), class = decltype(cudaFree((T*)0))>
+GRADER_INLINE cudaError_t cudaMemset(T* p, V value, size_t n) { return __grader_memset(p, value, __grader_is_meant_for_elements(p, value), n, 0); }
+
 template <class F> GRADER_INLINE cudaError_t cudaFuncSetAttribute(F* kernel, cudaFuncAttribute attribute, int value) { return cudaFuncSetAttribute((const void*)kernel, attribute, value); }
 template <class F> GRADER_INLINE cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, F kernel, int threads, size_t shared) {
     return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void*)kernel, threads, shared);
 }
-template <class F> GRADER_INLINE cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* block, F, size_t shared = 0, int limit = 0) { return __grader_best_block_size(grid, block, shared, limit); }
-template <class F> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, F*) { return *attributes = {1024, 48 << 10, 32, 80, 80}, cudaSuccess; }
+template <class F> GRADER_INLINE cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* block, F kernel, size_t shared = 0, int limit = 0) {
+    return __grader_best_block_size(grid, block, (const void*)kernel, shared, limit);
+}
+template <class F> GRADER_INLINE cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, F* kernel) { return cudaFuncGetAttributes(attributes, (const void*)kernel); }
 GRADER_INLINE cudaError_t cudaFreeAsync(void* p, cudaStream_t) { return cudaFree(p); }
 GRADER_INLINE cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags = 0) { return cudaEventCreateWithFlags(event, flags); }
-GRADER_INLINE cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned) { return cudaStreamCreate(stream); }
-GRADER_INLINE cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned, int) { return cudaStreamCreate(stream); }
+GRADER_INLINE cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int) { return cudaStreamCreateWithFlags(stream, flags); }
 inline cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned) {
-    callback(stream, cudaStreamSynchronize(stream), data);
+    callback(stream, cudaLaunchHostFunc(stream, [](void*) {}, 0), data);
     return cudaSuccess;
 }
 
-// Advice and ordering, which change nothing on a device that does all work at once.
-inline cudaError_t cudaStreamDestroy(cudaStream_t) { return cudaSuccess; }
-inline cudaError_t cudaStreamWaitEvent(cudaStream_t, cudaEvent_t, unsigned = 0) { return cudaSuccess; }
+// Advice, which changes nothing on this device.
 inline cudaError_t cudaSetDeviceFlags(unsigned) { return cudaSuccess; }
 inline cudaError_t cudaDeviceSetLimit(cudaLimit, size_t) { return cudaSuccess; }
 inline cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache) { return cudaSuccess; }

@@ -1,8 +1,8 @@
 //! The device, its one context, and the start and end of a run.
 
-use super::{Error, Out, SUCCESS, Status, api, call, error, limits, wait};
-use crate::{memory::CAPACITY, signals, state::device};
-use grader_protocol::{CPU_DEVICE_NAME, Summary};
+use super::{Error, Out, SUCCESS, Status, api, call, error, limits};
+use crate::{calls, memory::CAPACITY, signals, state::device};
+use grader_protocol::{CPU_DEVICE_NAME, Call, Reason, Summary};
 use std::{
     cell::Cell,
     ffi::{CStr, c_char},
@@ -18,7 +18,7 @@ thread_local! {
 extern "C" fn begin_run(poison: u8, checked: bool, in_order: bool) {
     let mut device = device();
     (device.poison, device.checked, device.in_order) = (poison, checked, in_order);
-    device.summary = Summary::default();
+    device.begin_run();
 }
 
 #[unsafe(export_name = "graderEndRun")]
@@ -43,7 +43,7 @@ api! {
 
     fn cuDeviceGetCount(count: Out<i32>) { count.answer(1) }
     fn cuDeviceGet(handle: Out<i32>, ordinal: i32) {
-        if ordinal == 0 { handle.answer(0) } else { Error::InvalidDevice as Status }
+        if ordinal == 0 { handle.answer(0) } else { device().refuse(Error::InvalidDevice, Reason::NoSuchDevice { ordinal }) as Status }
     }
     fn cuDeviceGetName(name: *mut u8, capacity: i32, _: i32) {
         if name.is_null() || capacity < 1 {
@@ -70,7 +70,12 @@ api! {
         CURRENT.set(context);
         SUCCESS
     }
-    fn cuCtxSynchronize() { wait() }
+    fn cuCtxSynchronize() {
+        calls::record(|| Call::Wait(None));
+        // What kernels printed shows even after a fault.
+        device().synchronize();
+        call(|_| Ok(()))
+    }
     fn cuCtxSetFlags(_: u32) { call(|_| Ok(())) }
     fn cuCtxSetLimit(_: u32, _: usize) { call(|_| Ok(())) }
     fn cuCtxSetCacheConfig(_: u32) { call(|_| Ok(())) }

@@ -1,118 +1,138 @@
 //! Copying and filling.
 
-use super::{Error, Status, api, call};
+use super::{
+    Error, Status, api, call,
+    operands::{self, Side, Stated},
+};
 use crate::{
     calls,
+    module::VariableKind,
+    remarks,
     state::{Device, device},
 };
-use grader_protocol::{Call, Direction, Operand, Reason};
-use std::time::Instant;
-
-/// Which sides of a copy the caller states to be on the device. The other sides may be anywhere.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Sides {
-    to_device: bool,
-    from_device: bool,
-}
-
-const UPLOAD: Sides = Sides { to_device: true, from_device: false };
-const DOWNLOAD: Sides = Sides { to_device: false, from_device: true };
-const ON_DEVICE: Sides = Sides { to_device: true, from_device: true };
+use grader_checkers::{BY_HOST, DEFAULT_STREAM, Footprint};
+use grader_protocol::{Call, Direction, Operand, Reason, Work};
+use std::{ops::Range, time::Instant};
 
 /// Where an address really is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Residence {
     DeviceOnly,
-    /// In a pinned or a managed allocation.
+    /// In pinned or managed memory.
     Pinned,
-    /// In no allocation, and so in the host's ordinary memory or in a variable.
-    Elsewhere,
+    /// In the host's ordinary memory.
+    Pageable,
 }
 
-fn residence(device: &mut Device, address: usize) -> Residence {
-    match device.memory.find(address) {
-        Some((allocation, _)) if allocation.host_visible => Residence::Pinned,
-        Some(_) => Residence::DeviceOnly,
-        None => Residence::Elsewhere,
+fn residence(device: &Device, address: usize) -> Residence {
+    match (device.memory.get(address), device.variable_at(address)) {
+        (Some((_, allocation)), _) if allocation.is_host_visible() => Residence::Pinned,
+        (_, Some(variable)) if variable.kind == VariableKind::Managed => Residence::Pinned,
+        (None, None) => Residence::Pageable,
+        _ => Residence::DeviceOnly,
     }
-}
-
-/// Refuses a range that runs out of its buffer, or that is said to be on the device and is not.
-fn check(device: &mut Device, operand: Operand, address: usize, len: usize, on_device: bool) -> Result<(), Error> {
-    let mut variables = device.modules.iter().flat_map(|module| &module.globals).map(|variable| variable.range());
-    let room_in_variable = variables.find(|range| range.contains(&address)).map(|range| range.end - address);
-    let reason = match device.memory.room_at(address).or(room_in_variable) {
-        Some(room) if len <= room => return Ok(()),
-        Some(room) => Reason::PastTheEnd { operand, bytes: len, room },
-        None if address == 0 => Reason::NullPointer { operand },
-        None if device.memory.is_device_address(address) => Reason::OutsideAllocation { operand },
-        None if on_device => Reason::NotDeviceMemory { operand },
-        None => return Ok(()),
-    };
-    Err(device.refuse(Error::InvalidValue, reason))
-}
-
-fn mark_written(device: &mut Device, address: usize, len: usize) {
-    if let Some((allocation, offset)) = device.memory.find(address)
-        && !allocation.host_visible
-    {
-        allocation.written[offset..offset + len].fill(1);
-    }
-}
-
-/// Within device memory, the copy of an unwritten byte is unwritten too. Any other copy writes its destination.
-fn copy_written_flags(device: &mut Device, to: usize, from: usize, len: usize) {
-    if [to, from].iter().any(|&address| residence(device, address) != Residence::DeviceOnly) {
-        return mark_written(device, to, len);
-    }
-    let Some((source, offset)) = device.memory.find(from) else { return };
-    let (flags, launched) = (source.written[offset..offset + len].to_vec(), source.launched);
-    let Some((destination, offset)) = device.memory.find(to) else { return };
-    destination.written[offset..offset + len].copy_from_slice(&flags);
-    destination.launched |= launched;
 }
 
 /// # Safety
-/// A side that is in no allocation and no variable of the device must be valid for `len` bytes.
-unsafe fn copy(to: usize, from: usize, len: usize, sides: Sides, is_synchronous: bool) -> Status {
+/// The range must be readable, and nothing may write to it while the slice is alive.
+unsafe fn bytes<'a>(range: Range<usize>) -> &'a [u8] {
+    // SAFETY: the contract allows this slice.
+    unsafe { std::slice::from_raw_parts(range.start as *const u8, range.len()) }
+}
+
+/// Notes who has written the destination. Within device memory, the copy of an unwritten byte is unwritten too.
+fn mark_written(device: &mut Device, to: &Side, from: Option<&Side>) {
+    let source = from.and_then(|from| {
+        let (start, source) = device.memory.get(from.start).filter(|(_, source)| !source.is_host_visible())?;
+        let flags: Vec<_> =
+            from.rows().into_iter().map(|row| source.written[row.start - start..row.end - start].to_vec()).collect();
+        Some((flags, source.launched.clone(), source.non_finite.clone()))
+    });
+    let Some((destination, offset)) = device.memory.find(to.start) else { return };
+    destination.filled = Some((calls::host_trace(), to.width * to.height));
+    if destination.is_host_visible() {
+        return;
+    }
+    for row in 0..to.height {
+        let flags = &mut destination.written[offset + row * to.pitch..][..to.width];
+        match &source {
+            Some((copied, ..)) => flags.iter_mut().zip(&copied[row]).for_each(|(flag, &it)| *flag = BY_HOST.min(it)),
+            None => flags.fill(BY_HOST),
+        }
+    }
+    if let Some((_, launched, non_finite)) = source {
+        destination.launched = destination.launched.take().or(launched);
+        destination.non_finite = destination.non_finite.take().or(non_finite);
+    }
+}
+
+/// A copy without a stream is a synchronous one.
+///
+/// # Safety
+/// A side that is in no allocation and no variable of the device must be valid for its rows.
+unsafe fn copy(to: Side, from: Side, stream: Option<usize>) -> Status {
     let mut locked = device();
-    let (destination, source) = (residence(&mut locked, to), residence(&mut locked, from));
-    // Even an asynchronous copy to ordinary host memory has ended when the call returns.
-    let waits = is_synchronous || destination == Residence::Elsewhere;
+    let (destination, source) = (residence(&locked, to.start), residence(&locked, from.start));
+    let stays_on_device = destination == Residence::DeviceOnly && source == Residence::DeviceOnly;
+    let stays_on_host = [(destination, to), (source, from)]
+        .iter()
+        .all(|(it, side)| *it != Residence::DeviceOnly && side.stated == Stated::Anywhere);
+    // Even an asynchronous copy to ordinary host memory, or within the host, has ended when the call returns.
+    let waits = stream.is_none() && !stays_on_device || destination == Residence::Pageable || stays_on_host;
+    let stream = stream.unwrap_or(DEFAULT_STREAM);
     if waits {
-        locked.synchronize();
+        // What kernels printed shows even after a fault.
+        let earlier_work = locked.timeline.end_of(stream);
+        locked.wait_for(&earlier_work);
     }
     locked.finish_download();
     drop(locked);
-    calls::record(|| match sides {
-        ON_DEVICE => Call::Copy { direction: Direction::OnDevice, pinned: false, waits: false },
-        UPLOAD => {
-            Call::Copy { direction: Direction::Upload, pinned: source != Residence::Elsewhere, waits: is_synchronous }
+    let is_upload = to.stated != Stated::Anywhere && from.stated == Stated::Anywhere;
+    calls::record(|| match (is_upload, to.stated) {
+        (true, _) => Call::Copy { direction: Direction::Upload, pinned: source != Residence::Pageable, waits },
+        (_, Stated::Anywhere) => {
+            Call::Copy { direction: Direction::Download, pinned: destination != Residence::Pageable, waits }
         }
-        _ => Call::Copy { direction: Direction::Download, pinned: destination != Residence::Elsewhere, waits },
+        _ => Call::Copy { direction: Direction::OnDevice, pinned: false, waits: false },
     });
     call(|device| {
-        if len == 0 {
+        if to.width == 0 || to.height == 0 {
             return Ok(());
         }
-        check(device, Operand::Destination, to, len, sides.to_device)?;
-        check(device, Operand::Source, from, len, sides.from_device)?;
+        // The side on the device goes first, as a slip there explains one on the other side.
+        let (first, second) = if to.stated == Stated::Anywhere { (&from, &to) } else { (&to, &from) };
+        first.check(device, Some(second))?;
+        second.check(device, Some(first))?;
+        let moment = device.enqueue(stream)?;
+        let shared_rows = |side: &Side| if side.is_cudas(device) { side.rows() } else { Vec::new() };
+        let footprint = Footprint { reads: shared_rows(&from), writes: shared_rows(&to), atomics: Vec::new() };
+        device.add_work(moment, Work::Copy, footprint, |range| {
+            let offset = range.start - to.start;
+            let start = from.start + offset / to.pitch * from.pitch + offset % to.pitch;
+            // SAFETY: the range lies in one row of the destination, and both sides were just checked.
+            unsafe { bytes(start..start + range.len()) != bytes(range) }
+        });
+
         let started = Instant::now();
-        // SAFETY: the device's ranges were just checked, and the contract covers the host's.
-        unsafe { std::ptr::copy(from as *const u8, to as *mut u8, len) };
-        device.summary.copy_seconds += started.elapsed().as_secs_f64();
-        if sides == UPLOAD {
-            // SAFETY: these bytes were just written, and no kernel runs while the device is locked.
-            note_upload(device, unsafe { std::slice::from_raw_parts(to as *const u8, len) });
+        for (to, from) in to.rows().into_iter().zip(from.rows()) {
+            // SAFETY: the device's ranges were just checked, and the contract covers the host's.
+            unsafe { std::ptr::copy(from.start as *const u8, to.start as *mut u8, to.len()) };
         }
-        copy_written_flags(device, to, from, len);
-        device.writers.record_copy(to, from, len, !sides.to_device);
-        if !waits && destination == Residence::Pinned {
-            device.memory.mark_unfinished(to..to + len);
-            if *calls::MEASURED {
-                // SAFETY: the destination is in an allocation, and `check` found room there.
-                unsafe { device.delay_download(to, len) };
-            }
+        device.summary.copy_seconds += started.elapsed().as_secs_f64();
+        if is_upload {
+            // SAFETY: these bytes were just written, and no kernel runs while the device is locked.
+            note_upload(device, unsafe { bytes(to.start..to.start + to.width) });
+        }
+        mark_written(device, &to, Some(&from));
+        if destination != Residence::DeviceOnly && device.checked {
+            remarks::download(device, &from.rows());
+        }
+        device.writers.record_copy(to.start, from.start, to.width, to.stated == Stated::Anywhere);
+        if waits {
+            device.wait_for(&device.timeline.end_of(stream));
+        } else if *calls::MEASURED && destination == Residence::Pinned && device.memory.get(to.start).is_some() {
+            // SAFETY: the destination is in an allocation, and its check found room there.
+            unsafe { device.delay_download(to.start, to.width) };
         }
         Ok(())
     })
@@ -125,46 +145,105 @@ fn note_upload(device: &mut Device, bytes: &[u8]) {
     device.summary.zeroed |= bytes.iter().all(|&byte| byte == 0);
 }
 
-fn fill(to: usize, byte: u8, len: usize) -> Status {
+/// A fill without a stream is in the default one, and the host waits for it only if it could see the bytes.
+fn fill(to: Side, byte: u8, stream: Option<usize>) -> Status {
     call(|device| {
-        if len > 0 {
-            check(device, Operand::Destination, to, len, true)?;
-            // SAFETY: `check` found the range inside an allocation or a variable.
-            unsafe { std::ptr::write_bytes(to as *mut u8, byte, len) };
-            mark_written(device, to, len);
-            device.summary.zeroed |= byte == 0;
+        if to.width == 0 || to.height == 0 {
+            return Ok(());
+        }
+        to.check(device, None)?;
+        let moment = device.enqueue(stream.unwrap_or(DEFAULT_STREAM))?;
+        // SAFETY: the rows were just checked.
+        let changes = |range| unsafe { bytes(range) }.iter().any(|&old| old != byte);
+        device.add_work(moment, Work::Fill, Footprint { writes: to.rows(), ..Footprint::default() }, changes);
+        for row in to.rows() {
+            // SAFETY: `check` found the rows inside an allocation or a variable.
+            unsafe { std::ptr::write_bytes(row.start as *mut u8, byte, row.len()) };
+        }
+        mark_written(device, &to, None);
+        device.summary.zeroed |= byte == 0;
+        if stream.is_none() && residence(device, to.start) == Residence::Pinned {
+            device.wait_for(&device.timeline.end_of(DEFAULT_STREAM));
         }
         Ok(())
     })
 }
 
+/// # Safety
+/// As for [`copy`].
+unsafe fn plain_copy(to: (usize, Stated), from: (usize, Stated), len: usize, stream: Option<usize>) -> Status {
+    let (to, from) =
+        (Side::plain(Operand::Destination, to.1, to.0, len), Side::plain(Operand::Source, from.1, from.0, len));
+    // SAFETY: the contract is this function's.
+    unsafe { copy(to, from, stream) }
+}
+
 /// Exports a copy under the names of its synchronous and its asynchronous form.
 macro_rules! copies {
-    ($($sides:ident: $synchronous:ident, $asynchronous:ident;)*) => {
+    ($($from:ident => $to:ident: $synchronous:ident, $asynchronous:ident;)*) => {
         api! {$(
             fn $synchronous(to: usize, from: usize, len: usize) {
                 // SAFETY: the API asks the caller for valid host memory.
-                unsafe { copy(to, from, len, $sides, true) }
+                unsafe { plain_copy((to, Stated::$to), (from, Stated::$from), len, None) }
             }
-            fn $asynchronous(to: usize, from: usize, len: usize, _: usize) {
+            fn $asynchronous(to: usize, from: usize, len: usize, stream: usize) {
                 // SAFETY: the API asks the caller for valid host memory.
-                unsafe { copy(to, from, len, $sides, false) }
+                unsafe { plain_copy((to, Stated::$to), (from, Stated::$from), len, Some(stream)) }
             }
         )*}
     };
 }
 
 copies! {
-    UPLOAD: cuMemcpyHtoD_v2, cuMemcpyHtoDAsync_v2;
-    DOWNLOAD: cuMemcpyDtoH_v2, cuMemcpyDtoHAsync_v2;
-    ON_DEVICE: cuMemcpyDtoD_v2, cuMemcpyDtoDAsync_v2;
+    Anywhere => OnDevice: cuMemcpyHtoD_v2, cuMemcpyHtoDAsync_v2;
+    OnDevice => Anywhere: cuMemcpyDtoH_v2, cuMemcpyDtoHAsync_v2;
+    OnDevice => OnDevice: cuMemcpyDtoD_v2, cuMemcpyDtoDAsync_v2;
+}
+
+/// `Rows` in `cuda/runtime.cpp`: one side of a whole program's copy. With `is_symbol`, `start` names a variable.
+#[repr(C)]
+struct Rows {
+    start: usize,
+    pitch: usize,
+    offset: usize,
+    is_symbol: bool,
+}
+
+/// The destination and the source of a whole program's copy. `kind` is a `cudaMemcpyKind`.
+fn sides(device: &Device, rows: [&Rows; 2], [width, height]: [usize; 2], kind: u32) -> Result<[Side; 2], Error> {
+    const BY_ADDRESS: u32 = 4;
+    let side = |operand, rows: &Rows, kinds_on_device: [u32; 2]| {
+        let is_on_device = kinds_on_device.contains(&kind);
+        let stated = match rows.is_symbol {
+            _ if kind > BY_ADDRESS => return Err(device.refuse(Error::InvalidDirection, Reason::NoSuchDirection)),
+            true if !is_on_device && kind != BY_ADDRESS => {
+                return Err(device.refuse(Error::InvalidDirection, Reason::NoSuchDirection));
+            }
+            true => Stated::InVariable(operands::symbol(device, rows.start)?.range().start),
+            false if is_on_device => Stated::OnDevice,
+            false => Stated::Anywhere,
+        };
+        Ok(Side { operand, stated, start: rows.start.wrapping_add(rows.offset), pitch: rows.pitch, width, height })
+    };
+    Ok([side(Operand::Destination, rows[0], [1, 3])?, side(Operand::Source, rows[1], [2, 3])?])
 }
 
 api! {
-    fn graderCopy(to: usize, from: usize, len: usize, to_device: bool, from_device: bool, is_synchronous: bool) {
+    fn graderCopy(to: &Rows, from: &Rows, width: usize, height: usize, kind: u32, stream: Option<&usize>) {
+        let sides = sides(&device(), [to, from], [width, height], kind);
         // SAFETY: this serves `cudaMemcpy`, which asks the caller for valid host memory.
-        unsafe { copy(to, from, len, Sides { to_device, from_device }, is_synchronous) }
+        sides.map_or_else(|error| error as Status, |[to, from]| unsafe { copy(to, from, stream.copied()) })
     }
-    fn cuMemsetD8_v2(to: usize, byte: u8, len: usize) { fill(to, byte, len) }
-    fn cuMemsetD8Async(to: usize, byte: u8, len: usize, _: usize) { fill(to, byte, len) }
+    fn graderFill(to: &Rows, width: usize, height: usize, value: f64, is_suspect: bool, stream: Option<&usize>) {
+        remarks::memset(&mut device(), value, is_suspect);
+        let &Rows { start, pitch, .. } = to;
+        let to = Side { operand: Operand::Destination, stated: Stated::OnDevice, start, pitch, width, height };
+        fill(to, value as i64 as u8, stream.copied())
+    }
+    fn cuMemsetD8_v2(to: usize, byte: u8, len: usize) {
+        fill(Side::plain(Operand::Destination, Stated::OnDevice, to, len), byte, None)
+    }
+    fn cuMemsetD8Async(to: usize, byte: u8, len: usize, stream: usize) {
+        fill(Side::plain(Operand::Destination, Stated::OnDevice, to, len), byte, Some(stream))
+    }
 }

@@ -16,11 +16,16 @@ macro_rules! errors {
 errors! {
     InvalidValue = 1, c"CUDA_ERROR_INVALID_VALUE", c"invalid argument";
     OutOfMemory = 2, c"CUDA_ERROR_OUT_OF_MEMORY", c"out of memory";
+    // Only the runtime API has these three, and so only a whole program gets them.
+    InvalidPitch = 12, c"cudaErrorInvalidPitchValue", c"invalid pitch argument";
+    InvalidSymbol = 13, c"cudaErrorInvalidSymbol", c"invalid device symbol";
+    InvalidDirection = 21, c"cudaErrorInvalidMemcpyDirection", c"invalid copy direction for memcpy";
     InvalidDevice = 101, c"CUDA_ERROR_INVALID_DEVICE", c"invalid device ordinal";
     InvalidImage = 200, c"CUDA_ERROR_INVALID_IMAGE", c"device kernel image is invalid";
     FileNotFound = 301, c"CUDA_ERROR_FILE_NOT_FOUND", c"file not found";
     InvalidHandle = 400, c"CUDA_ERROR_INVALID_HANDLE", c"invalid resource handle";
     NotFound = 500, c"CUDA_ERROR_NOT_FOUND", c"named symbol not found";
+    NotReady = 600, c"CUDA_ERROR_NOT_READY", c"device not ready";
     IllegalAddress = 700, c"CUDA_ERROR_ILLEGAL_ADDRESS", c"an illegal memory access was encountered";
     Assert = 710, c"CUDA_ERROR_ASSERT", c"device-side assert triggered";
     MisalignedAddress = 716, c"CUDA_ERROR_MISALIGNED_ADDRESS", c"misaligned address";

@@ -23,13 +23,13 @@ static SIGNATURES: LazyLock<Vec<Signature>> = LazyLock::new(|| {
 /// Gives the dynamic shared memory that a block of this many threads needs.
 type SharedFor = Option<extern "C" fn(i32) -> usize>;
 
-fn kernel(device: &Device, handle: *const Kernel) -> Result<(&'static Module, &'static Kernel), Error> {
-    let mut kernels =
-        device.modules.iter().flat_map(|&module| module.kernels.iter().map(move |kernel| (module, kernel)));
+pub fn kernel(device: &Device, handle: *const Kernel) -> Result<(&'static Module, &'static Kernel), Error> {
+    let loaded = device.modules.iter().flat_map(|&module| module.kernels.iter().map(move |kernel| (module, kernel)));
+    let mut kernels = loaded.chain(device.program_kernels.iter().map(|&kernel| (device.modules[0], kernel)));
     kernels.find(|&(_, kernel)| std::ptr::eq(kernel, handle)).ok_or(Error::InvalidHandle)
 }
 
-fn max_dynamic_shared(kernel: &Kernel) -> usize {
+pub fn max_dynamic_shared(kernel: &Kernel) -> usize {
     kernel.max_dynamic_shared.load(Relaxed).max(limits::SHARED.saturating_sub(kernel.static_shared))
 }
 
@@ -37,7 +37,7 @@ fn max_dynamic_shared(kernel: &Kernel) -> usize {
 fn check_signature(device: &Device, module: &Module, kernel: &Kernel) -> Result<Vec<bool>, Error> {
     signature::check(&SIGNATURES, &kernel.name, &kernel.parameters).map_err(|problem| {
         let by = Actor { thread: None, trace: module.site(kernel.function).into_iter().collect() };
-        Event::Fault(Fault { launch: device.summary.launches, problem: *problem, by }).emit();
+        Event::Fault(Fault::new(device.summary.launches, *problem, by)).emit();
         Error::InvalidValue
     })
 }
@@ -49,6 +49,7 @@ struct Arguments {
     slots: Vec<u128>,
     /// Each argument's value if it is a pointer, else 0.
     pointers: Vec<usize>,
+    integers: Vec<i64>,
 }
 
 /// A host that passes too few arguments crashes here, as it does in a real driver, and the signal handler says why.
@@ -57,17 +58,18 @@ struct Arguments {
 /// `arguments` must hold a pointer to a value for each of the kernel's parameters.
 unsafe fn copy_arguments(device: &Device, kernel: &Kernel, arguments: *const *const u8) -> Arguments {
     let problem = Problem::MissingArguments { kernel: kernel.name.clone(), needed: kernel.parameters.len() };
-    let explanation = Fault { launch: device.summary.launches, problem, by: Actor::default() };
+    let explanation = Fault::new(device.summary.launches, problem, Actor::default());
     signals::explaining_crash(&explanation, || {
-        let Arguments { mut slots, mut pointers } = Arguments::default();
+        let Arguments { mut slots, mut pointers, mut integers } = Arguments::default();
         for (index, &(class, size)) in kernel.parameters.iter().enumerate() {
             let first = slots.len();
             slots.resize(first + size.div_ceil(size_of::<u128>()), 0);
             // SAFETY: the contract covers the source, and the new slots have room for `size` bytes.
             unsafe { std::ptr::copy_nonoverlapping(*arguments.add(index), slots[first..].as_mut_ptr().cast(), size) };
             pointers.push(if class == Class::Pointer { slots[first] as usize } else { 0 });
+            integers.extend((class == Class::Integer).then(|| slots[first] as i64));
         }
-        Arguments { slots, pointers }
+        Arguments { slots, pointers, integers }
     })
 }
 
@@ -85,7 +87,6 @@ fn record_launch(kernel: &Kernel, grid: Grid, dynamic_shared: usize) {
     });
 }
 
-/// A whole program passes no handle, and is answered as for a kernel without shared memory.
 fn resident_blocks(blocks: Out<i32>, function: *const Kernel, threads: i32, shared: usize) -> Status {
     call(|device| {
         let static_shared = kernel(device, function).map_or(0, |(_, kernel)| kernel.static_shared);
@@ -169,19 +170,23 @@ api! {
 
     fn cuLaunchKernel(
         function: *const Kernel, grid_x: u32, grid_y: u32, grid_z: u32, block_x: u32, block_y: u32, block_z: u32,
-        shared: u32, _: usize, arguments: *const *const u8, _: usize
+        shared: u32, stream: usize, arguments: *const *const u8, _: usize
     ) {
         call(|device| {
             let (module, kernel) = kernel(device, function)?;
+            let invoke = kernel.invoke.ok_or(Error::InvalidHandle)?;
             let read_only = check_signature(device, module, kernel)?;
             // SAFETY: the API asks the caller for one pointer for each parameter.
-            let Arguments { mut slots, pointers } = unsafe { copy_arguments(device, kernel, arguments) };
+            let Arguments { mut slots, pointers, integers } = unsafe { copy_arguments(device, kernel, arguments) };
             let packed = slots.as_mut_ptr_range();
             let arguments = packed.start as usize..packed.end as usize;
             let (grid_dim, block_dim) = ([grid_x, grid_y, grid_z], [block_x, block_y, block_z]);
             let grid = Grid { grid_dim, block_dim, launch: device.summary.launches };
             let launch = Launch {
-                invocation: Invocation { module, invoke: kernel.invoke, arguments, grid },
+                invocation: Invocation { module, invoke, arguments, grid },
+                kernel_site: module.site(kernel.function),
+                stream,
+                integers,
                 dynamic_shared: shared as usize,
                 max_threads: kernel.max_threads,
                 max_dynamic_shared: max_dynamic_shared(kernel),

@@ -1,6 +1,6 @@
 //! The driver API, as far as cudarc's safe layer and `cuda/runtime.cpp` use it.
 //!
-//! Work is done before the call returns, so streams and events only have to be told apart.
+//! Work is done before the call returns, and the timeline says what a GPU could still be doing.
 //!
 //! # Safety
 //!
@@ -15,11 +15,13 @@ mod kernels;
 pub mod limits;
 mod memory;
 mod modules;
+mod operands;
 mod pointers;
 mod program;
 mod streams;
 
 pub use error::Error;
+pub use streams::Events;
 
 use crate::state::{Device, device};
 use pointers::{Out, Text};
@@ -40,13 +42,6 @@ fn call(body: impl FnOnce(&mut Device) -> Result<(), Error>) -> Status {
         Some(error) => Err(error),
         None => body(&mut device),
     })
-}
-
-/// Serves a call that waits for the device, and so shows what kernels printed even after a fault.
-fn wait() -> Status {
-    crate::calls::record(|| grader_protocol::Call::Wait(None));
-    device().synchronize();
-    call(|_| Ok(()))
 }
 
 /// Exports functions under their C names.

@@ -2,14 +2,14 @@
 
 use super::{Error, Out, Text, api, call};
 use crate::{
-    frame::Frame,
     module::{Kernel, Module},
     state::Device,
 };
-use grader_protocol::{Problem, Reason};
+use grader_protocol::{History, Problem, Reason};
 use std::{
     ffi::{CStr, OsStr},
     os::unix::ffi::OsStrExt,
+    sync::atomic::Ordering::Relaxed,
 };
 
 fn module(device: &Device, handle: usize) -> Result<&'static Module, Error> {
@@ -52,7 +52,7 @@ api! {
             let name = name.get()?.to_string_lossy();
             let module = module(device, handle)?;
             let Some(kernel) = module.kernels.iter().find(|kernel| kernel.name == name) else {
-                device.report(missing_kernel(module, &name), Frame::NONE);
+                device.report(missing_kernel(module, &name), Vec::new(), History::default());
                 return Err(Error::NotFound);
             };
             function.put(kernel)
@@ -64,6 +64,7 @@ api! {
             let Some(variable) = module(device, handle)?.globals.iter().find(|variable| variable.symbol == name) else {
                 return Err(device.refuse(Error::NotFound, Reason::NoSuchVariable { name: name.into() }));
             };
+            variable.is_exposed.store(true, Relaxed);
             // Either result may be declined with a null pointer.
             pointer.put(variable.range().start).or(len.put(variable.range().len()))
         })

@@ -8,6 +8,10 @@ use std::ffi::{CStr, c_char};
 pub struct Out<T>(*mut T);
 
 impl<T> Out<T> {
+    pub fn is_null(&self) -> bool {
+        self.0.is_null()
+    }
+
     pub fn put(&self, value: T) -> Result<(), Error> {
         if self.0.is_null() {
             return Err(Error::InvalidValue);

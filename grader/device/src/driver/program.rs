@@ -1,36 +1,57 @@
 //! What `cuda/runtime.cpp` needs beyond the driver API to run a whole program.
 
-use super::{Error, Out, SUCCESS, api, call, limits};
+use super::{Error, Out, SUCCESS, api, call, kernels, limits, operands};
 use crate::{
+    calls, debugger,
     executor::Invocation,
     frame::{self, Frame},
+    host::WATCHED,
     launch::Launch,
-    module::{FindLocals, Invoke, Module},
-    signals,
-    state::{broken, device},
+    module::{FindLocals, Invoke, Kernel, Module},
+    remarks, signals,
+    state::{Device, broken, device},
 };
-use grader_checkers::Grid;
-use grader_protocol::{Breakage, CPU_DEVICE_NAME, Event, Reason};
+use grader_checkers::{Grid, Timeline};
+use grader_protocol::{Breakage, CPU_DEVICE_NAME, Event, History, Problem, Slip};
+use std::sync::atomic::Ordering::Relaxed;
 
-/// One `<<<…>>>`: `__grader::Call` in `cuda/include/grader/launch.h`.
+/// `__grader::Value` in `cuda/include/grader/launch.h`: an argument as a pointer and as an integer, or else 0.
+#[repr(C)]
+struct Value {
+    pointer: usize,
+    integer: i64,
+}
+
+/// One `<<<…>>>`: `__grader::Call` in the same header.
 #[repr(C)]
 struct LaunchRequest {
     grid_dim: [u32; 3],
     block_dim: [u32; 3],
     shared: usize,
+    stream: usize,
     invoke: Invoke,
     closure: usize,
     closure_size: usize,
-    pointers: *const usize,
+    values: *const Value,
     count: usize,
+}
+
+/// On a GPU the kernel would follow a pointer into the host's memory.
+fn check_arguments(device: &mut Device, pointers: &[usize]) {
+    let is_only_a_name = |&pointer: &usize| device.variable_at(pointer).is_some_and(operands::is_only_a_name);
+    if let Some(index) = pointers.iter().position(is_only_a_name) {
+        let slip = Slip::VariableAsArgument { position: index + 1 };
+        device.report_once(Problem::Slip(slip), calls::host_trace(), History::default());
+    }
 }
 
 api! {
     fn graderStartProgram(locals: FindLocals) {
-        // SAFETY: the program passes its own `graderLocals`, and this is its file.
+        // SAFETY: the program passes its own `graderLocals` before it runs any kernel, and this is its file.
         let module = std::fs::read("/proc/self/exe").ok().and_then(|file| unsafe { Module::read(&file, locals) });
         let module: &Module = Box::leak(Box::new(module.unwrap_or_else(|| broken(Breakage::UnreadableSymbols))));
         device().modules.push(module);
+        module.variables().for_each(|variable| WATCHED.among_the_hosts.include(variable.range()));
         signals::PROGRAM.get_or_init(|| module);
         signals::install();
         Event::Began { device: CPU_DEVICE_NAME.into() }.emit();
@@ -38,7 +59,7 @@ api! {
     }
     fn graderEndProgram() {
         let mut device = device();
-        device.synchronize();
+        remarks::end_of_program(&mut device);
         Event::Ended(device.summary).emit();
         SUCCESS
     }
@@ -48,35 +69,59 @@ api! {
         SUCCESS
     }
     fn graderIsHostVisible(address: usize) {
-        device().memory.find(address).is_some_and(|(allocation, _)| allocation.host_visible).into()
+        device().memory.get(address).is_some_and(|(_, allocation)| allocation.is_host_visible()).into()
     }
+    fn graderIsDebugged() { (*debugger::ATTACHED).into() }
     fn graderResetDevice() {
-        let mut device = device();
+        let (mut device, trace) = (device(), calls::host_trace());
         device.synchronize();
-        device.sticky_error = None;
-        device.memory.free_all();
+        let starts: Vec<_> = device.memory.allocations().map(|(start, _)| start).collect();
+        for start in starts {
+            remarks::last_look(&mut device, start);
+            device.memory.free(start, &trace, true);
+        }
+        (device.sticky_error, device.timeline) = (None, Timeline::new());
+        device.events.clear();
         SUCCESS
     }
-    fn graderSymbolSize(size: Out<usize>, symbol: usize) {
-        call(|device| match device.modules[0].globals.iter().find(|variable| variable.range().start == symbol) {
-            Some(variable) => size.put(variable.range().len()),
-            None => Err(device.refuse(Error::NotFound, Reason::NotAVariable)),
+    fn graderSymbol(address: Out<usize>, size: Out<usize>, symbol: usize) {
+        call(|device| {
+            let variable = operands::symbol(device, symbol)?;
+            variable.is_exposed.fetch_or(!address.is_null(), Relaxed);
+            address.put(symbol).or(size.put(variable.range().len()))
         })
     }
-    fn graderLaunch(request: &LaunchRequest, opted_in: usize) {
+    fn graderFindKernel(handle: Out<*const Kernel>, code: usize, max_threads: usize) {
+        let mut device = device();
+        if let Some(&known) = device.program_kernels.iter().find(|kernel| kernel.function == code) {
+            return handle.answer(known);
+        }
+        let Some(kernel) = device.modules[0].kernel_around(code, max_threads) else { return Error::InvalidHandle as _ };
+        let kernel: &Kernel = Box::leak(Box::new(kernel));
+        device.program_kernels.push(kernel);
+        handle.answer(kernel)
+    }
+    fn graderLaunch(request: &LaunchRequest, kernel: *const Kernel) {
         call(|device| {
-            let &LaunchRequest { grid_dim, block_dim, invoke, closure, closure_size, .. } = request;
+            let &LaunchRequest { grid_dim, block_dim, stream, invoke, closure, closure_size, .. } = request;
             let grid = Grid { grid_dim, block_dim, launch: device.summary.launches };
             let (module, arguments) = (device.modules[0], closure..closure + closure_size);
+            // SAFETY: the header passes an array of `count` values.
+            let values = unsafe { std::slice::from_raw_parts(request.values, request.count) };
+            // Under a debugger the kernel is not known, and gets the widest limits.
+            let kernel = kernels::kernel(device, kernel).ok().map(|(_, kernel)| kernel);
             let launch = Launch {
                 invocation: Invocation { module, invoke, arguments, grid },
+                kernel_site: kernel.and_then(|kernel| module.site(kernel.function)),
+                stream,
                 dynamic_shared: request.shared,
-                max_threads: limits::THREADS,
-                max_dynamic_shared: opted_in.clamp(limits::SHARED, limits::SHARED_OPT_IN),
-                // SAFETY: the header passes an array of `count` values.
-                pointers: unsafe { std::slice::from_raw_parts(request.pointers, request.count) }.to_vec(),
+                max_threads: kernel.map_or(limits::THREADS, |kernel| kernel.max_threads),
+                max_dynamic_shared: kernel.map_or(limits::SHARED_OPT_IN, kernels::max_dynamic_shared),
+                pointers: values.iter().map(|value| value.pointer).collect(),
+                integers: values.iter().map(|value| value.integer).filter(|&integer| integer != 0).collect(),
                 read_only: Vec::new(),
             };
+            check_arguments(device, &launch.pointers);
             // SAFETY: the header passes a closure on its own stack, with the program's function that calls it.
             unsafe { launch.run(device) }
         })

@@ -18,6 +18,7 @@ use std::{
 /// A GPU thread may have 512 KiB of local memory; the rest is for `printf` and the hooks.
 const STACK_BYTES: usize = 640 << 10;
 const CACHE_LINE: usize = 64;
+const SMALLEST_PAGE: usize = 4096;
 
 /// A fiber yields what it waits for, and is resumed with the answer.
 pub type Yielder = corosensei::Yielder<u32, Wait>;
@@ -38,7 +39,7 @@ pub struct StackBounds {
 impl StackBounds {
     /// The part that is certainly above the guard page.
     pub fn readable(self) -> Range<usize> {
-        self.base - STACK_BYTES..self.base
+        self.base.next_multiple_of(SMALLEST_PAGE) - STACK_BYTES..self.base
     }
 }
 
@@ -76,8 +77,8 @@ impl<'a> Fiber<'a> {
         let stack = spare
             .map_or_else(|| DefaultStack::new(STACK_BYTES), Ok)
             .unwrap_or_else(|cause| broken(Breakage::NoThreadStack { cause: cause.to_string() }));
-        let bounds = StackBounds { limit: stack.limit().get(), base: stack.base().get() };
         let staggered = Staggered { stack, offset: number * 5 % 48 * CACHE_LINE };
+        let bounds = StackBounds { limit: staggered.limit().get(), base: staggered.base().get() };
         let repeat = move |yielder: &Yielder, _| {
             loop {
                 body(yielder);

@@ -18,6 +18,7 @@ mod worker;
 pub use location::Location;
 pub use printing::Printing;
 pub use scheduler::Scheduler;
+pub use windows::Windows;
 pub use worker::{Running, Worker};
 
 use crate::module::{Invoke, Module};

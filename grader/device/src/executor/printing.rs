@@ -12,16 +12,23 @@ pub struct Printing {
     passed_on: usize,
     /// How many of the next bytes repeat those that were passed on.
     repeated: usize,
+    is_muted: bool,
 }
 
 impl Printing {
+    /// For a run that only repeats a launch, and so must pass nothing on.
+    pub fn muted() -> Self {
+        Self { is_muted: true, ..Self::default() }
+    }
+
     pub fn add(&mut self, text: &[u8]) {
         let skipped = self.repeated.min(text.len());
         self.repeated -= skipped;
         self.held.extend_from_slice(&text[skipped..]);
         if self.held.len() > MOST_HELD {
             self.passed_on += self.held.len();
-            state::print(&self.take());
+            let text = self.take();
+            state::print(if self.is_muted { &[] } else { &text });
         }
     }
 

@@ -66,7 +66,7 @@ impl<'a> Worker<'a> {
             shared_memory: shared.map(|region| region.range()).collect(),
             checkers: RefCell::new(checkers),
             offers: Default::default(),
-            windows: Windows::new(),
+            windows: Box::new(Windows::new()),
             locals,
             poison,
             indices: (0..grid.threads_per_block()).map(|thread| grid.thread_idx(thread)).collect(),
@@ -173,6 +173,19 @@ impl<'a> Running<'a> {
         self.obey(flow);
     }
 
+    pub fn access_local(self, address: usize, size: usize, mode: Mode, frame: Frame) {
+        let access = Access { by: self.position(frame), address, size, alignment: 1, mode };
+        self.0.checkers.borrow_mut().access_local(&access);
+    }
+
+    pub fn declare_local(self, range: Range<usize>, name: &'static str, is_array: bool, frame: Frame) {
+        self.0.checkers.borrow_mut().declare_local(self.position(frame).stack, range, name, is_array);
+    }
+
+    pub fn read_absent_lane(self, lane: u32, frame: Frame) -> u64 {
+        self.0.checkers.borrow_mut().read_absent_lane(self.position(frame), lane)
+    }
+
     #[inline]
     pub fn poll(self, address: usize) {
         let polls = &self.0.polls;
@@ -201,6 +214,10 @@ impl<'a> Running<'a> {
     /// Returns the lanes that are at the same place.
     pub fn converge(self, frame: Frame) -> u32 {
         self.wait(Wait::Converged { frame: frame.address() })
+    }
+
+    pub fn reach_end(self) {
+        self.0.checkers.borrow_mut().reach_end();
     }
 
     pub fn fence(self) {

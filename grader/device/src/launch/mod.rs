@@ -1,34 +1,32 @@
-//! One launch: refuses what a driver refuses, spreads the blocks over workers, and reports.
+//! One launch: refuses what a driver refuses, has the blocks run, and reports.
 
+mod execution;
 mod regions;
+mod reruns;
 
 pub use regions::LaunchMemory;
 
 use crate::{
     calls, debugger,
     driver::{Error, limits},
-    executor::{Invocation, Printing, Scheduler, Worker},
-    follow,
-    memory::Memory,
-    signals::{self, MAX_WORKERS},
-    state::Device,
-    watchdog::Watchdog,
+    executor::Invocation,
+    history,
+    host::buffers::HostBuffer,
+    memory::LastLaunch,
+    remarks,
+    signals::floats,
+    state::{Device, HeldOutput},
 };
-use grader_checkers::{Checkers, Flow, Grid, Options, Outcome, Region, Tracking};
-use grader_protocol::{Event, NO_SHORTCUTS_VARIABLE, Problem, Reason};
-use std::{
-    sync::{
-        LazyLock,
-        atomic::{AtomicU64, Ordering::Relaxed},
-    },
-    thread,
-    time::Instant,
-};
-
-static TAKES_SHORTCUTS: LazyLock<bool> = LazyLock::new(|| std::env::var_os(NO_SHORTCUTS_VARIABLE).is_none());
+use execution::{Execution, Results};
+use grader_checkers::{Footprint, Grid, Moment, WARP};
+use grader_protocol::{Buffer, Event, Fault, History, Problem, Reason, Relation, Work};
+use std::{ops::Range, time::Instant};
 
 pub struct Launch {
     pub invocation: Invocation,
+    /// A site in the kernel's own function, if that is known.
+    pub kernel_site: Option<u64>,
+    pub stream: usize,
     pub dynamic_shared: usize,
     /// The kernel's launch bounds.
     pub max_threads: usize,
@@ -36,6 +34,8 @@ pub struct Launch {
     pub max_dynamic_shared: usize,
     /// Each argument's value if it is a pointer, else 0.
     pub pointers: Vec<usize>,
+    /// The values of the arguments that are integers.
+    pub integers: Vec<i64>,
     /// Which arguments the kernel may only read through.
     pub read_only: Vec<bool>,
 }
@@ -49,21 +49,24 @@ impl Launch {
     pub unsafe fn run(&self, device: &mut Device) -> Result<(), Error> {
         if let Some(reason) = self.refusal() {
             device.summary.launch_refused = true;
-            return Err(device.refuse(Error::InvalidValue, reason));
+            return Err(device.refuse_with(Error::InvalidValue, reason, history::of_overflow(device)));
         }
+        device.overflow = None;
+        let moment = device.enqueue(self.stream)?;
         if *calls::IDLE {
             return Ok(());
         }
         device.finish_download();
         let started = Instant::now();
         debugger::announce_launch(&self.invocation);
-        let regions = regions::common(self, &device.memory);
-        let execution = Execution { launch: self, regions: &regions, poison: device.poison };
-        let (results, last_block) =
+        let regions = regions::common(self, device, moment);
+        let execution = Execution::new(self, &regions, device.poison);
+        let mut results =
             if device.checked { execution.checked(&mut device.memory) } else { execution.unchecked(device.in_order) };
-        self.report(device, results, last_block);
-        device.summary.launches += 1;
         device.summary.kernel_seconds += started.elapsed().as_secs_f64();
+        reruns::judge_absent_lanes(execution, &mut device.memory, &mut results);
+        self.report(device, execution, moment, results);
+        device.summary.launches += 1;
         Ok(())
     }
 
@@ -71,13 +74,21 @@ impl Launch {
     fn refusal(&self) -> Option<Reason> {
         let Grid { grid_dim: grid, block_dim: block, .. } = self.invocation.grid;
         let exceeds = |dim: [u32; 3], max: [u32; 3]| dim.iter().zip(max).any(|(&n, max)| n > max);
-        let threads: u128 = block.iter().map(|&n| u128::from(n)).product();
+        let count = |dim: [u32; 3]| dim.iter().map(|&n| u128::from(n)).product::<u128>();
+        let threads = count(block);
+        let grid_is_like_a_block = count(grid) <= limits::THREADS as u128 && count(grid).is_multiple_of(WARP as u128);
+        // A block's size is chosen, and so is round. A grid's is computed, and is round only if the data's size is.
+        let is_swapped = grid_is_like_a_block && (!threads.is_power_of_two() || threads > 4096);
         Some(if grid.contains(&0) {
             Reason::EmptyGrid { grid }
         } else if threads == 0 {
             Reason::EmptyBlock { block }
+        } else if threads > limits::THREADS as u128 && is_swapped {
+            Reason::GridAndBlockSwapped { grid, block }
+        } else if threads > limits::THREADS as u128 {
+            Reason::TooManyThreads { block, limit: limits::THREADS }
         } else if threads > self.max_threads as u128 {
-            Reason::TooManyThreads { block, limit: self.max_threads }
+            Reason::BeyondLaunchBounds { block, limit: self.max_threads }
         } else if exceeds(block, limits::BLOCK) {
             Reason::BlockTooLarge { block, limits: limits::BLOCK }
         } else if exceeds(grid, limits::GRID) {
@@ -90,31 +101,81 @@ impl Launch {
     }
 
     /// Emits what the workers found, and notes in the device what later calls need to know.
-    fn report(&self, device: &mut Device, results: Vec<WorkerResult>, last_block: u64) {
-        let (mut faults, mut last_writes) = (Vec::new(), Vec::new());
-        for (outcome, printed) in results {
-            device.printed.extend(printed);
-            outcome.gaps.into_iter().for_each(|gap| Event::Limited(gap).emit());
-            if let Some(counts) = outcome.counts {
-                Event::Counted(counts).emit();
-            }
-            outcome.host_visible_writes.into_iter().for_each(|range| device.memory.mark_unfinished(range));
-            faults.extend(outcome.faults);
-            last_writes.extend(outcome.last_writes);
-        }
-        device.writers.record_launch(self.invocation.grid.launch, last_writes);
-        // Blocks after the first to fail may or may not have started; leaving them out keeps the report the same.
-        faults.retain(|entry| entry.block <= last_block);
-        faults.sort_by_key(|entry| entry.block);
-        for entry in faults {
+    fn report(&self, device: &mut Device, execution: Execution, moment: Moment, results: Results) {
+        let Results { outcome, printed } = results;
+        let trace = calls::host_trace();
+        let mut faults = Vec::new();
+        for entry in outcome.faults {
             if entry.is_fatal {
                 device.sticky_error.get_or_insert(driver_error(&entry.fault.problem));
             }
-            Event::Fault(entry.fault).emit();
+            let history = self.history(device, execution, &entry.fault.problem, &trace);
+            faults.push(Fault { history, ..entry.fault });
         }
-        for &pointer in &self.pointers {
-            if let Some((allocation, _)) = device.memory.find(pointer) {
-                allocation.launched = true;
+        execution::settle();
+        outcome.gaps.into_iter().for_each(|gap| Event::Limited(gap).emit());
+        outcome.counts.into_iter().for_each(|counts| Event::Counted(counts).emit());
+        faults.into_iter().for_each(|fault| Event::Fault(fault).emit());
+        device.writers.record_launch(self.invocation.grid.launch, outcome.last_writes);
+        if !printed.is_empty() {
+            device.printed.push(HeldOutput { moment, trace: trace.clone(), text: printed });
+        }
+        self.follow_non_finite(device, &outcome.footprint);
+        let changes = |range: Range<usize>| {
+            // SAFETY: the launch has just written these bytes, and no kernel runs now.
+            let now = unsafe { std::slice::from_raw_parts(range.start as *const u8, range.len()) };
+            outcome.old_bytes.get(range) != Some(now)
+        };
+        device.add_work(moment, Work::Launch, outcome.footprint, changes);
+        for (index, &pointer) in self.pointers.iter().enumerate() {
+            if let Some((allocation, offset)) = device.memory.find(pointer) {
+                let parameter = self.kernel_site.filter(|_| offset == 0).map(|site| (site, index));
+                (allocation.launched, allocation.download) =
+                    (Some(LastLaunch { trace: trace.clone(), parameter }), None);
+            }
+        }
+    }
+
+    /// The host's lines that matter to a problem of this launch, which `trace` made.
+    fn history(&self, device: &Device, execution: Execution, problem: &Problem, trace: &[u64]) -> History {
+        let mut history = match problem {
+            Problem::OutOfBounds(touch) => {
+                let mut history = match touch.buffer {
+                    Buffer::Foreign { parameter: Some(index) } => {
+                        HostBuffer::at(self.pointers[index]).map(|buffer| buffer.history()).unwrap_or_default()
+                    }
+                    _ => history::of_buffer(device, touch.start),
+                };
+                history.figures.reach = reruns::reach(execution, &device.memory, touch);
+                history
+            }
+            Problem::Uninitialized { touch, .. } => match device.memory.get(touch.start) {
+                Some((_, allocation)) => history::of_contents(allocation),
+                None => History::default(),
+            },
+            Problem::BadIndex { .. } | Problem::Misaligned { .. } | Problem::AbsentLane { .. } => History::default(),
+            _ => return History::default(),
+        };
+        if history.related.iter().all(|&(relation, _)| relation != Relation::Launched) {
+            history.related.push((Relation::Launched, trace.to_vec()));
+        }
+        history.figures.integers.clone_from(&self.integers);
+        history
+    }
+
+    /// Marks the buffers that the launch has left an infinity or a NaN in, with where the first of those arose.
+    fn follow_non_finite(&self, device: &mut Device, footprint: &Footprint) {
+        let inherited = || self.pointers.iter().find_map(|&pointer| device.memory.get(pointer)?.1.non_finite.clone());
+        let arisen = floats::take_first(&self.invocation.grid);
+        let Some(origin) = inherited().or(arisen) else { return };
+        // SAFETY: the launch has just written these bytes, and no kernel runs now.
+        for range in footprint.changed().filter(|range| unsafe { remarks::has_non_finite(range.clone()) }) {
+            match device.memory.find(range.start) {
+                Some((allocation, _)) if !allocation.is_host_visible() => {
+                    _ = allocation.non_finite.get_or_insert_with(|| origin.clone())
+                }
+                // The host can read this without a download.
+                _ => return Event::Fault(origin).emit(),
             }
         }
     }
@@ -127,112 +188,5 @@ fn driver_error(problem: &Problem) -> Error {
         Problem::Misaligned { .. } => Error::MisalignedAddress,
         Problem::Assert { .. } | Problem::Trap => Error::Assert,
         _ => Error::LaunchFailed,
-    }
-}
-
-/// What one worker's checkers found, and what its threads printed.
-type WorkerResult = (Outcome, Vec<u8>);
-
-/// Hands out the blocks in order, up to the first that fails.
-struct BlockQueue {
-    next: AtomicU64,
-    /// The index of the first block that failed, or the number of blocks.
-    end: AtomicU64,
-}
-
-impl BlockQueue {
-    fn new(grid: &Grid) -> Self {
-        Self { next: AtomicU64::new(0), end: AtomicU64::new(grid.blocks()) }
-    }
-
-    fn take(&self) -> Option<u64> {
-        Some(self.next.fetch_add(1, Relaxed)).filter(|&block| block < self.end.load(Relaxed))
-    }
-}
-
-/// A launch in progress. Only [`Launch::run`] makes one, so its contract holds, and the device is locked meanwhile.
-#[derive(Clone, Copy)]
-struct Execution<'a> {
-    launch: &'a Launch,
-    regions: &'a [Region],
-    poison: u8,
-}
-
-impl Execution<'_> {
-    /// Runs every checker, on one worker: they need one fixed order of events to give the same findings every time.
-    fn checked(self, memory: &mut Memory) -> (Vec<WorkerResult>, u64) {
-        let Invocation { module, grid, .. } = self.launch.invocation;
-        let mut printing = Printing::default();
-        let mut attempt = |assumes_read_only| {
-            printing.restart();
-            let queue = BlockQueue::new(&grid);
-            let result = self.work(0, &queue, &mut printing, Some((memory, assumes_read_only)))?;
-            Some((vec![result], queue.end.into_inner()))
-        };
-        // What is counted, followed or debugged must happen only once.
-        let may_restart = !*debugger::ATTACHED && !module.counts_traffic && follow::OFFSET.is_none();
-        attempt(may_restart).or_else(|| attempt(false)).expect("a launch that assumes nothing is never rolled back")
-    }
-
-    /// Runs only the checkers that keep no history, on all cores unless one order of the blocks is needed.
-    fn unchecked(self, in_order: bool) -> (Vec<WorkerResult>, u64) {
-        let Invocation { module, grid, .. } = self.launch.invocation;
-        let needs_order = in_order || *debugger::ATTACHED || module.counts_traffic;
-        let cores = if needs_order { 1 } else { thread::available_parallelism().map_or(1, usize::from) };
-        let workers = (cores.min(MAX_WORKERS) as u64).min(grid.blocks()) as usize;
-        let queue = BlockQueue::new(&grid);
-        let work = |slot| self.work(slot, &queue, &mut Printing::default(), None);
-        let results = thread::scope(|scope| {
-            // A helper that cannot start only leaves more blocks to the others.
-            let spawn = |slot| thread::Builder::new().spawn_scoped(scope, move || work(slot)).ok();
-            let helpers: Vec<_> = (1..workers).filter_map(spawn).collect();
-            let mut results = Vec::from_iter(work(0));
-            results.extend(helpers.into_iter().filter_map(|helper| helper.join().ok().flatten()));
-            results
-        });
-        (results, queue.end.into_inner())
-    }
-
-    /// Runs blocks on the calling OS thread until none is left. Returns nothing if the launch was rolled back.
-    ///
-    /// The only worker of a checked launch is given the device's memory, and whether to assume buffers read-only.
-    fn work(
-        self,
-        slot: usize,
-        queue: &BlockQueue,
-        printing: &mut Printing,
-        checked: Option<(&mut Memory, bool)>,
-    ) -> Option<WorkerResult> {
-        let invocation = &self.launch.invocation;
-        let locals = (invocation.module.locals)();
-        let map = regions::map(self.launch, self.regions, &locals);
-        let tracking = checked.map_or(Tracking::Stateless, |(memory, assumes_read_only)| {
-            // SAFETY: the map holds the module's variables and the allocations of `memory`, none of which can be freed
-            // while that is borrowed. This worker is the only one, and its threads do not run while a checker does.
-            let memory = unsafe { LaunchMemory::new(&map, memory) };
-            if assumes_read_only { Tracking::AssumeReadOnly(memory) } else { Tracking::Full(memory) }
-        });
-        let options = Options {
-            shortcuts: *TAKES_SHORTCUTS,
-            counts_traffic: invocation.module.counts_traffic,
-            followed_byte: *follow::OFFSET,
-        };
-        let checkers = Checkers::new(invocation.grid, map, tracking, options);
-        // SAFETY: the contract of `Launch::run` covers the invocation. The device is locked, so no region is unmapped.
-        // `locals` and the shared regions were made just above, on this OS thread, which runs one worker at a time.
-        let worker = unsafe { Worker::new(invocation, locals, checkers, printing, self.poison) };
-        signals::as_worker(slot, &worker.location, || {
-            let (mut scheduler, mut watchdog) = (Scheduler::new(&worker), Watchdog::new());
-            while let Some(block) = queue.take() {
-                if let Some(watchdog) = &mut watchdog {
-                    watchdog.feed(invocation.grid.launch);
-                }
-                if scheduler.run_block(block) == Flow::EndLaunch {
-                    queue.end.fetch_min(block, Relaxed);
-                }
-            }
-        });
-        let outcome = worker.finish()?;
-        Some((outcome, printing.take()))
     }
 }

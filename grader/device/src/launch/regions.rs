@@ -1,14 +1,18 @@
 //! Describes a launch's memory to the checkers, and gives them its contents.
 
 use super::Launch;
-use crate::{memory::Memory, module::Locals};
-use grader_checkers::{Map, Region, Space};
+use crate::{
+    memory::Memory,
+    module::{Locals, VariableKind},
+    state::Device,
+};
+use grader_checkers::{Map, Moment, Region, Space};
 use grader_protocol::Buffer;
 use std::ops::{Deref, Range};
 
 /// The regions that all workers have in common.
-pub fn common(launch: &Launch, memory: &Memory) -> Vec<Region> {
-    let module = launch.invocation.module;
+pub fn common(launch: &Launch, device: &Device, moment: Moment) -> Vec<Region> {
+    let (module, memory) = (launch.invocation.module, &device.memory);
     let mut regions = Vec::new();
     for (start, allocation) in memory.allocations() {
         let range = start..start + allocation.len();
@@ -16,24 +20,40 @@ pub fn common(launch: &Launch, memory: &Memory) -> Vec<Region> {
         let parameter = passed_as().next().map(|(index, pointer)| (index, pointer - start));
         let is_read_only = |(index, _)| launch.read_only.get(index) == Some(&true);
         regions.push(Region {
-            launched: allocation.launched,
+            launched: allocation.launched.is_some(),
             is_input: parameter.is_some() && passed_as().all(is_read_only),
-            host_visible: allocation.host_visible,
+            host_visible: allocation.is_host_visible(),
             ..Region::new(range.clone(), Space::Global, Buffer::Allocation { parameter })
         });
     }
-    regions.extend(memory.freed().map(|range| Region::new(range, Space::Freed, Buffer::Freed)));
     for variable in &module.globals {
-        let buffer = Buffer::Variable { symbol: variable.symbol.clone(), shared: false };
-        regions.push(Region::new(variable.range(), Space::Global, buffer));
+        let is_passed = launch.pointers.iter().any(|pointer| variable.range().contains(pointer));
+        // A function's static array that the host passes is the host's own.
+        if variable.kind != VariableKind::LocalStatic || !is_passed {
+            let buffer = Buffer::Variable { symbol: variable.symbol.clone(), shared: false };
+            let host_visible = variable.kind == VariableKind::Managed;
+            regions.push(Region { host_visible, ..Region::new(variable.range(), Space::Global, buffer) });
+        }
     }
+    let may_overlap = device.timeline.has_several_streams();
+    let unordered: Vec<_> = device.timeline.unordered(moment).map(|work| &work.footprint.writes).collect();
+    for region in &mut regions {
+        let is_written = |writes: &&Vec<Range<usize>>| {
+            let first = writes.partition_point(|range| range.end <= region.start);
+            writes.get(first).is_some_and(|range| range.start < region.start + region.len)
+        };
+        // The old bytes show whether a write repeats an unordered one, and let a launch with shuffles run again.
+        region.keeps_old_bytes = module.has_shuffles || unordered.iter().any(is_written);
+        region.records_reads = may_overlap || region.host_visible;
+    }
+    regions.extend(memory.freed().map(|freed| Region::new(freed.range.clone(), Space::Freed, Buffer::Freed)));
     let unchecked = module.read_only.iter().chain([&launch.invocation.arguments]);
     regions.extend(unchecked.map(|range| Region::new(range.clone(), Space::Unchecked, Buffer::Null)));
     regions
 }
 
 /// Adds one OS thread's shared memory and built-in variables to the common regions.
-pub fn map(launch: &Launch, common: &[Region], locals: &Locals) -> Map {
+pub fn map(launch: &Launch, common: &[Region], locals: &Locals, dynamic_shared: usize) -> Map {
     let mut regions = common.to_vec();
     for variable in &launch.invocation.module.shared {
         // The guard of a variable with a constructor is the compiler's, not the student's.
@@ -41,7 +61,7 @@ pub fn map(launch: &Launch, common: &[Region], locals: &Locals) -> Map {
         let buffer = Buffer::Variable { symbol: variable.symbol.clone(), shared: true };
         regions.push(Region::new(variable.range(locals), space, buffer));
     }
-    let dynamic = locals.dynamic_shared..locals.dynamic_shared + launch.dynamic_shared;
+    let dynamic = locals.dynamic_shared..locals.dynamic_shared + dynamic_shared;
     regions.push(Region::new(dynamic, Space::Shared, Buffer::DynamicShared));
     // The built-in variables lie side by side, and as one region they share a window.
     let mut built_in = [locals.thread_idx, locals.block_idx, locals.block_dim, locals.grid_dim].map(|at| at as usize);

@@ -44,6 +44,11 @@ impl Arena {
         self.range.clone()
     }
 
+    /// How far the pages of an allocation could go on without meeting `next`, the start of the following one.
+    pub fn room_after(&self, end: usize, next: Option<usize>) -> usize {
+        next.unwrap_or(usize::MAX).min(self.range.end).saturating_sub(end + GRAIN) / GRAIN * GRAIN
+    }
+
     /// Finds room for `len` bytes that is apart from the `taken` ranges, which must be in order.
     ///
     /// Fresh addresses are used while they last, so that a use after free is recognised. After that any hole will do.

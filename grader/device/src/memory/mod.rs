@@ -2,57 +2,75 @@
 
 mod arena;
 
+use crate::host::{self, WATCHED};
 use arena::{Arena, GRAIN};
+use grader_protocol::{Fault, MemoryKind};
 use std::{
     collections::{BTreeMap, VecDeque},
     ops::Range,
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
 pub const CAPACITY: usize = 4 << 30;
 const FREED_REMEMBERED: usize = 256;
+/// A lengthened allocation is up to this many times as long.
+const LENGTHENING: usize = 64;
 
-#[repr(C)]
-struct WatchedRange {
-    start: AtomicUsize,
-    len: AtomicUsize,
+/// The latest launch that was given an allocation.
+#[derive(Clone)]
+pub struct LastLaunch {
+    pub trace: Vec<u64>,
+    /// An address in the kernel, and the index of the parameter that points to the allocation's start.
+    pub parameter: Option<(u64, usize)>,
 }
 
-impl WatchedRange {
-    const fn new() -> Self {
-        Self { start: AtomicUsize::new(0), len: AtomicUsize::new(0) }
-    }
-
-    fn set(&self, range: Range<usize>) {
-        self.start.store(range.start, Relaxed);
-        self.len.store(range.len(), Relaxed);
-    }
-}
-
-/// The two ranges that a whole program's host code may not touch. Its hooks read them without calling the device.
-#[repr(C)]
-struct Watched {
-    device_memory: WatchedRange,
-    unfinished: WatchedRange,
-}
-
-#[unsafe(export_name = "graderWatched")]
-static WATCHED: Watched = Watched { device_memory: WatchedRange::new(), unfinished: WatchedRange::new() };
-
+/// Each trace is of the host's calls.
 pub struct Allocation {
     len: usize,
-    /// It is pinned or managed, so the host may touch it.
-    pub host_visible: bool,
-    /// One flag for each byte, which is 0 until the byte is written. There are none if the host can write unseen.
+    pub kind: MemoryKind,
+    pub allocated: Vec<u64>,
+    pub pitch: Option<usize>,
+    /// One flag for each byte, which says who wrote it last. There are none if the host can write unseen.
     pub written: Vec<u8>,
-    /// An earlier launch was given this memory, or what was copied into it.
-    pub launched: bool,
+    /// The latest copy or fill into it, with its size.
+    pub filled: Option<(Vec<u64>, usize)>,
+    /// The latest launch that was given this memory, or what was copied into it.
+    pub launched: Option<LastLaunch>,
+    /// The latest download from its start, with its size, unless a launch has had it since.
+    pub download: Option<(Vec<u64>, usize)>,
+    /// The remark on where the infinities and NaNs in it come from.
+    pub non_finite: Option<Fault>,
 }
 
 impl Allocation {
+    pub fn new(len: usize, kind: MemoryKind, allocated: Vec<u64>) -> Self {
+        let written = Vec::new();
+        Self {
+            len,
+            kind,
+            allocated,
+            pitch: None,
+            written,
+            filled: None,
+            launched: None,
+            download: None,
+            non_finite: None,
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }
+
+    pub fn is_host_visible(&self) -> bool {
+        self.kind != MemoryKind::Device
+    }
+}
+
+pub struct Freed {
+    pub range: Range<usize>,
+    pub allocated: Vec<u64>,
+    pub freed: Vec<u64>,
+    pub by_reset: bool,
 }
 
 pub struct Memory {
@@ -60,9 +78,7 @@ pub struct Memory {
     host_visible_arena: Arena,
     live: BTreeMap<usize, Allocation>,
     /// The latest freed allocations, newest first.
-    freed: VecDeque<Range<usize>>,
-    /// Host-visible bytes written by work that the host has not waited for.
-    unfinished: Vec<Range<usize>>,
+    freed: VecDeque<Freed>,
     used: usize,
 }
 
@@ -73,7 +89,6 @@ impl Memory {
             host_visible_arena: Arena::UNRESERVED,
             live: BTreeMap::new(),
             freed: VecDeque::new(),
-            unfinished: Vec::new(),
             used: 0,
         }
     }
@@ -82,30 +97,36 @@ impl Memory {
         CAPACITY - self.used
     }
 
-    pub fn allocate(&mut self, len: usize, host_visible: bool, poison: u8) -> Option<usize> {
+    /// Gives the allocation its pages, and returns their address. `poison` fills those of device memory.
+    pub fn allocate(&mut self, mut allocation: Allocation, poison: u8) -> Option<usize> {
+        let len = allocation.len;
         if len > self.available() {
             return None;
         }
-        let arena = if host_visible { &mut self.host_visible_arena } else { &mut self.device_arena };
+        let (arena, watched) = match allocation.is_host_visible() {
+            true => (&mut self.host_visible_arena, &WATCHED.host_visible_memory),
+            false => (&mut self.device_arena, &WATCHED.device_memory),
+        };
         if arena.range().is_empty() {
             *arena = Arena::reserve();
-            if !host_visible {
-                WATCHED.device_memory.set(arena.range());
-            }
+            watched.include(arena.range());
         }
         let mapped = len.next_multiple_of(GRAIN);
         let taken = self.live.range(arena.range()).map(|(&start, allocation)| start..start + allocation.len);
         let start = arena.place(mapped, taken)?;
         // SAFETY: `place` chose pages of the arena that no live allocation has.
         unsafe { arena::map(Some(start), mapped, libc::PROT_READ | libc::PROT_WRITE) }?;
-        if poison != 0 {
-            // SAFETY: these bytes were mapped just above.
-            unsafe { std::ptr::write_bytes(start as *mut u8, poison, len) };
+        if !allocation.is_host_visible() {
+            allocation.written = vec![0; len];
+            if poison != 0 {
+                // SAFETY: these bytes were mapped just above.
+                unsafe { std::ptr::write_bytes(start as *mut u8, poison, len) };
+            }
         }
-        self.freed.retain(|old| old.end <= start || old.start >= start + mapped);
-        let written = vec![0; if host_visible { 0 } else { len }];
-        self.live.insert(start, Allocation { len, host_visible, written, launched: false });
+        self.freed.retain(|old| old.range.end <= start || old.range.start >= start + mapped);
+        self.live.insert(start, allocation);
         self.used += len;
+        host::close_windows();
         Some(start)
     }
 
@@ -113,35 +134,49 @@ impl Memory {
     ///
     /// # Safety
     /// The range must be the host's own, and must stay readable and writable until it is freed here.
-    pub unsafe fn register(&mut self, start: usize, len: usize) -> bool {
+    pub unsafe fn register(&mut self, start: usize, len: usize, trace: Vec<u64>) -> bool {
         let last_before_end = self.live.range(..start.saturating_add(len)).next_back();
         let overlaps = last_before_end.is_some_and(|(&known, allocation)| known + allocation.len > start);
         if len == 0 || overlaps {
             return false;
         }
-        self.live.insert(start, Allocation { len, host_visible: true, written: Vec::new(), launched: false });
+        self.live.insert(start, Allocation::new(len, MemoryKind::Registered, trace));
+        WATCHED.among_the_hosts.include(start..start + len);
+        host::close_windows();
         true
     }
 
-    /// Returns whether `start` was the start of a live allocation.
-    pub fn free(&mut self, start: usize) -> bool {
-        let Some(allocation) = self.live.remove(&start) else { return false };
-        let is_registered = !self.is_device_address(start) && !self.host_visible_arena.range().contains(&start);
-        if is_registered {
-            return true;
+    /// Does nothing unless `start` is the start of a live allocation.
+    pub fn free(&mut self, start: usize, trace: &[u64], by_reset: bool) {
+        let Some(Allocation { len, kind, allocated, .. }) = self.live.remove(&start) else { return };
+        host::close_windows();
+        if kind == MemoryKind::Registered {
+            return;
         }
         // SAFETY: the pages were this allocation's alone, and `&mut self` shows that no launch is using them.
-        unsafe { arena::map(Some(start), allocation.len.next_multiple_of(GRAIN), libc::PROT_NONE) };
-        self.used -= allocation.len;
+        unsafe { arena::map(Some(start), len.next_multiple_of(GRAIN), libc::PROT_NONE) };
+        self.used -= len;
         self.freed.truncate(FREED_REMEMBERED - 1);
-        self.freed.push_front(start..start + allocation.len);
-        true
+        self.freed.push_front(Freed { range: start..start + len, allocated, freed: trace.to_vec(), by_reset });
     }
 
-    pub fn free_all(&mut self) {
-        while let Some((&start, _)) = self.live.first_key_value() {
-            self.free(start);
-        }
+    /// Maps zeros after an allocation, as far as there is room, and returns how many bytes from its start are mapped.
+    ///
+    /// The pages stay so, which only hides a host's wild access from the system, after a kernel has already faulted.
+    pub fn lengthen(&self, start: usize) -> usize {
+        let Some(allocation) = self.live.get(&start) else { return 0 };
+        let arena = match allocation.kind {
+            MemoryKind::Registered => return allocation.len,
+            MemoryKind::Device => &self.device_arena,
+            MemoryKind::Managed | MemoryKind::Pinned => &self.host_visible_arena,
+        };
+        let mapped = allocation.len.next_multiple_of(GRAIN);
+        let next = self.live.range(start + 1..).next().map(|(&next, _)| next);
+        let more = arena.room_after(start + mapped, next).min(mapped * LENGTHENING);
+        // SAFETY: these pages of the arena lie before the next live allocation.
+        let is_mapped =
+            more > 0 && unsafe { arena::map(Some(start + mapped), more, libc::PROT_READ | libc::PROT_WRITE) }.is_some();
+        if is_mapped { mapped + more } else { mapped }
     }
 
     /// The live allocations with their addresses, in order.
@@ -154,8 +189,18 @@ impl Memory {
         self.live.iter_mut().map(|(&start, allocation)| (start, &mut allocation.written[..]))
     }
 
-    pub fn freed(&self) -> impl Iterator<Item = Range<usize>> {
-        self.freed.iter().cloned()
+    pub fn freed(&self) -> impl Iterator<Item = &Freed> {
+        self.freed.iter()
+    }
+
+    pub fn freed_at(&self, address: usize) -> Option<&Freed> {
+        self.freed().find(|freed| freed.range.contains(&address))
+    }
+
+    /// The allocation that holds `address`, after its own address.
+    pub fn get(&self, address: usize) -> Option<(usize, &Allocation)> {
+        let (&start, allocation) = self.live.range(..=address).next_back()?;
+        (address - start < allocation.len).then_some((start, allocation))
     }
 
     /// The allocation that holds `address`, and the offset into it.
@@ -165,29 +210,16 @@ impl Memory {
     }
 
     /// How many bytes there are from `address` to the end of the allocation that holds it.
-    pub fn room_at(&mut self, address: usize) -> Option<usize> {
-        self.find(address).map(|(allocation, offset)| allocation.len - offset)
+    pub fn room_at(&self, address: usize) -> Option<usize> {
+        self.get(address).map(|(start, allocation)| start + allocation.len - address)
     }
 
     pub fn is_device_address(&self, address: usize) -> bool {
         self.device_arena.range().contains(&address)
     }
 
-    pub fn is_unfinished(&self, address: usize) -> bool {
-        self.unfinished.iter().any(|range| range.contains(&address))
-    }
-
-    pub fn mark_unfinished(&mut self, range: Range<usize>) {
-        if !self.unfinished.contains(&range) {
-            self.unfinished.push(range);
-        }
-        let start = self.unfinished.iter().map(|range| range.start).min().unwrap_or(0);
-        let end = self.unfinished.iter().map(|range| range.end).max().unwrap_or(0);
-        WATCHED.unfinished.set(start..end);
-    }
-
-    pub fn clear_unfinished(&mut self) {
-        self.unfinished.clear();
-        WATCHED.unfinished.set(0..0);
+    /// Whether it is among the pinned and the managed allocations, live or not.
+    pub fn is_host_visible_address(&self, address: usize) -> bool {
+        self.host_visible_arena.range().contains(&address)
     }
 }

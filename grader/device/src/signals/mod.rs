@@ -2,13 +2,17 @@
 //!
 //! The handler reads only atomics and data that never changes, and does not call `malloc`.
 
+pub mod floats;
 mod heap;
 mod loan;
+pub mod progress;
 
-use crate::{executor::Location, frame, module::Module};
+pub use loan::thread_id;
+
+use crate::{executor::Location, frame, module::Module, watchdog};
 use grader_checkers::LONGEST_TRACE;
 use grader_protocol::{Actor, Event, Fault, Problem};
-use loan::{Loan, thread_id};
+use loan::Loan;
 use std::{
     ffi::{c_int, c_void},
     ops::Range,
@@ -32,10 +36,12 @@ pub static PROGRAM: OnceLock<&'static Module> = OnceLock::new();
 pub fn install() {
     static INSTALLED: Once = Once::new();
     INSTALLED.call_once(|| {
+        // The handler must find the unwinder loaded.
+        drop(frame::unwind());
         // SAFETY: an all-zero `sigaction` is valid.
         let mut action: libc::sigaction = unsafe { std::mem::zeroed() };
         action.sa_sigaction = handle as *const () as usize;
-        action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
+        action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_RESTART;
         for signal in SIGNALS {
             // All of these are blocked in the handler, so that it never interrupts itself.
             // SAFETY: the set is a field of a local.
@@ -92,7 +98,6 @@ struct Interruption {
     address: usize,
     program_counter: usize,
     frame_pointer: usize,
-    #[cfg(target_arch = "x86_64")]
     stack_pointer: usize,
     #[cfg(target_arch = "aarch64")]
     link_register: usize,
@@ -108,9 +113,9 @@ impl Interruption {
 
     #[cfg(target_arch = "aarch64")]
     fn new(signal: c_int, address: usize, machine: &libc::mcontext_t) -> Self {
-        let [program_counter, frame_pointer, link_register] =
-            [machine.pc, machine.regs[29], machine.regs[30]].map(|value| value as usize);
-        Self { signal, address, program_counter, frame_pointer, link_register }
+        let [program_counter, frame_pointer, stack_pointer, link_register] =
+            [machine.pc, machine.regs[29], machine.sp, machine.regs[30]].map(|value| value as usize);
+        Self { signal, address, program_counter, frame_pointer, stack_pointer, link_register }
     }
 
     /// Where the function may return to, if it has not made its frame yet or has just left it.
@@ -142,6 +147,23 @@ impl Interruption {
         if self.is_timeout() { Problem::Interrupted } else { Problem::Crash { signal: self.signal, stack_overflow } }
     }
 
+    /// The sites in a module of the interrupted code and of the calls that led to it, even through a library.
+    fn unwound(&self, module: &Module) -> impl Iterator<Item = u64> {
+        let callers = frame::unwind().skip_while(|&address| address != self.program_counter).skip(1);
+        let addresses = [self.program_counter].into_iter().chain(callers.map(|address| address.wrapping_sub(1)));
+        addresses.filter_map(|address| module.site(address))
+    }
+
+    /// Samples the student's own frames, which lie above those of the hooks.
+    fn sample(&self, location: &Location) {
+        let is_in_module = location.module.site(self.program_counter).is_some();
+        let lowest = if is_in_module { self.stack_pointer } else { location.last_frame() };
+        if let Some(stack) = location.stack().filter(|stack| stack.readable().contains(&lowest)) {
+            // SAFETY: a fiber's stack is never unmapped, and its base is aligned.
+            unsafe { progress::sample(location.id().thread, lowest..stack.base) };
+        }
+    }
+
     /// The fault of the CUDA thread that the signal interrupted, if one was running.
     fn in_kernel(&self, location: &Location) -> Option<Fault> {
         let (module, stack) = (location.module, location.stack()?);
@@ -158,14 +180,18 @@ impl Interruption {
         let mut by = location.grid.actor(location.id(), calls.take(LONGEST_TRACE).collect());
         by.trace.splice(0..0, site);
         let near_limit = stack.limit.saturating_sub(OVERFLOW_REACH.0)..stack.limit + OVERFLOW_REACH.1;
-        Some(Fault { launch: location.grid.launch, problem: self.problem(near_limit.contains(&self.address)), by })
+        // A block that is too young to be sampled has at least seen others finish.
+        let has_predecessors = location.id().block > 0 || location.grid.launch > 0;
+        let is_working =
+            self.is_timeout() && PROGRAM.get().is_some() && progress::is_getting_on().unwrap_or(has_predecessors);
+        let problem = if is_working { Problem::StillWorking } else { self.problem(near_limit.contains(&self.address)) };
+        Some(Fault::new(location.grid.launch, problem, by))
     }
 
     fn in_host(&self) -> Option<Fault> {
         EXPLANATION.inspect(Fault::clone).or_else(|| {
-            let site = PROGRAM.get()?.site(self.program_counter)?;
-            let by = Actor { thread: None, trace: vec![site] };
-            Some(Fault { launch: u32::MAX, problem: self.problem(false), by })
+            let trace: Vec<_> = self.unwound(PROGRAM.get()?).collect();
+            (!trace.is_empty()).then(|| Fault::new(u32::MAX, self.problem(false), Actor { thread: None, trace }))
         })
     }
 }
@@ -174,8 +200,17 @@ impl Interruption {
 /// Only the system may call this, as the handler of a signal.
 unsafe extern "C" fn handle(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
     // SAFETY: the system passes a `siginfo_t` and a `ucontext_t`.
-    let (address, machine) = unsafe { ((*info).si_addr(), &(*context.cast::<libc::ucontext_t>()).uc_mcontext) };
+    let (address, code, machine) =
+        unsafe { ((*info).si_addr(), (*info).si_code, &mut (*context.cast::<libc::ucontext_t>()).uc_mcontext) };
     let interruption = Interruption::new(signal, address as usize, machine);
+    if signal == libc::SIGFPE && floats::resume(code, machine) {
+        WORKERS[0].inspect(|location| floats::note(code, location, interruption.unwound(location.module)));
+        return;
+    }
+    if interruption.is_timeout() && code == libc::SI_TIMER && watchdog::has_time_left() {
+        WORKERS[0].inspect(|location| interruption.sample(location));
+        return;
+    }
     let is_in_kernel = WORKERS.iter().any(|worker| worker.inspect(Location::stack).flatten().is_some());
     if interruption.is_timeout()
         && !is_in_kernel

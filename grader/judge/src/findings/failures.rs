@@ -27,8 +27,9 @@ pub fn ran_out_of_time(run: &Run) -> bool {
 
 /// Whether a kernel that showed this may never end, and so must stay off a GPU.
 pub fn may_hang(run: &Run) -> bool {
-    let is_stuck =
-        |problem: &Problem| matches!(problem, Problem::Interrupted | Problem::Divergence { in_warp: true, .. });
+    let is_stuck = |problem: &Problem| {
+        matches!(problem, Problem::Interrupted | Problem::StillWorking | Problem::Divergence { in_warp: true, .. })
+    };
     ran_out_of_time(run) || run.faults.iter().any(|fault| is_stuck(&fault.problem))
 }
 
@@ -103,11 +104,15 @@ fn host_error(error: &HostError, refusal: Option<Located>, refused_launch: bool)
     let Some(name) = error.driver.clone() else {
         return Finding::HostError { panicked: error.panicked, message }.at(place).or_in(HOST);
     };
+    let (related, cause) = refusal.as_ref().map(|it| (it.related.clone(), it.cause)).unwrap_or_default();
     let reason = match refusal.map(|refusal| refusal.finding) {
         None if name == DriverError::NOT_FOUND => return Finding::NameNotFound.at(place),
         Some(Finding::DriverError(refused)) if refused.name == name => refused.reason,
         _ => None,
     };
     let description = (!error.panicked).then_some(message);
-    Finding::DriverError(DriverError { name, description, reason, process: Process::Host, refused_launch }).at(place)
+    let is_explained = reason.is_some();
+    let found = Finding::DriverError(DriverError { name, description, reason, process: Process::Host, refused_launch })
+        .at(place);
+    if is_explained { Located { related, cause, ..found } } else { found }
 }

@@ -1,13 +1,18 @@
 //! What the checkers caught, as findings.
 
+use super::causes;
 use grader_model::{
-    Fault, Finding, Located,
+    ElementKind, Fault, Finding, Located,
     finding::{Access, DriverError, Process},
     printable,
     protocol::{Problem, Signature, Touch},
 };
 
-/// A feature that the device lacks is no finding, as it is no fault of the student's.
+pub fn is_mistake(fault: &Fault) -> bool {
+    finding(fault, &[], Process::Program).is_some()
+}
+
+/// A remark is no finding. Nor is what the device lacks or is too slow for, as that is no fault of the student's.
 pub fn finding(fault: &Fault, signatures: &[Signature], process: Process) -> Option<Located> {
     let access = |touch: Touch| Access { touch, variable: fault.variable.clone() };
     let finding = match fault.problem.clone() {
@@ -16,16 +21,33 @@ pub fn finding(fault: &Fault, signatures: &[Signature], process: Process) -> Opt
             Finding::BadIndex { index, array_type, array: fault.variable.clone() }
         }
         Problem::Misaligned { touch, alignment } => Finding::Misaligned { access: access(touch), alignment },
-        Problem::Uninitialized { touch, inherited } => Finding::UninitializedRead { access: access(touch), inherited },
+        Problem::Uninitialized { touch, partly: true, .. } => {
+            // A struct or a vector may be copied with a part unwritten.
+            fault.variable.as_ref().filter(|it| it.kind == ElementKind::Number && it.element == touch.size)?;
+            Finding::PartlyWritten(access(touch))
+        }
+        Problem::Uninitialized { touch, inherited, .. } => {
+            Finding::UninitializedRead { access: access(touch), inherited }
+        }
+        Problem::UnsetLocal { name, is_array } => Finding::UnsetLocal { name, is_array },
+        Problem::AbsentLane { lane } => Finding::AbsentLane { lane },
         Problem::Race { touch, earlier, earlier_action } => {
             Finding::Race { access: access(touch), earlier: earlier.thread, earlier_action }
         }
-        Problem::Unsynchronized(action) => Finding::HostRace(action),
+        Problem::Unordered { work, action, earlier, earlier_action } => {
+            Finding::Unordered { work, action, earlier, earlier_action }
+        }
         Problem::HostTouchedDevice(action) => Finding::HostTouchedDevice(action),
-        Problem::HostOverrun { action, size, buffer_size } => Finding::HostOverrun { action, size, buffer_size },
+        Problem::HostOverrun { action, size, buffer_size, .. } => {
+            let variable =
+                fault.variable.as_ref().map(|variable| variable.name.clone()).filter(|name| !name.is_empty());
+            Finding::HostOverrun { action, size, buffer_size, variable }
+        }
         Problem::Divergence { other, in_warp } => Finding::Divergence { other: other.thread, in_warp },
         Problem::NotInMask { mask } => Finding::NotInMask { mask },
         Problem::DivisionByZero => Finding::DivisionByZero,
+        Problem::SignedOverflow { expression, target } => Finding::SignedOverflow { expression, target },
+        Problem::OversizedShift { distance, target } => Finding::OversizedShift { distance, target },
         Problem::CastOutOfRange { value, target } => Finding::CastOutOfRange { value, target },
         Problem::InputModified(touch) => Finding::InputModified(access(touch)),
         Problem::MissingKernel { wanted, .. } => return Some(missing_kernel(fault, printable(&wanted), signatures)),
@@ -47,10 +69,14 @@ pub fn finding(fault: &Fault, signatures: &[Signature], process: Process) -> Opt
             process,
             refused_launch: false,
         }),
-        Problem::Unsupported(_) => return None,
+        Problem::Slip(slip) => Finding::Slip(slip),
+        Problem::Remark(_) | Problem::LocalCopy { .. } | Problem::StillWorking | Problem::Unsupported(_) => {
+            return None;
+        }
     };
     let located = finding.at(fault.place.clone());
-    Some(Located { launch: fault.launch, thread: fault.thread, other: fault.other.clone(), ..located })
+    let (other, related, cause) = (fault.other.clone(), fault.related.clone(), causes::of(fault));
+    Some(Located { launch: fault.launch, thread: fault.thread, other, related, cause, ..located })
 }
 
 fn missing_kernel(fault: &Fault, wanted: String, signatures: &[Signature]) -> Located {

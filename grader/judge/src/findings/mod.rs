@@ -1,8 +1,10 @@
 //! Turns single observations into findings. Nothing here asks for a run.
 
 pub mod budget;
+mod causes;
 pub mod clues;
 pub mod failures;
 mod faults;
 pub mod host_rules;
+pub mod remarks;
 pub mod sanitizer;

@@ -1,7 +1,11 @@
 //! Puts causes before their consequences, and folds repeats and consequences away.
 
-use grader_model::{Finding, Kind, Located, Source};
-use std::collections::BTreeSet;
+use grader_model::{
+    Finding, Kind, Located, Source,
+    finding::DriverError,
+    protocol::{Action, Buffer, Reason, Relation, Slip, Work},
+};
+use std::{collections::BTreeSet, mem::discriminant};
 
 const MOST_FINDINGS: usize = 12;
 
@@ -10,14 +14,31 @@ fn moment(found: &Located) -> u32 {
     found.launch.unwrap_or(u32::MAX)
 }
 
+/// Whether it is about something that the host did between two launches.
+fn is_hosts_step(found: &Located) -> bool {
+    let is_about_a_launch = matches!(found.kind(), Kind::MissingKernel | Kind::Signature);
+    found.launch.is_some() && found.thread.is_none() && !is_about_a_launch
+}
+
+/// Whether it gave its thread a wrong value, from which any other fault of that thread may follow.
+fn spoils_a_value(found: &Located) -> bool {
+    matches!(
+        found.finding,
+        Finding::UnsetLocal { .. }
+            | Finding::AbsentLane { .. }
+            | Finding::SignedOverflow { .. }
+            | Finding::OversizedShift { .. }
+    )
+}
+
 /// The build's findings come first, then those of the runs by launch, and then those of the output.
 pub fn put_causes_first(findings: &mut [Located]) {
     findings.sort_by_key(|found| match found.source() {
         Source::Build => (0, 0, false, Some(found.kind())),
+        // The host's steps keep their order, and come before the launch that has the same number.
+        Source::Run | Source::Checkers if is_hosts_step(found) => (1, moment(found), false, None),
         Source::Run | Source::Checkers => {
-            // A refused call comes before the launch that has the same number.
-            let is_refused_call = found.kind() == Kind::DriverError && found.launch.is_some();
-            (1, moment(found), !is_refused_call, Some(found.kind()))
+            (1, moment(found), true, Some(found.kind()).filter(|_| !spoils_a_value(found)))
         }
         Source::Output => (2, 0, false, None),
     });
@@ -27,11 +48,12 @@ pub fn put_causes_first(findings: &mut [Located]) {
 pub fn fold(findings: Vec<Located>) -> Vec<Located> {
     let staged = findings.iter().find(|found| found.shows_stage);
     let mut kept: Vec<Located> = Vec::new();
-    for found in &findings {
+    for (index, found) in findings.iter().enumerate() {
         let adds_nothing = || {
-            findings.iter().any(|cause| follows_from(found, cause))
+            kept.iter().any(|earlier| repeats(found, earlier))
+                || findings.iter().any(|cause| follows_from(found, cause))
+                || findings[..index].iter().any(|cause| found.case == cause.case && follows_from_earlier(found, cause))
                 || staged.is_some_and(|staged| found.line.is_some() && repeats(found, staged))
-                || kept.iter().any(|earlier| repeats(found, earlier))
         };
         if found.shows_stage || kept.len() < MOST_FINDINGS && !adds_nothing() {
             kept.push(found.clone());
@@ -58,6 +80,9 @@ fn follows_from(found: &Located, cause: &Located) -> bool {
         let spoils_output = cause.source() != Source::Output && cause.kind() != NoDebugInfo;
         return spoils_output && !cause.finding.is_inherited() && (same_run || cause.source() == Source::Checkers);
     }
+    if matches!(found.finding, Finding::SignedOverflow { .. } | Finding::OversizedShift { .. }) {
+        return matches!(cause.kind(), UninitializedRead | Race | BarrierDivergence) && came_first && same_run;
+    }
     match (found.kind(), cause.kind()) {
         (ExitStatus, other) => other != ExitStatus,
         (DriverError | Crash, MissingKernel | Signature | OutOfBounds | Misaligned | BarrierDivergence | Assert) => {
@@ -71,6 +96,72 @@ fn follows_from(found: &Located, cause: &Located) -> bool {
     }
 }
 
+fn reason(found: &Located) -> Option<&Reason> {
+    if let Finding::DriverError(DriverError { reason, .. }) = &found.finding { reason.as_ref() } else { None }
+}
+
+/// Whether it is the use of a pointer that leads to no buffer at all.
+fn uses_a_wild_pointer(found: &Located) -> bool {
+    match &found.finding {
+        Finding::OutOfBounds(access) => matches!(access.touch.buffer, Buffer::Null | Buffer::Foreign { .. }),
+        _ => matches!(
+            reason(found),
+            Some(Reason::NullPointer { .. } | Reason::NotDeviceMemory { .. } | Reason::NotAnAllocation)
+        ),
+    }
+}
+
+/// The same for a `cause` that is listed before it, in the same run.
+fn follows_from_earlier(found: &Located, cause: &Located) -> bool {
+    let is_same_launch = cause.thread.is_some() && found.thread.is_some() && cause.launch == found.launch;
+    if is_same_launch {
+        follows_in_launch(found, cause)
+    } else {
+        has_same_buffer_at_fault(found, cause) || is_hosts_step(cause) && follows_from_step(found, cause)
+    }
+}
+
+fn follows_in_launch(found: &Located, cause: &Located) -> bool {
+    use Kind::*;
+    let spreads = cause.thread == found.thread || cause.kind() == UninitializedRead;
+    if let (Finding::UnsetLocal { name, .. }, Finding::UnsetLocal { name: other, .. }) =
+        (&found.finding, &cause.finding)
+    {
+        return name == other;
+    }
+    match found.kind() {
+        // After an overrun the device runs a block again, to see how far it reaches.
+        Timeout | Crash if cause.kind() == OutOfBounds => true,
+        OutOfBounds | Misaligned | Arithmetic | Crash => spoils_a_value(cause) && spreads,
+        _ => false,
+    }
+}
+
+/// Whether one buffer is too short for both, is freed before both, or is shared without order in both.
+fn has_same_buffer_at_fault(found: &Located, cause: &Located) -> bool {
+    let shares = |role| found.related_place(role).is_some_and(|place| cause.related_place(role) == Some(place));
+    let is_overrun =
+        |it: &Located| it.kind() == Kind::OutOfBounds || matches!(reason(it), Some(Reason::PastTheEnd { .. }));
+    let is_unordered = |it: &Located| matches!(it.finding, Finding::Unordered { .. });
+    let are_alike = is_overrun(found) && is_overrun(cause) || is_unordered(found) && is_unordered(cause);
+    shares(Relation::Freed) || shares(Relation::Allocated) && are_alike
+}
+
+fn follows_from_step(found: &Located, step: &Located) -> bool {
+    let allocation_failed =
+        matches!(reason(step), Some(Reason::HugeAllocation { .. } | Reason::OutOfMemory { .. } | Reason::NullResult));
+    let may_overwrite_pointers = matches!(step.finding, Finding::HostOverrun { action: Action::Write, .. });
+    match found.finding {
+        _ if uses_a_wild_pointer(found) => allocation_failed || may_overwrite_pointers || uses_a_wild_pointer(step),
+        Finding::Signal { .. } if found.thread.is_none() => {
+            matches!(step.kind(), Kind::OutOfBounds | Kind::DriverError)
+        }
+        Finding::UninitializedRead { .. } => matches!(step.finding, Finding::HostOverrun { .. }),
+        Finding::Slip(Slip::LostOutput) => matches!(step.finding, Finding::Unordered { work: Work::Host, .. }),
+        _ => false,
+    }
+}
+
 /// Whether `found` is the same mistake as `earlier`, seen again.
 pub fn repeats(found: &Located, earlier: &Located) -> bool {
     let places = |found: &Located| found.places().collect::<BTreeSet<_>>();
@@ -80,6 +171,7 @@ pub fn repeats(found: &Located, earlier: &Located) -> bool {
         (Finding::HostMisuse(misuse), Finding::HostMisuse(other)) => {
             misuse.name().is_none() || misuse.name() == other.name()
         }
+        (Finding::Remark(remark), Finding::Remark(other)) => discriminant(remark) == discriminant(other),
         (Finding::CompileError(_), _) => found.file == earlier.file,
         _ => true,
     };

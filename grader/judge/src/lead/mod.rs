@@ -3,6 +3,8 @@
 mod folding;
 pub mod stage;
 
+pub use folding::repeats;
+
 use crate::cases::Cases;
 use grader_model::{Finding, Located, Source, manifest::Stage};
 use stage::Choice;

@@ -1,6 +1,7 @@
 //! A check of an exercise: its cases, then its budgets and host rules, then what the build shows.
 
 use crate::{
+    findings::remarks,
     inquiry::{Inquiry, Step, ask},
     lead::stage::{self, Choice},
 };
@@ -16,6 +17,9 @@ impl Inquiry<'_> {
         }
         if self.findings.is_empty() && self.cases.all_passed() {
             self.measure()?;
+            if self.exercise.remarks_fail {
+                self.findings.extend(remarks::all(self.build, self.evidence));
+            }
         }
         if self.exercise.require_debug_info && !self.build.has_debug_info {
             self.findings.push(Finding::NoDebugInfo.into());
@@ -33,7 +37,7 @@ impl Inquiry<'_> {
         [self.cases.findings(), self.findings.clone()].concat()
     }
 
-    /// No checker sees a local variable, so this asks the compiler, and then proves that the variable matters.
+    /// The checkers see only plainly declared locals, so this asks the compiler, and then proves that the variable matters.
     fn look_for_unset_local(&mut self) -> Step {
         let mut states = self.cases.all.iter().enumerate();
         let wrong = states.find_map(|(index, state)| Some((index, state.case, state.wrong_under_checkers.clone()?)));
@@ -46,7 +50,7 @@ impl Inquiry<'_> {
                 return Ok(());
             }
         }
-        let finding = Finding::UnsetLocal { name: local.name.clone() };
+        let finding = Finding::UnsetLocal { name: local.name.clone(), is_array: false };
         self.findings.push(finding.at(Some(local.place.clone())).on_case(&case.name));
         Ok(())
     }

@@ -11,6 +11,7 @@ mod unearned;
 use crate::{
     assessment::Assessments,
     cases::{CaseState, Cases},
+    findings::remarks,
     inquiry::{Inquiry, Step, ask},
     lead::{self, Decision},
 };
@@ -53,13 +54,14 @@ pub fn follow(exercise: &Exercise, evidence: &Evidence, assessments: &Assessment
 
 fn conclude(inquiry: Inquiry) -> Step<Verdict> {
     let Decision { stage, findings, unfolded } = lead::decide(&inquiry.cases, inquiry.all_findings());
-    let Inquiry { exercise, build, cases, notes, checkers, traffic, printed, runs, .. } = inquiry;
+    let Inquiry { exercise, evidence, build, cases, notes, checkers, traffic, printed, runs, .. } = inquiry;
     let judges_cases = matches!(exercise.goal, Goal::Check { .. } | Goal::Grade);
     // A lack of findings is a pass only if every case was seen to pass.
     if judges_cases && findings.is_empty() && !cases.all_passed() {
         return Err(Unjudged::IncompleteEvidence.into());
     }
     let cases = if judges_cases { cases.all.iter().map(CaseState::result).collect() } else { Vec::new() };
+    let remarks = if exercise.remarks_fail { Vec::new() } else { remarks::all(build, evidence) };
     let build = Build { notes, ..build.clone() };
-    Ok(Verdict { build, stage, findings, unfolded, cases, checkers, traffic, printed, runs })
+    Ok(Verdict { build, stage, findings, unfolded, remarks, cases, checkers, traffic, printed, runs })
 }

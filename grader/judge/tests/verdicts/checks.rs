@@ -36,7 +36,7 @@ fn the_cases_together_give_a_clue() {
 fn a_cause_leads_and_its_consequences_are_folded_away() {
     let exercise = exercise(&[]);
     let faults = vec![
-        fault(Problem::Uninitialized { touch: touch(), inherited: false }, 9),
+        fault(Problem::Uninitialized { touch: touch(), inherited: false, partly: false }, 9),
         fault(Problem::OutOfBounds(touch()), 9),
     ];
     let judged = Machine::cpu()

@@ -73,7 +73,18 @@ pub fn lacking(feature: Feature) -> Run {
 
 pub fn fault(problem: Problem, line: u32) -> Fault {
     let thread = Some(Thread { block: [0; 3], thread: [7, 0, 0], grid_dim: [1; 3], block_dim: [32, 1, 1] });
-    Fault { problem, launch: Some(0), thread, place: place(line), other: None, variable: None, kernels: Vec::new() }
+    let (kernels, related, figures) = Default::default();
+    Fault {
+        problem,
+        launch: Some(0),
+        thread,
+        place: place(line),
+        other: None,
+        variable: None,
+        kernels,
+        related,
+        figures,
+    }
 }
 
 pub fn touch() -> Touch {
@@ -83,6 +94,7 @@ pub fn touch() -> Touch {
         offset: 20,
         size: 4,
         buffer_size: 20,
+        start: 0,
     }
 }
 
@@ -117,7 +129,8 @@ pub struct Judged {
 impl Machine {
     fn with(target: Target) -> Self {
         let (compilers, refusals, notes) = Default::default();
-        let build = Build { target, compilers, has_debug_info: true, refusals, unsupported: None, notes };
+        let build =
+            Build { target, compilers, has_debug_info: true, refusals, unsupported: None, remarks: Vec::new(), notes };
         Self { build, sanitizer: Vec::new(), unset_local: None }
     }
 

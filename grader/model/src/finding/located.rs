@@ -1,7 +1,10 @@
 //! A finding together with where it was seen.
 
-use super::{Finding, Kind, Source};
-use crate::{MAKEFILE, Refusal, Tool, protocol::Thread};
+use super::{Cause, Finding, Kind, Source};
+use crate::{
+    MAKEFILE, Refusal, Tool,
+    protocol::{Relation, Thread},
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -16,6 +19,13 @@ impl std::fmt::Display for Place {
     }
 }
 
+/// A line of the host that lies behind a finding.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Related {
+    pub role: Relation,
+    pub place: Place,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Located {
     pub finding: Finding,
@@ -24,6 +34,10 @@ pub struct Located {
     pub line: Option<u32>,
     /// The other side of a race or of a divergence.
     pub other: Option<Place>,
+    #[serde(default)]
+    pub related: Vec<Related>,
+    #[serde(default)]
+    pub cause: Option<Cause>,
     pub thread: Option<Thread>,
     /// How many launches of its run came before, if that is known.
     pub launch: Option<u32>,
@@ -47,6 +61,8 @@ impl From<Finding> for Located {
             file,
             line,
             other: None,
+            related: Vec::new(),
+            cause: None,
             thread: None,
             launch: None,
             sanitizer: None,
@@ -88,6 +104,10 @@ impl Located {
     /// Its own place, and then the other side's.
     pub fn places(&self) -> impl Iterator<Item = Place> {
         self.place().into_iter().chain(self.other.clone())
+    }
+
+    pub fn related_place(&self, role: Relation) -> Option<&Place> {
+        self.related.iter().find(|related| related.role == role).map(|related| &related.place)
     }
 
     pub fn shares_a_line(&self, other: &Self) -> bool {

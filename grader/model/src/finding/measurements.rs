@@ -6,7 +6,7 @@ use super::{Access, Cost, Finding, Located, Misuse, pattern::*};
 use crate::{
     Limit, Shape,
     data::is_picture,
-    protocol::{Action, Buffer, Operation},
+    protocol::{Action, Buffer, Operation, Slip},
 };
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -87,6 +87,9 @@ fn of_finding(finding: &Finding) -> Measurements {
                 _ => Vec::new(),
             };
             figures.into_iter().chain(misuse.name().map(|name| word("fault", name))).collect()
+        }
+        Finding::Slip(Slip::EarlyElapsedTime) => {
+            Misuse::TimerBeforeStop.name().map(|it| word("fault", it)).into_iter().collect()
         }
         Finding::WrongShape { .. } => vec![word("fault", "shape")],
         &Finding::WrongOutput { ref pattern, shape, first: [x, y], .. } => {

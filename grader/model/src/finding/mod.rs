@@ -1,20 +1,22 @@
 //! One thing that is wrong with the student's work. It becomes words in the `report` crate alone.
 
+mod cause;
 mod kind;
 mod located;
 mod measurements;
 mod misuse;
 pub mod pattern;
 
+pub use cause::Cause;
 pub use kind::{Kind, Source};
-pub use located::{Clue, Located, Place, Proportions, Quantity};
+pub use located::{Clue, Located, Place, Proportions, Quantity, Related};
 pub use measurements::Measurement;
 pub use misuse::Misuse;
 pub use pattern::Pattern;
 
 use crate::{
     Declared, Limit, Refusal, Shape,
-    protocol::{Action, Buffer, Class, Operation, Parameter, Reason, Thread, Touch},
+    protocol::{Action, Buffer, Class, Operation, Parameter, Reason, Remark, Slip, Thread, Touch, Work},
 };
 use serde::{Deserialize, Serialize};
 
@@ -51,11 +53,12 @@ pub enum Finding {
         array_type: String,
         array: Option<Declared>,
     },
-    /// A copy is longer than the host allocation that it reads or writes.
+    /// A copy is longer than the host's buffer that it reads or writes.
     HostOverrun {
         action: Action,
         size: usize,
         buffer_size: usize,
+        variable: Option<String>,
     },
     Misaligned {
         access: Access,
@@ -74,17 +77,37 @@ pub enum Finding {
         earlier: Option<Thread>,
         earlier_action: Action,
     },
-    /// The host touches memory that unfinished work on the device writes.
-    HostRace(Action),
+    /// Two pieces of work use the same bytes, and neither waits for the other. The earlier is the first related line.
+    Unordered {
+        work: Work,
+        action: Action,
+        earlier: Work,
+        earlier_action: Action,
+    },
     /// With `inherited`, an earlier launch was given this memory and left it unwritten.
     UninitializedRead {
         access: Access,
         inherited: bool,
     },
+    PartlyWritten(Access),
     UnsetLocal {
         name: String,
+        #[serde(default)]
+        is_array: bool,
+    },
+    /// The results depend on what a shuffle gets from a lane that takes no part in it.
+    AbsentLane {
+        lane: u32,
     },
     DivisionByZero,
+    SignedOverflow {
+        expression: String,
+        target: String,
+    },
+    OversizedShift {
+        distance: i64,
+        target: String,
+    },
     CastOutOfRange {
         value: String,
         target: String,
@@ -130,6 +153,9 @@ pub enum Finding {
         interrupted: bool,
     },
     HostMisuse(Misuse),
+    Slip(Slip),
+    /// This fails only an exercise that asks for it.
+    Remark(Remark),
 
     /// The host returns a number of bytes that does not fit the shape that it gives them.
     Misshapen {
@@ -224,9 +250,15 @@ impl Finding {
             Self::OutOfBounds(_) | Self::BadIndex { .. } | Self::HostOverrun { .. } => Kind::OutOfBounds,
             Self::Misaligned { .. } => Kind::Misaligned,
             Self::Divergence { .. } | Self::NotInMask { .. } => Kind::BarrierDivergence,
-            Self::Race { .. } | Self::HostRace(_) => Kind::Race,
-            Self::UninitializedRead { .. } | Self::UnsetLocal { .. } => Kind::UninitializedRead,
-            Self::DivisionByZero | Self::CastOutOfRange { .. } => Kind::Arithmetic,
+            Self::Race { .. } | Self::Unordered { .. } => Kind::Race,
+            Self::UninitializedRead { .. }
+            | Self::PartlyWritten(_)
+            | Self::UnsetLocal { .. }
+            | Self::AbsentLane { .. } => Kind::UninitializedRead,
+            Self::DivisionByZero
+            | Self::SignedOverflow { .. }
+            | Self::OversizedShift { .. }
+            | Self::CastOutOfRange { .. } => Kind::Arithmetic,
             Self::InputModified(_) => Kind::InputModified,
             Self::Sanitizer(error) => match error {
                 SanitizerError::OutOfBounds { .. } => Kind::OutOfBounds,
@@ -256,7 +288,18 @@ impl Finding {
                 }
                 Limit::Memory { .. } | Limit::Tasks { .. } | Limit::Files => Kind::Crash,
             },
-            Self::HostMisuse(_) => Kind::HostMisuse,
+            Self::HostMisuse(_) | Self::Slip(_) => Kind::HostMisuse,
+            Self::Remark(remark) => match remark {
+                Remark::UnwrittenDownload { .. } => Kind::UninitializedRead,
+                Remark::NotFinite { .. } => Kind::Arithmetic,
+                Remark::ReadBesideAtomic | Remark::AliasedSharedArrays { .. } => Kind::Race,
+                Remark::SkippedBarrier => Kind::BarrierDivergence,
+                Remark::ShortDownload { .. }
+                | Remark::Leak { .. }
+                | Remark::MemsetValue { .. }
+                | Remark::UnawaitedLaunch
+                | Remark::PrintfFormat { .. } => Kind::HostMisuse,
+            },
             Self::Misshapen { .. } | Self::WrongShape { .. } | Self::WrongWhenOptimised { .. } => Kind::Mismatch,
             Self::WrongOutput { pattern, .. } => pattern.kind(),
         }

@@ -28,6 +28,9 @@ pub struct Manifest {
     /// Whether a kernel built without `-G` fails.
     #[serde(default)]
     pub require_debug_info: bool,
+    /// Whether remarks, such as memory that is never freed, fail the exercise as findings do.
+    #[serde(default)]
+    pub remarks_fail: bool,
     /// Seconds that one case may take.
     #[serde(default = "default_time_limit")]
     pub time_limit: f64,

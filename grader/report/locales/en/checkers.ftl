@@ -37,7 +37,7 @@ other-line = on line { PLAIN($line) }
 ## The CPU device's checkers.
 
 out-of-bounds = { $subject } { action } { $spot }, { $overrun }
-    .advice = A grid is rounded up to whole blocks, so some threads have no element. Check the guard, the index, and the size that was allocated. On a GPU this often goes unnoticed.
+    .advice = Compare the range of this index with the size of the buffer. On a GPU an overrun often goes unnoticed.
 out-of-dynamic-shared = { out-of-bounds }
     .advice = The launch sets the size of dynamic shared memory, in bytes. Compare it with the range of this index.
 use-after-free = { $subject } { action } device memory that has been freed
@@ -50,8 +50,6 @@ foreign-pointer = { $subject } { action } through `{ $pointer }`, which does not
     .advice = { foreign-address.advice }
 bad-index = { $subject } uses { $spot }, { $overrun }
     .advice = Compare the array's declared size with the range of this index: the block's size, any halo, and the loop's last turn.
-host-overrun = this copy { action } { COUNT($size, "byte") } of a host buffer that has { $buffer_size }
-    .advice = `malloc` and `cudaMemcpy` both count bytes. Look for a missing `* sizeof(…)`.
 misaligned = { $subject } { action } { $spot }, whose address is no multiple of { PLAIN($alignment) }
     .advice = A GPU loads and stores a value only at a multiple of its size. Casting a pointer to a wider type keeps its address, aligned or not.
 
@@ -75,8 +73,6 @@ race-in-warp = { race }
     .advice = { race.advice } Even the lanes of one warp do not run in lockstep: they need `__syncwarp()`.
 race-across-blocks = { race }
     .advice = Blocks run in any order, and no barrier spans them. Give each element one writer, use an atomic, or read from one buffer and write to another.
-host-race = the host { action } memory that the device may still be writing
-    .advice = A launch or an asynchronous copy returns at once. Call `cudaDeviceSynchronize()`, or wait for the stream, first.
 
 uninitialized = { $subject } { action } { $spot }, which nothing has written
     .advice = Fresh device memory holds anything, and often zeros by luck. Copy or set it before the kernel reads it or adds to it, and check the size of that copy.
@@ -84,11 +80,21 @@ uninitialized-shared = { $subject } { action } { $spot }, which no thread of its
     .advice = Shared memory starts with whatever the last block left. Set every element that is read, halo and tail included, then `__syncthreads()`.
 uninitialized-inherited = { $subject } { action } { $spot }, which neither the host nor an earlier launch has written
     .advice = An earlier launch had this buffer and left this part alone. Check that launch's grid and guard, and the sizes of the copies.
+partly-written = { $subject } { action } { $spot }, of which only some bytes have been written
+    .advice = A copy or a fill ended in the middle of this value. Its size must be a whole number of elements.
+absent-lane = { $subject } shuffles from lane { $lane }, which takes no part, and the kernel's results depend on what it gets
+    .advice = A lane that has returned, is not in the mask or does not exist gives any value. Let all 32 lanes take part, the spare ones with a neutral value, or use the value only where its lane exists.
+unset-local-array = { $subject } reads an element of its local array `{ $name }` that it has not set
+    .advice = A local array starts with any values, and each thread has its own. Give it values where it is declared, or make it `__shared__` if the threads are to fill it together.
 unset-local = the local variable `{ $name }` is read before anything has set it
     .advice = A local variable starts with whatever its register held, which is often zero by luck. Give it a value where it is declared.
 
 division-by-zero = { $subject } divides an integer by zero
     .advice = A GPU does not stop at this, and the result is arbitrary. Look at why the divisor is 0 for this thread.
+signed-overflow = { $subject } computes { $expression }, which overflows `{ $target }`
+    .advice = Signed overflow is undefined. Convert one operand to a wider type first, or use an unsigned type if the value is meant to wrap around.
+oversized-shift = { $subject } shifts a value of type `{ $target }` by { $distance } bits
+    .advice = A shift must be by at least 0 bits, and by fewer than the type has. A GPU and a CPU give different results for any other. Use a wider type, or treat this case apart.
 cast-out-of-range = { $subject } converts { $value } to `{ $target }`, which cannot hold it
     .advice = The result is undefined. Clamp the value to the type's range before converting it.
 input-modified = { $subject } { action } { $spot }, which the kernel may only read

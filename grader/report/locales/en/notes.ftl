@@ -5,7 +5,6 @@ note-nvcc-unusable = nvcc did not run: { $fault }
 note-no-gpu = no GPU was used, as { $absence }
 note-gpu-without-nvcc = the { $gpu } was not used, as no nvcc was found; put the CUDA toolkit's bin folder on PATH
 note-gpu-unusable = the { $gpu } was not used, as { $fault }
-note-arch-macro-in-host-code = the CPU device defines `__CUDA_ARCH__` in host code too, so the host takes the device's side of any `#if` on it
 
 note-checkers-skipped = the CPU device's checkers were skipped, as it does not support { $unsupported }
 note-checkers-limited = { $has_case ->
@@ -59,13 +58,14 @@ feature-identifier = `{ $name }`
 feature-driver-call = the driver call `{ $name }`
 feature-inline-ptx = inline PTX
 feature-syntax = this code, which nvcc accepts and { $tool } does not: { $message }
-feature-workload = this much work in { VALUE($seconds) } s (raise --time-limit)
+feature-workload = this much work in { VALUE($seconds) } s, unless a loop never ends; --time-limit gives it longer
 runtime-dynamic-parallelism = a launch or a runtime call inside a kernel
 runtime-device-allocation = `malloc` or `new` in a kernel
 runtime-large-tile = a tile of more than 32 threads
 runtime-grid-barrier = a barrier over the whole grid
 runtime-untyped-launch = `cudaLaunchKernel` on a kernel that is cast to `void*`
 runtime-wait-for-later-block = a block that waits for a later block
+runtime-large-memory = more than 4 GiB of memory
 
 ## Why there is no verdict.
 

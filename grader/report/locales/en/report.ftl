@@ -9,9 +9,13 @@ conclusion-pass = { $has_budget ->
     [true] Pass: { COUNT($cases, "case") } right and within the budget, and { checkers-silent }.
    *[false] Pass: { COUNT($cases, "case") } right, and { checkers-silent }.
 }
-conclusion-clean-program = No findings: the program ran to its end, and { checkers-silent }.
+conclusion-clean-program = No findings: the program ran to its end, and { checkers-silent }. Its output was not compared with anything, so it may still be wrong.
 conclusion-no-stage = This fits none of the exercise's stages, so there is no hint. This is what was seen:
 conclusion-findings = { COUNT($findings, "finding") }:
+remarks = { $count ->
+    [one] One remark, on what is legal but probably not meant:
+   *[other] { $count } remarks, on what is legal but probably not meant:
+}
 
 stage-reached = { $id }: stage { $number } of { $of }
 hint = Hint { $number } of { $of }: { $text }

@@ -1,11 +1,31 @@
 ### Findings from the build, from a run that fails, and from the host's calls.
 
-## The build. $cause is the tool's first error, or one of the three causes here.
+## The build. $cause is the tool's first error, or one of the causes here.
 
 refusal-cause-diagnostic = { $message }
 refusal-cause-over-limits = it did not finish within its limits of time, memory, processes and output
 refusal-cause-silent = it failed and printed nothing
 refusal-cause-never-runs-nvcc = its first target never runs nvcc on kernel.cu
+refusal-cause-undefined-reference = { $message }
+    .advice = The function is declared, and nothing defines it. Name the file that does, or add its library with `-l`, as in `-lpng`.
+refusal-cause-launch-configuration = the values between `<<<` and `>>>` do not fit
+    .advice = They are the grid and the block, and then, if needed, the bytes of dynamic shared memory and the stream.
+refusal-cause-host-function-on-device = device code calls `{ $message }`, which is a host function
+    .advice = nvcc refuses this too. Mark the function `__device__`, or `__host__ __device__` if both sides call it.
+refusal-cause-host-library-on-device = { refusal-cause-host-function-on-device }
+    .advice = nvcc refuses this too. Most of the C and C++ libraries exist on the host only. A kernel has `printf`, `min`, `max` and the maths functions.
+refusal-cause-device-function-on-host = host code calls `{ $message }`, which is a `__device__` function
+    .advice = nvcc refuses this too. If the caller is to run on the device, mark it. If both sides need the function, mark that `__host__ __device__`.
+refusal-cause-call-of-kernel = the kernel `{ $message }` is called like a function
+    .advice = nvcc refuses this too. A kernel is launched, as in `kernel<<<blocks, threads>>>(arguments)`.
+refusal-cause-launch-of-other-function = `{ $message }` is launched, and is no kernel
+    .advice = nvcc refuses this too. Only a `__global__` function takes `<<<…>>>`.
+refusal-cause-initialized-shared = the `__shared__` variable `{ $message }` has an initialiser
+    .advice = nvcc refuses this too. Let one thread assign the value, and then call `__syncthreads()`.
+refusal-cause-variable-length-array = this array's size is not a constant
+    .advice = nvcc refuses this too. In device code, give a local array the largest size that it may need.
+refusal-cause-too-much-shared-memory = this kernel declares { $message } bytes of shared memory, and the limit is 49152
+    .advice = nvcc refuses this too. Use a smaller tile, or dynamic shared memory with `cudaFuncSetAttribute`.
 make-fails = `make` fails: { $cause }
 command-line-refused = `make` fails, as { $tool } refuses its command line: { $cause }
 file-refused = { $tool } refuses { $file }: { $cause }
@@ -57,19 +77,55 @@ copy-operand = { $operand ->
 reason-empty-grid = the grid is { $grid } blocks, and no dimension may be 0
 reason-empty-block = a block is { $block } threads, and no dimension may be 0
 reason-too-many-threads = a block of { $block } has { $threads } threads, and the limit is { PLAIN($limit) }
+reason-beyond-launch-bounds = a block of { $block } has { $threads } threads, and the kernel's `__launch_bounds__` allow { PLAIN($limit) }
+reason-grid-and-block-swapped = a block of { $block } has { $threads } threads, and the limit is 1024, while the grid of { $grid } would make a good block
+    .advice = The grid and the block may be swapped. A launch gives the number of blocks first, and then the threads of each.
 reason-block-too-large = a block is { $block } threads, and the limits are { $limits }
 reason-grid-too-large = the grid is { $grid } blocks, and the limits are { $limits }
 reason-too-much-dynamic-shared-memory = it asks for { $asked } bytes of dynamic shared memory, and the limit is { PLAIN($limit) }
 reason-shared-memory-opt-in-too-large = a block can have { PLAIN($limit) } bytes of shared memory at most
 reason-empty-allocation = it allocates 0 bytes
+reason-huge-allocation = { $is_negative ->
+    [true] it allocates { $bytes } bytes, which is { $signed } as a signed number
+   *[false] it allocates { $bytes } bytes, which no GPU has
+}
+    .advice = Look at how the size is computed. A product of `int` values overflows before it becomes a `size_t`, so start it with `sizeof(…)`.
+reason-out-of-memory = the memory is used up, and { $count } earlier buffers from this line were never freed
+    .advice = Free each buffer when it has served, or allocate one before the loop.
+reason-null-result = the place for the new pointer is a null pointer
+    .advice = The call needs the address of the pointer, as in `cudaMalloc(&d, bytes)`.
 reason-double-free = this memory was already freed
+    .advice = Free each buffer once. A copy of a pointer, or of an object that frees it, is still the same buffer.
+reason-freed-by-reset = `cudaDeviceReset` has already freed this memory
+    .advice = A reset ends every allocation, stream and event. Call it last, after any destructor that frees memory.
+reason-host-allocation = the pointer is from `malloc` or `new`
+    .advice = Release it with `free` or `delete`.
+reason-wrong-free = this call cannot free { memory-kind }
+    .advice = { memory-kind.advice }
+reason-use-after-free = { copy-operand } has been freed
+    .advice = Free a buffer only after its last use.
+reason-address-of-pointer = { copy-operand } is the address of the host's variable that holds a device pointer
+    .advice = Drop the `&`. `cudaMalloc` takes the pointer's address, as it sets the pointer; a copy takes the pointer itself.
+reason-variable-as-pointer = { copy-operand } is a `__device__` or `__constant__` variable, whose address on the host is of no use on the device
+    .advice = Use `cudaMemcpyToSymbol` or `cudaMemcpyFromSymbol`, or get a device pointer from `cudaGetSymbolAddress`.
+reason-wrong-direction = its direction is the opposite of where its two pointers lead
+    .advice = The destination comes first and the source second, as in an assignment. Swap the two, or the direction.
+reason-no-such-direction = this copy cannot have that direction
+reason-row-wider-than-pitch = a row has { PLAIN($width) } bytes, and the pitch of { copy-operand } is only { PLAIN($pitch) }
+    .advice = Widths and pitches both count bytes. The pitch of a plain host array is its width times `sizeof(…)`.
 reason-not-an-allocation = the pointer is not the start of a CUDA allocation
 reason-past-the-end = it covers { $bytes } bytes, and { copy-operand } has only { PLAIN($room) }
 reason-null-pointer = { copy-operand } is a null pointer
-reason-outside-allocation = { copy-operand } was freed, or lies outside its buffer
+reason-outside-allocation = { copy-operand } lies outside its buffer
 reason-not-device-memory = { copy-operand } is not device memory; check the direction and the order of the arguments
 reason-no-such-variable = there is no variable named `{ $name }`
 reason-not-a-variable = this is no `__device__` or `__constant__` variable
+reason-address-of-symbol = it is given a pointer to the variable, and not the variable
+    .advice = Name the variable itself, with no `&` and no cast.
+reason-symbol-as-string = it is given the variable's name as a string
+    .advice = Name the variable itself, with no quotes. Only very old versions of CUDA took a string.
+reason-no-such-device = there is no device { $ordinal }; the only one here is device 0
+reason-no-such-stream = the stream was never created, or has been destroyed
 reason-event-without-timing = the event was created with timing disabled
 reason-event-not-recorded = the event was never recorded
 reason-no-such-event = the event was never created, or has been destroyed

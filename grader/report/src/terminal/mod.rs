@@ -6,7 +6,9 @@ mod preview;
 pub use page::{Page, Screen};
 pub use preview::Colours;
 
-use crate::{CaseReport, FindingReport, Report, Status, comparison::Pictures, counts, text, words};
+use crate::{
+    CaseReport, FindingReport, Report, Status, comparison::Pictures, counts, finding::QuotedPlace, text, words,
+};
 use colored::{Color, Colorize};
 use grader_model::Source;
 use page::INDENT;
@@ -22,6 +24,7 @@ pub fn render(report: &Report, screen: Screen) -> String {
     page.stages(report);
     page.conclusion(report);
     page.findings(report);
+    page.remarks(report);
     page.pictures(report);
     if let Some(traffic) = report.shown_counts() {
         page.aside(&counts::heading(traffic));
@@ -97,14 +100,25 @@ impl Page {
         }
     }
 
+    fn remarks(&mut self, report: &Report) {
+        if !report.shown_remarks().is_empty() {
+            self.paragraph(INDENT, &text!("remarks", count = report.remarks.len()), |line| line.yellow());
+            self.gap();
+            report.remarks.iter().for_each(|remark| self.finding(remark, None));
+        }
+    }
+
+    fn quote(&mut self, label: &str, QuotedPlace { file, line, source }: &QuotedPlace) {
+        let place = words::printable(&format!("{file}:{line}")).cyan();
+        self.line(2 * INDENT, format!("{label}{place}  {}", source.as_deref().unwrap_or_default()).trim_end());
+    }
+
     pub fn finding(&mut self, finding: &FindingReport, case: Option<&CaseReport>) {
         self.paragraph(INDENT, &words::sentence(&finding.message), |line| line.bold());
         let mut places = finding.places();
         places.dedup();
-        for place in places {
-            let label = words::printable(&format!("{}:{}", place.file, place.line)).cyan();
-            self.line(2 * INDENT, format!("{label}  {}", place.source.unwrap_or_default()).trim_end());
-        }
+        places.iter().for_each(|place| self.quote("", place));
+        finding.related.iter().for_each(|related| self.quote(&(related.label() + " "), &related.place));
         let kind = match case {
             Some(case) => text!("kind-on-case", kind = finding.kind, case = case.name, setting = case.setting()),
             None => finding.kind.to_string(),

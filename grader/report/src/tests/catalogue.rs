@@ -8,7 +8,7 @@ use crate::{
 };
 use grader_model::{
     finding::{pattern::*, *},
-    protocol::{Breakage, Gap, Operation, Reason, RuntimeFeature},
+    protocol::{Breakage, Gap, Operation, Reason, Relation, Remark, RuntimeFeature, Slip},
     *,
 };
 use serde::{Serialize, de::DeserializeOwned};
@@ -32,6 +32,7 @@ fn fields() -> Value {
         "runtime": "large-tile", "setup": "disk-full", "skip": "no-record", "fault": "no-make", "tool": "memcheck",
         "action": "Read", "earlier_action": "Write", "operand": "source", "operation": "global-load", "cost": "Sectors",
         "untouched": "zero", "tone": "low", "fails_when": "wide", "process": "Host", "misuse": "no-launch",
+        "memory": "pinned", "work": "copy", "earlier": "launch", "slip": "lost-output", "remark": "skipped-barrier",
     });
     fields["place"] = place;
     fields["access"] = json!({ "touch": touch });
@@ -54,6 +55,12 @@ fn fields() -> Value {
         ("driver seconds status limit asked bytes room gibibytes most threads idle resident capacity blocks", json!(2)),
         ("multiprocessors at_once size buffer_size step needed index alignment mask total signal bits terms", json!(2)),
         ("or_too_low_by dx dy wrong width row_length ceiling from", json!(2)),
+        (
+            "count pitch ordinal lane distance position times reach filled unwritten first longest written byte",
+            json!(2),
+        ),
+        ("expression second complaint", json!("text")),
+        ("is_nan is_array", json!(true)),
         ("occupancy least waves share bound ratio fraction gain slope offset", json!(0.5)),
         ("is_picture in_warp inherited panicked interrupted refused_launch by_two noisy darker displaced", json!(true)),
         ("used editable names present found", json!([])),
@@ -100,7 +107,12 @@ fn every_variant_that_is_no_finding_has_words() {
     assert_worded(all::<Reason>());
     assert_worded(all().into_iter().map(|breakage| MachineFault::CannotRun { breakage, setup: None }));
     assert_worded(all::<Feature>().into_iter().map(Unsupported::from));
-    assert_worded(all().into_iter().map(|cause| Refusal { cause, tool: "make".into(), ..Refusal::default() }));
+    assert_worded(all().into_iter().map(|cause| Refusal {
+        cause,
+        tool: "make".into(),
+        message: "f".into(),
+        ..Refusal::default()
+    }));
     let at_one = json!({ "quantity": "size", "value": 1 });
     assert_worded(samples::<Clue>(json!({ "RightOnlyAt": at_one, "WrongOnlyAt": at_one })));
     assert_worded([
@@ -117,10 +129,15 @@ fn every_finding_has_words() {
     let mut findings: Vec<Finding> = samples(json!({
         "WrongSignature": { "kernel": "blur", "found": [["float", 4]], "wanted": [] },
         "OverBudget": { "cost": "BankConflicts", "operation": "shared-load", "ratio": 2, "limit": 1, "total": 9 },
+        "Race": { "access": fields()["access"], "earlier_action": "Write" },
         "LimitReached": { "limit": "files", "interrupted": true },
         "WrongOutput": { "pattern": "Unchanged", "shape": shape("u8", 8, 8, 3), "first": [0, 0] },
     }));
     findings.extend(all().into_iter().map(Finding::HostMisuse));
+    findings.extend(all().into_iter().map(Finding::Slip));
+    let remarks = json!({ "memset-value": { "value": 1.5, "byte": 1 }, "aliased-shared-arrays": { "first": "a", "second": "b" } });
+    findings.extend(samples(remarks).into_iter().map(Finding::Remark));
+    assert_worded(all().into_iter().map(|cause| Located { cause: Some(cause), ..Finding::Trap.into() }));
     findings.extend(all().into_iter().map(|limit| Finding::LimitReached { limit, interrupted: false }));
     findings
         .extend(samples(json!({ "race": { "first": "Read", "second": "Write" } })).into_iter().map(Finding::Sanitizer));
@@ -175,6 +192,7 @@ fn variant_ids() -> Vec<String> {
     let families = [
         family::<Absence>("absence"),
         family::<Breakage>("breakage"),
+        family::<Cause>("cause"),
         family::<Clue>("clue"),
         family::<Feature>("feature"),
         family::<Gap>("gap"),
@@ -187,6 +205,9 @@ fn variant_ids() -> Vec<String> {
         family::<Quantity>("quantity"),
         family::<Reason>("reason"),
         family::<RefusalCause>("refusal-cause"),
+        family::<Relation>("role"),
+        family::<Remark>("remark"),
+        family::<Slip>("slip"),
         family::<RoundingFault>("rounding"),
         family::<RuntimeFeature>("runtime"),
         family::<SanitizerError>("sanitizer"),

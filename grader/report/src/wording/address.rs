@@ -109,6 +109,13 @@ pub fn out_of_bounds(access: &Access) -> Message {
     }
 }
 
+/// The same for the host's own code, whose pointers have no names.
+pub fn out_of_bounds_in_host(access: &Access) -> Message {
+    let &Touch { action, offset, size, buffer_size, .. } = &access.touch;
+    let id = if access.touch.buffer == Buffer::Freed { "host-uses-freed" } else { "host-out-of-bounds" };
+    message!(id, action, size, offset = number(offset), buffer_size)
+}
+
 /// A direct index outside an array whose type the compiler gives as `'int [4][8]'`.
 pub fn bad_index(index: i64, array_type: &str, array: Option<&Declared>) -> Message {
     let array_type = array_type.split('\'').rfind(|part| part.contains('[')).unwrap_or(array_type);

@@ -1,6 +1,6 @@
 //! Chooses the message for each kind of finding.
 
-use super::{Worded, Wording, address, describe, patterns, say, threads};
+use super::{Worded, Wording, address, describe, hosts, patterns, say, threads};
 use crate::{
     catalogue::{Message, message},
     text,
@@ -26,11 +26,19 @@ const RUNTIME_NAMES: [(&str, &str); 5] = [
 ];
 
 pub fn of(found: &Located) -> Wording {
+    let wording = what_was_seen(found);
+    match found.cause {
+        Some(cause) => hosts::with_cause(wording, found, cause),
+        None => wording,
+    }
+}
+
+fn what_was_seen(found: &Located) -> Wording {
     let subject = threads::subject(found.thread);
     let message = match &found.finding {
         Finding::CompileError(refusal) => {
             let detail = (refusal.log.lines().count() > 1).then(|| refusal.log.clone());
-            return Wording { message: say(refusal), advice: None, detail };
+            return Wording { message: say(refusal), advice: refusal_cause(refusal).attribute("advice"), detail };
         }
         Finding::NoDebugInfo => message!("no-debug-info"),
 
@@ -43,26 +51,38 @@ pub fn of(found: &Located) -> Wording {
         Finding::WrongSignature { kernel, found, wanted } => signature(found, wanted).with("kernel", kernel),
         Finding::MissingArguments { kernel, needed } => message!("missing-arguments", kernel, needed),
 
+        Finding::OutOfBounds(access) if found.thread.is_none() && found.launch.is_some() => {
+            address::out_of_bounds_in_host(access)
+        }
         Finding::OutOfBounds(access) => address::out_of_bounds(access),
         Finding::BadIndex { index, array_type, array } => address::bad_index(*index, array_type, array.as_ref()),
-        Finding::HostOverrun { action, size, buffer_size } => message!("host-overrun", action, size, buffer_size),
+        Finding::HostOverrun { action, size, buffer_size, variable } => {
+            message!("host-overrun", action, size = number(size), buffer_size, has_name = variable.is_some(), variable)
+        }
         Finding::Misaligned { access, alignment } => address::about("misaligned", access).with("alignment", alignment),
         Finding::Divergence { other, in_warp } => threads::divergence(found, *other, *in_warp),
         Finding::NotInMask { mask } => message!("not-in-mask", mask = format!("{mask:#010x}")),
         Finding::Race { access, earlier, earlier_action } => threads::race(found, access, *earlier, *earlier_action),
-        Finding::HostRace(action) => message!("host-race", action),
+        &Finding::Unordered { work, action, earlier, earlier_action } => {
+            hosts::unordered(found, (work, action), (earlier, earlier_action))
+        }
         Finding::UninitializedRead { access, inherited } => match (access.is_shared(), inherited) {
             (true, _) => address::about("uninitialized-shared", access),
             (false, true) => address::about("uninitialized-inherited", access),
             (false, false) => address::about("uninitialized", access),
         },
-        Finding::UnsetLocal { name } => message!("unset-local", name),
+        Finding::PartlyWritten(access) => address::about("partly-written", access),
+        Finding::UnsetLocal { name, is_array: false } => message!("unset-local", name),
+        Finding::UnsetLocal { name, is_array: true } => message!("unset-local-array", name),
+        Finding::AbsentLane { lane } => message!("absent-lane", lane),
         Finding::DivisionByZero => message!("division-by-zero"),
-        Finding::CastOutOfRange { value, target } => {
-            // The compiler quotes the type, and may give an alias before it.
-            let target = target.split('\'').rfind(|part| part.contains(char::is_alphabetic)).unwrap_or(target);
-            message!("cast-out-of-range", value, target)
+        Finding::SignedOverflow { expression, target } => {
+            message!("signed-overflow", expression, target = type_name(target))
         }
+        Finding::OversizedShift { distance, target } => {
+            message!("oversized-shift", distance, target = type_name(target))
+        }
+        Finding::CastOutOfRange { value, target } => message!("cast-out-of-range", value, target = type_name(target)),
         Finding::InputModified(access) => address::about("input-modified", access),
         Finding::Sanitizer(error) => return threads::sanitized(error, found.thread).into(),
         Finding::OverBudget { cost, operation, ratio, limit, total } => {
@@ -91,6 +111,8 @@ pub fn of(found: &Located) -> Wording {
             return Wording { message: text!("stopped-at-line", limit = limit.message, subject), ..limit };
         }
         Finding::HostMisuse(misuse) => host_misuse(misuse),
+        Finding::Slip(slip) => Message::of_variant("slip", slip),
+        Finding::Remark(remark) => hosts::remark(remark),
 
         Finding::Misshapen { shape, bytes } => {
             message!("misshapen", bytes, shape = describe(*shape), needed = number(shape.bytes()))
@@ -104,10 +126,19 @@ pub fn of(found: &Located) -> Wording {
     message.with("subject", subject).into()
 }
 
+/// The compiler quotes a type, and may give an alias before it.
+fn type_name(quoted: &str) -> &str {
+    quoted.split('\'').rfind(|part| part.contains(char::is_alphabetic)).unwrap_or(quoted)
+}
+
+fn refusal_cause(refusal: &Refusal) -> Message {
+    Message::of_variant("refusal-cause", &refusal.cause).with("message", &refusal.message)
+}
+
 impl Worded for Refusal {
     fn words(&self) -> String {
         let Self { tool, file, .. } = self;
-        let cause = Message::of_variant("refusal-cause", &self.cause).with("message", &self.message).text();
+        let cause = refusal_cause(self).text();
         let id = match file.as_deref() {
             Some(MAKEFILE) if tool == "make" => "make-fails",
             Some(MAKEFILE) => "command-line-refused",
@@ -123,7 +154,16 @@ impl Worded for Reason {
         let message = Message::of_variant("reason", self);
         // Fluent's numbers are floats, and a negative size that has wrapped around has more digits than those keep.
         let (name, exact) = match *self {
-            Self::TooManyThreads { block, .. } => ("threads", block.into_iter().map(u128::from).product()),
+            Self::HugeAllocation { bytes } => {
+                return message
+                    .with("bytes", number(bytes))
+                    .with("signed", number(bytes as i64))
+                    .with("is_negative", (bytes as i64) < 0)
+                    .text();
+            }
+            Self::TooManyThreads { block, .. }
+            | Self::BeyondLaunchBounds { block, .. }
+            | Self::GridAndBlockSwapped { block, .. } => ("threads", block.into_iter().map(u128::from).product()),
             Self::TooMuchDynamicSharedMemory { asked, .. } => ("asked", asked as u128),
             Self::PastTheEnd { bytes, .. } => ("bytes", bytes as u128),
             _ => return message.text(),
@@ -164,7 +204,8 @@ fn driver_error(error: &DriverError) -> Wording {
         (None, None) => message!("call-fails"),
     };
     let wording = Wording::from(message.with("error", name));
-    Wording { advice: wording.advice.filter(|_| in_host && error.is_asynchronous()), ..wording }
+    let advice = error.reason.as_ref().and_then(|reason| Message::of_variant("reason", reason).attribute("advice"));
+    Wording { advice: advice.or(wording.advice.filter(|_| in_host && error.is_asynchronous())), ..wording }
 }
 
 fn crash(signal: i32, process: Option<Process>, thread: String) -> Message {

@@ -2,6 +2,7 @@
 
 mod address;
 mod findings;
+mod hosts;
 mod notes;
 mod patterns;
 mod threads;

@@ -7,7 +7,7 @@ use crate::{
     words::index,
 };
 use grader_model::{
-    Located,
+    Located, Place,
     finding::{Access, SanitizerError},
     protocol::{Action, Thread},
 };
@@ -30,12 +30,15 @@ fn warp(at: Thread) -> u32 {
 
 /// Where the other side is, as seen from the finding's own line.
 fn other_side(found: &Located) -> Option<String> {
-    let other = found.other.as_ref()?;
-    Some(match found.place() {
+    found.other.as_ref().map(|other| seen_from(found, other))
+}
+
+pub fn seen_from(found: &Located, other: &Place) -> String {
+    match found.place() {
         Some(own) if own == *other => text!("other-same-line"),
         Some(own) if own.file != other.file => text!("other-file", place = other.to_string()),
         _ => text!("other-line", line = other.line),
-    })
+    }
 }
 
 pub fn race(found: &Located, access: &Access, earlier: Option<Thread>, earlier_action: Action) -> Message {

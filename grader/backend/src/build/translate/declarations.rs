@@ -1,7 +1,7 @@
 //! `__global__`, `__device__`, `__shared__` and the other qualifiers.
 
-use super::{Refusal, Tokens, Translation};
-use grader_model::Feature;
+use super::{Purpose, Refusal, Space, Tokens, Translation, locals, outline::Function};
+use grader_model::{Feature, Finding, Located, RefusalCause, protocol::Remark};
 use std::ops::Range;
 
 /// The alignments leave gaps between variables, so that an overrun lands in no neighbour.
@@ -20,11 +20,7 @@ struct Declaration {
 
 impl Declaration {
     fn around(tokens: &Tokens, marker: usize) -> Self {
-        let mut start = marker;
-        while !matches!(tokens.before(start), ";" | "{" | "}" | "") {
-            start -= 1;
-        }
-        let mut end = marker;
+        let (start, mut end) = (tokens.statement_start(marker), marker);
         loop {
             end = match tokens.at(end) {
                 "(" if ATTRIBUTES.contains(&tokens.before(end)) => tokens.skip(end),
@@ -44,6 +40,13 @@ impl Declaration {
         self.head.clone().find(|&index| tokens.at(index) == word)
     }
 
+    /// The index of a function's name, before any arguments of a template.
+    fn name(&self, tokens: &Tokens) -> usize {
+        let last = if tokens.at(self.head.end) == "operator" { self.head.end } else { self.head.end.saturating_sub(1) };
+        let last = last.min(tokens.0.len() - 1);
+        if tokens.at(last) == ">" { tokens.partner(last).unwrap_or(last).saturating_sub(1) } else { last }
+    }
+
     /// A function's braces, if this defines it.
     fn body(&self, tokens: &Tokens) -> Option<Range<usize>> {
         let mut at = self.head.end;
@@ -54,14 +57,17 @@ impl Declaration {
     }
 }
 
-struct Kernel {
+pub struct Kernel {
     name: String,
-    /// Its closing brace and its launch bounds, unless it is a template.
-    enrolment: Option<(usize, String)>,
+    body: Range<usize>,
+    /// The arguments of its `__launch_bounds__`.
+    bounds: Option<String>,
+    is_template: bool,
 }
 
-pub fn translate(translation: &mut Translation, enrol: bool) -> Result<(), Box<Refusal>> {
-    let mut kernels = Vec::new();
+/// Returns the kernels that are defined.
+pub fn translate(translation: &mut Translation, purpose: Purpose) -> Result<Vec<Kernel>, Box<Refusal>> {
+    let (mut kernels, mut dynamic_arrays) = (Vec::new(), Vec::new());
     for index in 0..translation.tokens.0.len() {
         let tokens = &translation.tokens;
         if !tokens.0[index].text.starts_with(b"__") {
@@ -69,40 +75,88 @@ pub fn translate(translation: &mut Translation, enrol: bool) -> Result<(), Box<R
         }
         match tokens.at(index) {
             "__launch_bounds__" => translation.remove(index..tokens.skip(index + 1).min(tokens.0.len())),
+            "__host__" => translation.replace(index, ""),
             "__noinline__" if !matches!(tokens.before(index), "(" | "," | "::") => translation.replace(index, ""),
             word if word == "__global__" || SPACES.contains(&word) => {
                 let declaration = Declaration::around(tokens, index);
                 if word == "__global__" || word == "__device__" && declaration.is_function {
-                    kernels.extend(function(translation, index, &declaration)?);
+                    kernels.extend(function(translation, index, &declaration, purpose)?);
                 } else {
+                    if word == "__shared__" && declaration.find(tokens, "extern").is_some() {
+                        let rest = tokens.rest_of_statement(declaration.head.end);
+                        dynamic_arrays
+                            .extend(rest.filter(|&at| tokens.at(at) == "[" && tokens.is_name(at - 1)).map(|at| at - 1));
+                    }
                     variable(translation, index, &declaration);
                 }
             }
             _ => {}
         }
     }
-    // A template or an overload has no one address, and no name that a host could ask for.
-    for Kernel { name, enrolment } in kernels.iter().filter(|_| enrol) {
-        if let Some((end, bounds)) =
-            enrolment.as_ref().filter(|_| kernels.iter().filter(|other| other.name == *name).count() == 1)
-        {
+    translation.outline.remarks.extend(aliased_arrays(translation, &dynamic_arrays));
+    Ok(kernels)
+}
+
+/// Makes the kernels known to the device. `cuda/include/grader/launch.h` has the functions.
+pub fn announce(translation: &mut Translation, kernels: &[Kernel], purpose: Purpose) {
+    let has_barriers =
+        translation.tokens.0.iter().any(|token| token.is_own && matches!(token.text, b"__syncthreads" | b"sync"));
+    let end_of_body = if purpose.is_checked && has_barriers { "::__grader::reach_end(); }" } else { "}" };
+    for Kernel { name, body, bounds, is_template } in kernels {
+        translation.replace(body.end, end_of_body);
+        if purpose.whole_program {
+            let bounds = bounds.as_deref().unwrap_or_default();
+            translation.start_body_with(body.start, &format!("if (::__grader::is_only_asked({bounds})) return;"));
+        // A template or an overload has no one address, and no name that a host could ask for.
+        } else if !is_template && kernels.iter().filter(|other| other.name == *name).count() == 1 {
+            let (end, bounds) = (body.end, bounds.as_ref().map(|bounds| format!(", {bounds}")).unwrap_or_default());
             translation.replace(
-                *end,
-                format!("}} static bool __grader_kernel_{end} = ::__grader::enrol<{name}>({name}{bounds});"),
+                end,
+                format!("{end_of_body} static bool __grader_kernel_{end} = ::__grader::enrol<{name}>({name}{bounds});"),
             );
         }
     }
-    Ok(())
+}
+
+/// A remark for each function that uses two `extern __shared__` arrays, which are given by the indices of their names.
+fn aliased_arrays(Translation { tokens, outline, .. }: &Translation, arrays: &[usize]) -> Vec<Located> {
+    let bodies = || outline.functions.iter().filter_map(|function| function.body.clone());
+    let remark = |body: Range<usize>| {
+        let is_visible =
+            |array: usize| body.contains(&array) || array < body.start && !bodies().any(|it| it.contains(&array));
+        let is_used = |array: usize| body.clone().any(|at| at != array && tokens.at(at) == tokens.at(array));
+        let mut used = arrays.iter().copied().filter(|&array| is_visible(array) && is_used(array));
+        let first = used.next()?;
+        let second = used.find(|&other| tokens.at(other) != tokens.at(first))?;
+        let remark = Remark::AliasedSharedArrays { first: tokens.at(first).into(), second: tokens.at(second).into() };
+        Some(Located { other: Some(tokens.place(first)), ..Finding::Remark(remark).at(Some(tokens.place(second))) })
+    };
+    bodies().filter_map(remark).collect()
 }
 
 fn function(
     translation: &mut Translation,
     marker: usize,
     declaration: &Declaration,
+    purpose: Purpose,
 ) -> Result<Option<Kernel>, Box<Refusal>> {
     translation.replace(marker, "");
     let tokens = &translation.tokens;
-    let Some(body) = declaration.body(tokens) else { return Ok(None) };
+    let (name, body) = (declaration.name(tokens), declaration.body(tokens));
+    let space = match (tokens.at(marker), declaration.find(tokens, "__host__")) {
+        ("__global__", _) => Space::Kernel,
+        (_, None) => Space::Device,
+        (_, Some(_)) => Space::HostAndDevice,
+    };
+    let last_line = tokens.0[body.as_ref().map_or(name, |body| body.end)].line;
+    let function =
+        Function { name: tokens.at(name).into(), space, place: tokens.place(name), last_line, body: body.clone() };
+    translation.outline.functions.push(function);
+    let Some(body) = body else { return Ok(None) };
+    if purpose.is_checked && tokens.0[marker].is_own && declaration.find(tokens, "constexpr").is_none() {
+        locals::translate(translation, body.clone());
+    }
+    let tokens = &translation.tokens;
     if let Some(index) = body.clone().find(|&index| matches!(tokens.at(index), "asm" | "__asm" | "__asm__")) {
         return Err(Box::new(Refusal {
             unsupported: Some(Feature::InlinePtx),
@@ -120,9 +174,9 @@ fn function(
         name -= 2;
     }
     let bounds = declaration.find(tokens, "__launch_bounds__").map(|at| at + 2..tokens.skip(at + 1) - 1);
-    let bounds = bounds.map(|range| format!(", {}", tokens.joined(range))).unwrap_or_default();
-    let enrolment = declaration.find(tokens, "template").is_none().then_some((body.end, bounds));
-    Ok(Some(Kernel { name: tokens.joined(name..declaration.head.end), enrolment }))
+    let (bounds, is_template) =
+        (bounds.map(|range| tokens.joined(range)), declaration.find(tokens, "template").is_some());
+    Ok(Some(Kernel { name: tokens.joined(name..declaration.head.end), body, bounds, is_template }))
 }
 
 fn variable(translation: &mut Translation, marker: usize, declaration: &Declaration) {
@@ -134,16 +188,22 @@ fn variable(translation: &mut Translation, marker: usize, declaration: &Declarat
         .find(tokens, "alignas")
         .filter(|_| shared.is_some())
         .map(|at| at..tokens.skip(at + 1).min(tokens.0.len()));
+    let section = if declaration.find(tokens, "__managed__").is_some() { "grader_managed" } else { "grader_device" };
+    let is_initialised =
+        shared.is_some() && tokens.rest_of_statement(declaration.head.end).any(|at| tokens.at(at) == "=");
     let text = match (shared.is_some(), external) {
         _ if first != Some(marker) => String::new(),
         (_, true) => String::new(),
         (true, false) => SHARED.into(),
-        (false, false) => format!("__attribute__((section(\"grader_device_{marker}\"), {DEVICE}))"),
+        (false, false) => format!("__attribute__((section(\"{section}_{marker}\"), {DEVICE}))"),
     };
     if let Some(at) = declaration.find(tokens, "extern").filter(|_| shared.is_some()) {
         translation.replace(at, "extern __thread");
     }
     translation.replace(marker, text);
+    if is_initialised {
+        translation.object(RefusalCause::InitializedShared, declaration.head.end - 1);
+    }
     // C++ allows `alignas` in fewer places than nvcc does, and shared memory is aligned beyond any request.
     translation.remove(alignment.unwrap_or(0..0));
 }

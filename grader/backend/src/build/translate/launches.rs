@@ -1,6 +1,7 @@
 //! `kernel<<<configuration>>>(arguments)` becomes a call of `__grader::Launch` in `cuda/include/grader/launch.h`.
 
-use super::{Refusal, Tokens, Translation};
+use super::{Refusal, Space, Tokens, Translation};
+use grader_model::RefusalCause;
 use std::ops::Range;
 
 pub fn translate(translation: &mut Translation) -> Result<(), Box<Refusal>> {
@@ -10,9 +11,23 @@ pub fn translate(translation: &mut Translation) -> Result<(), Box<Refusal>> {
             launch(translation, open).ok_or_else(|| {
                 translation.refusal(open, "a launch is written `kernel<<<blocks, threads>>>(arguments)`")
             })?;
+            let tokens = &translation.tokens;
+            let name = if tokens.before(open) == ">" { tokens.partner(open - 1).unwrap_or(open) } else { open } - 1;
+            if is_no_kernel(translation, name) {
+                translation.object(RefusalCause::LaunchOfOtherFunction, name);
+            }
         }
     }
     Ok(())
+}
+
+/// Whether this name is that of some function, and of no kernel. It could also be that of a pointer to one.
+fn is_no_kernel(Translation { tokens, outline, .. }: &Translation, name: usize) -> bool {
+    let is_kernel = outline.functions.iter().any(|it| it.space == Space::Kernel && it.name == tokens.at(name));
+    let mentions = || (0..name).filter(|&at| tokens.0[at].is_own && tokens.0[at].text == tokens.0[name].text);
+    let declares_function = |at: usize| tokens.before(at) == "void" && tokens.at(at + 1) == "(";
+    let is_called = |at: usize| matches!(tokens.at(at + 1), "(" | "<");
+    tokens.is_name(name) && !is_kernel && mentions().any(declares_function) && mentions().all(is_called)
 }
 
 fn triple(tokens: &Tokens, first: usize, mark: &str) -> bool {

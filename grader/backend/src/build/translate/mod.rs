@@ -2,18 +2,37 @@
 
 pub mod copies;
 mod declarations;
+mod host_branches;
 mod launches;
+mod locals;
+mod outline;
 mod tokens;
 
+pub use host_branches::with_host_branches;
+pub use outline::{Outline, Space, objection};
+
 use super::messages;
-use grader_model::Refusal;
-use std::{collections::BTreeMap, ops::Range};
+use grader_model::{Refusal, RefusalCause};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
 use tokens::Tokens;
 
+#[derive(Clone, Copy)]
+pub struct Purpose {
+    /// If not, kernels add themselves to the list that a host looks them up in.
+    pub whole_program: bool,
+    /// Whether device code tells the checkers of its locals, and of the ends of its kernels.
+    pub is_checked: bool,
+}
+
 struct Translation<'a> {
+    source: &'a [u8],
     tokens: Tokens<'a>,
     /// New text for some of the tokens.
     replaced: BTreeMap<usize, String>,
+    outline: Outline,
 }
 
 impl Translation<'_> {
@@ -25,24 +44,42 @@ impl Translation<'_> {
         range.for_each(|index| self.replace(index, " "));
     }
 
+    /// Puts a statement at the start of the body that opens here, once nothing more is to be replaced.
+    fn start_body_with(&mut self, brace: usize, statement: &str) {
+        // On the first statement's line it does not move a breakpoint, but it must not part a pragma from its loop.
+        let gap = &self.source[self.tokens.0[brace].start..self.tokens.0[brace + 1].start];
+        if gap.windows(7).any(|window| window == b"#pragma") {
+            return self.replace(brace, format!("{{ {statement}"));
+        }
+        let first = self.replaced.remove(&(brace + 1)).unwrap_or_else(|| self.tokens.at(brace + 1).into());
+        self.replace(brace + 1, format!("{statement} {first}"));
+    }
+
     fn refusal(&self, index: usize, message: &str) -> Box<Refusal> {
-        let token = &self.tokens.0[index];
-        let file = Some(messages::plain_path(&String::from_utf8_lossy(token.file)));
-        Box::new(Refusal {
-            tool: "the CPU device's compiler".into(),
-            message: message.into(),
-            file,
-            line: Some(token.line),
-            ..Refusal::default()
-        })
+        Box::new(objection(RefusalCause::Diagnostic, message, self.tokens.place(index)))
+    }
+
+    /// Notes something that nvcc would refuse, and that the CPU device could run.
+    fn object(&mut self, cause: RefusalCause, name: usize) {
+        self.outline.objection.get_or_insert(objection(cause, self.tokens.at(name), self.tokens.place(name)));
     }
 }
 
-/// With `enrol`, kernels also add themselves to the list that a host looks them up in.
-pub fn translate(source: &[u8], enrol: bool) -> Result<Vec<u8>, Box<Refusal>> {
-    let mut translation = Translation { tokens: Tokens::read(source), replaced: BTreeMap::new() };
-    declarations::translate(&mut translation, enrol)?;
+/// The student's files that went into preprocessed text.
+pub fn own_files(source: &[u8]) -> BTreeSet<&str> {
+    let markers = source.split(|&byte| byte == b'\n').filter(|line| line.starts_with(b"# "));
+    let mut files: BTreeSet<_> = markers.filter_map(|line| str::from_utf8(line).ok()?.split('"').nth(1)).collect();
+    files.retain(|file| !messages::is_foreign(file));
+    files
+}
+
+pub fn translate(source: &[u8], purpose: Purpose) -> Result<(Vec<u8>, Outline), Box<Refusal>> {
+    let mut translation =
+        Translation { source, tokens: Tokens::read(source), replaced: BTreeMap::new(), outline: Outline::default() };
+    translation.outline.note_names(&translation.tokens);
+    let kernels = declarations::translate(&mut translation, purpose)?;
     launches::translate(&mut translation)?;
+    declarations::announce(&mut translation, &kernels, purpose);
     let (mut translated, mut copied) = (Vec::with_capacity(source.len()), 0);
     for (index, text) in translation.replaced {
         let token = &translation.tokens.0[index];
@@ -50,15 +87,17 @@ pub fn translate(source: &[u8], enrol: bool) -> Result<Vec<u8>, Box<Refusal>> {
         copied = token.start + token.text.len();
     }
     translated.extend(&source[copied..]);
-    Ok(translated)
+    Ok((translated, translation.outline))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::translate;
+    use super::*;
+
+    const PROGRAM: Purpose = Purpose { whole_program: true, is_checked: true };
 
     fn translated(source: &str) -> String {
-        let text = String::from_utf8(translate(source.as_bytes(), true).unwrap()).unwrap();
+        let text = String::from_utf8(translate(source.as_bytes(), PROGRAM).unwrap().0).unwrap();
         assert_eq!(text.lines().count(), source.lines().count());
         text.split_whitespace().collect::<Vec<_>>().join(" ")
     }
@@ -97,11 +136,34 @@ mod tests {
     }
 
     #[test]
+    fn locals_without_a_value_are_announced_and_nothing_else_is() {
+        for (body, expected) in [
+            ("float sum; sum += 1;", "sum"),
+            ("unsigned int a = f(1, 2), b[3][2], *c; g(b, c);", "b c"),
+            ("ns::Pair<int, 2> p; g(p);", "p"),
+            ("for (int i; i < 3; i++) {}", "i"),
+            ("int a; if (x) a = 1; g(a);", "a"),
+            ("int a; a = a + 1;", "a"),
+            ("int a, i; a = 1; if (x) for (i = 0; i < a; i++) {}", ""),
+            ("int v; if (x) v = 1; v = __shfl_sync(~0, v, 0);", ""),
+            ("auto a = f<int, b>(1), c = f<b, b, b>(2); g(b);", ""),
+            ("for (; a * b; ) g(b); for (; a < b && c > d; ) g(d); a < b; c > d;", ""),
+            ("struct S { int m; }; __shared__ int s[4]; static int t; g(m, s, t); return m;", ""),
+            ("if (x) {} else y; goto y; ns::y; g(y);", ""),
+        ] {
+            let text = translated(&format!("__device__ void f() {{ {body} }}"));
+            let names: Vec<_> = text.split("::unset(").skip(1).filter_map(|call| call.split(',').next()).collect();
+            assert_eq!(names.join(" "), expected, "{body}");
+        }
+    }
+
+    #[test]
     fn no_cut_of_a_file_makes_it_panic() {
-        let source = "# 1 \"a\"\ntemplate <int N> __global__ void __launch_bounds__(N) k(int* a) { extern __shared__ int s[]; R\"(a)\"; } int main() { k<1><<<1, 2>>>({1}, 0, '\\''); }";
+        let source = "# 1 \"a\"\ntemplate <int N> __global__ void __launch_bounds__(N) k(int* a) { extern __shared__ int s[]; for (int i, j[2]; ; ) i++; R\"(a)\"; } int main() { k<1><<<1, 2>>>({1}, 0, '\\''); }";
         let refused = (0..source.len())
             .flat_map(|cut| [&source[..cut], &source[cut..]])
-            .filter(|part| translate(part.as_bytes(), true).is_err());
+            .inspect(|part| drop(with_host_branches(part.as_bytes(), source.as_bytes())))
+            .filter(|part| translate(part.as_bytes(), PROGRAM).is_err());
         assert!(refused.count() > 0);
     }
 }

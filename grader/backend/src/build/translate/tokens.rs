@@ -1,12 +1,16 @@
 //! Cuts preprocessed C++ into words, literals and single marks, each with its place.
 
-use std::ops::Range;
+use crate::build::messages;
+use grader_model::Place;
+use std::{collections::BTreeMap, ops::Range};
 
 pub struct Token<'a> {
     pub text: &'a [u8],
     pub start: usize,
     pub file: &'a [u8],
     pub line: u32,
+    /// Whether the file is the student's.
+    pub is_own: bool,
 }
 
 pub struct Tokens<'a>(pub Vec<Token<'a>>);
@@ -47,6 +51,7 @@ fn length(rest: &[u8]) -> usize {
 impl<'a> Tokens<'a> {
     pub fn read(source: &'a [u8]) -> Self {
         let (mut tokens, mut file, mut line, mut at) = (Vec::new(), &b""[..], 1u32, 0);
+        let (mut known_files, mut is_own) = (BTreeMap::new(), true);
         while let Some(&byte) = source.get(at) {
             let rest = &source[at..];
             let text = if byte == b'#' && (at == 0 || source[at - 1] == b'\n') {
@@ -55,12 +60,15 @@ impl<'a> Tokens<'a> {
                 let number = parts.next().and_then(|number| str::from_utf8(number).ok()?.trim().parse::<u32>().ok());
                 if let Some((number, name)) = number.zip(parts.next()) {
                     (file, line) = (name, number.wrapping_sub(1));
+                    is_own = *known_files
+                        .entry(name)
+                        .or_insert_with(|| !messages::is_foreign(&String::from_utf8_lossy(name)));
                 }
                 directive
             } else if byte.is_ascii_whitespace() {
                 &rest[..1]
             } else {
-                tokens.push(Token { text: &rest[..length(rest)], start: at, file, line });
+                tokens.push(Token { text: &rest[..length(rest)], start: at, file, line, is_own });
                 tokens[tokens.len() - 1].text
             };
             line = line.wrapping_add(text.iter().filter(|&&byte| byte == b'\n').count() as u32);
@@ -72,6 +80,25 @@ impl<'a> Tokens<'a> {
     /// The token's text; empty past either end.
     pub fn at(&self, index: usize) -> &'a str {
         self.0.get(index).and_then(|token| str::from_utf8(token.text).ok()).unwrap_or("")
+    }
+
+    pub fn place(&self, index: usize) -> Place {
+        let token = &self.0[index];
+        Place { file: messages::plain_path(&String::from_utf8_lossy(token.file)), line: token.line }
+    }
+
+    /// The first token of the statement or the declaration that this one is in.
+    pub fn statement_start(&self, mut index: usize) -> usize {
+        while !matches!(self.before(index), ";" | "{" | "}" | "") {
+            index -= 1;
+        }
+        index
+    }
+
+    /// The tokens from this one to the end of its statement, without those inside brackets.
+    pub fn rest_of_statement(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(index), |&at| Some(self.skip(at)))
+            .take_while(|&at| !matches!(self.at(at), ";" | "}" | ""))
     }
 
     pub fn before(&self, index: usize) -> &'a str {

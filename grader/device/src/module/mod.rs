@@ -1,12 +1,17 @@
-//! A compiled kernel file or whole program: its kernels, and its variables from the symbol table.
+//! A compiled kernel file or whole program: its kernels, its functions and its variables, from the symbol table.
+
+mod variables;
+
+pub use variables::{GlobalVariable, SharedVariable, VariableKind};
 
 use grader_protocol::Class;
-use object::{Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
+use object::{Object, ObjectSection, ObjectSymbol, SymbolKind};
 use std::{
     ffi::{CStr, c_void},
     ops::Range,
     sync::atomic::AtomicUsize,
 };
+use variables::{Variables, static_shared};
 
 /// Runs one thread of a kernel on its packed arguments.
 pub type Invoke = unsafe extern "C" fn(*const c_void);
@@ -44,9 +49,10 @@ pub type FindLocals = extern "C" fn() -> Locals;
 
 pub struct Kernel {
     pub name: String,
-    /// The address of the kernel's own function.
+    /// An address in the kernel's own function.
     pub function: usize,
-    pub invoke: Invoke,
+    /// A whole program's kernel has none, and no parameters here, as each launch brings its own.
+    pub invoke: Option<Invoke>,
     /// The class and the size of each parameter, as the compiler saw them.
     pub parameters: Vec<(Class, usize)>,
     pub max_threads: usize,
@@ -55,58 +61,26 @@ pub struct Kernel {
     pub max_dynamic_shared: AtomicUsize,
 }
 
-/// A `__device__` or `__constant__` variable.
-pub struct GlobalVariable {
-    pub symbol: String,
-    address: usize,
-    len: usize,
-}
-
-impl GlobalVariable {
-    pub fn range(&self) -> Range<usize> {
-        self.address..self.address + self.len
-    }
-
-    /// # Safety
-    /// Nothing may write to the variable while the slice is alive.
-    unsafe fn bytes(&self) -> &[u8] {
-        // SAFETY: the bounds are those of the symbol table, and a module is never unloaded.
-        unsafe { std::slice::from_raw_parts(self.address as *const u8, self.len) }
-    }
-}
-
-/// A `__shared__` variable, which is thread-local storage of the worker's OS thread.
-pub struct SharedVariable {
-    pub symbol: String,
-    /// The distance from `threadIdx`, which is the same on every OS thread. It wraps if it is negative.
-    offset: usize,
-    len: usize,
-}
-
-impl SharedVariable {
-    pub fn range(&self, locals: &Locals) -> Range<usize> {
-        let start = self.offset.wrapping_add(locals.thread_idx as usize);
-        start..start + self.len
-    }
-}
-
 pub struct Module {
     pub locals: FindLocals,
     pub kernels: Vec<Kernel>,
     pub shared: Vec<SharedVariable>,
     pub globals: Vec<GlobalVariable>,
+    /// The addresses and the symbol of each static variable of the host's.
+    pub host_variables: Vec<(Range<usize>, String)>,
     /// Literals, constant tables and vtables, which kernels may read.
     pub read_only: Vec<Range<usize>>,
     /// Whether it was built to report its basic blocks, so that its traffic is counted.
     pub counts_traffic: bool,
+    pub has_shuffles: bool,
     base: usize,
     code: Range<usize>,
     /// Copy constructors and assignments, which all copies of one type go through.
     copiers: Functions,
     /// The hooks for loads and stores, which may run without a frame of their own.
     hooks: Functions,
-    /// The first value of each global variable.
-    initial_values: Vec<Vec<u8>>,
+    /// The sites and the symbol of each function.
+    functions: Vec<(Range<u64>, String)>,
 }
 
 impl Module {
@@ -114,6 +88,7 @@ impl Module {
     ///
     /// # Safety
     /// `locals` must be the `graderLocals` of the object that was loaded from `file`, and that must never be unloaded.
+    /// No kernel may be running.
     pub unsafe fn read(file: &[u8], locals: FindLocals) -> Option<Self> {
         let elf = object::File::parse(file).ok()?;
         let base = locals as usize - address_of(&elf, "graderLocals")?;
@@ -122,19 +97,21 @@ impl Module {
             let start = base + section.address() as usize;
             Some(start..start + section.size() as usize)
         };
-        let (shared, globals) = variables(&elf, base)?;
+        // SAFETY: the object is loaded at `base` for good, and no kernel is running.
+        let Variables { shared, globals, of_host } = unsafe { Variables::read(&elf, base) }?;
+        let functions = functions(&elf);
         let mut kernels = Vec::new();
         let mut next = locals().kernels;
         // SAFETY: the list is made of static entries, linked by the module's constructors.
         while let Some(entry) = unsafe { next.as_ref() } {
             // SAFETY: an entry points to `count` static pairs.
             let parameters = unsafe { std::slice::from_raw_parts(entry.parameters, entry.count) };
-            let name = function_at(&elf, entry.function - base)?;
+            let (_, name) = functions.iter().find(|(sites, _)| sites.start == (entry.function - base) as u64)?;
             kernels.push(Kernel {
                 static_shared: static_shared(name, &shared),
                 name: name.into(),
                 function: entry.function,
-                invoke: entry.invoke,
+                invoke: Some(entry.invoke),
                 parameters: parameters.iter().map(|&[class, size]| (CLASSES[class as usize], size as usize)).collect(),
                 max_threads: entry.max_threads,
                 max_dynamic_shared: AtomicUsize::new(0),
@@ -146,14 +123,16 @@ impl Module {
             kernels,
             shared,
             globals,
+            host_variables: of_host,
             read_only: [".rodata", ".data.rel.ro"].into_iter().filter_map(loaded_range).collect(),
             // The linker drops this hook unless the code calls it.
             counts_traffic: address_of(&elf, "__sanitizer_cov_trace_pc").is_some(),
+            has_shuffles: functions.iter().any(|(_, name)| name.contains("__shfl_")),
             base,
             code: loaded_range(".text")?,
-            copiers: Functions::named(&elf, is_copier_symbol),
-            hooks: Functions::named(&elf, |name| name.starts_with("__tsan_")),
-            initial_values: Vec::new(),
+            copiers: Functions::named(&functions, is_copier_symbol),
+            hooks: Functions::named(&functions, |name| name.starts_with("__tsan_")),
+            functions,
         })
     }
 
@@ -173,10 +152,7 @@ impl Module {
             std::mem::transmute::<*mut c_void, Option<FindLocals>>(libc::dlsym(library, c"graderLocals".as_ptr()))?
         };
         // SAFETY: `locals` comes from that file's library, which is never closed.
-        let mut module = unsafe { Self::read(file, locals) }?;
-        // SAFETY: no kernel is running.
-        module.initial_values = module.globals.iter().map(|variable| unsafe { variable.bytes() }.to_vec()).collect();
-        Some(module)
+        unsafe { Self::read(file, locals) }
     }
 
     /// Gives the variables their first values again, as loading a module anew does.
@@ -184,14 +160,28 @@ impl Module {
     /// # Safety
     /// No kernel may be running.
     pub unsafe fn reset(&self) {
-        for (variable, initial) in self.globals.iter().zip(&self.initial_values) {
-            // SAFETY: no kernel is running.
-            if unsafe { variable.bytes() } != initial {
-                // SAFETY: `initial` has the variable's length. The variable has changed, so it is not a `const` one
-                // in read-only pages.
-                unsafe { std::ptr::copy_nonoverlapping(initial.as_ptr(), variable.address as *mut u8, variable.len) };
-            }
-        }
+        // SAFETY: the contract is this function's.
+        self.globals.iter().for_each(|variable| unsafe { variable.reset() });
+    }
+
+    /// The variables that are declared to be on the device.
+    pub fn variables(&self) -> impl Iterator<Item = &GlobalVariable> {
+        self.globals.iter().filter(|variable| variable.kind != VariableKind::LocalStatic)
+    }
+
+    /// Describes the kernel of a whole program that has this address in its code.
+    pub fn kernel_around(&self, address: usize, max_threads: usize) -> Option<Kernel> {
+        let site = self.site(address)?;
+        let (_, name) = self.functions.iter().find(|(sites, _)| sites.contains(&site))?;
+        Some(Kernel {
+            name: name.clone(),
+            function: address,
+            invoke: None,
+            parameters: Vec::new(),
+            max_threads,
+            static_shared: static_shared(name, &self.shared),
+            max_dynamic_shared: AtomicUsize::new(0),
+        })
     }
 
     /// `address` relative to the module, if it is in the module's code.
@@ -214,10 +204,9 @@ impl Module {
 struct Functions(Vec<Range<u64>>);
 
 impl Functions {
-    fn named(elf: &object::File, is_wanted: fn(&str) -> bool) -> Self {
-        let functions = elf.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text);
-        let wanted = functions.filter(|symbol| symbol.name().is_ok_and(is_wanted));
-        let mut ranges: Vec<_> = wanted.map(|symbol| symbol.address()..symbol.address() + symbol.size()).collect();
+    fn named(functions: &[(Range<u64>, String)], is_wanted: fn(&str) -> bool) -> Self {
+        let wanted = functions.iter().filter(|(_, name)| is_wanted(name));
+        let mut ranges: Vec<_> = wanted.map(|(sites, _)| sites.clone()).collect();
         ranges.sort_by_key(|range| range.start);
         Self(ranges)
     }
@@ -233,45 +222,12 @@ fn address_of(elf: &object::File, symbol: &str) -> Option<usize> {
     Some(elf.symbol_by_name(symbol)?.address() as usize)
 }
 
-fn function_at<'a>(elf: &object::File<'a>, address: usize) -> Option<&'a str> {
-    elf.symbols().find(|symbol| symbol.kind() == SymbolKind::Text && symbol.address() as usize == address)?.name().ok()
+fn functions(elf: &object::File) -> Vec<(Range<u64>, String)> {
+    let symbols = elf.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text);
+    symbols.filter_map(|it| Some((it.address()..it.address() + it.size(), it.name().ok()?.into()))).collect()
 }
 
 /// Whether this is the mangled name of a constructor or of `operator=`, whose last parameter repeats an earlier type.
 fn is_copier_symbol(name: &str) -> bool {
     ["C1E", "C2E", "aSE"].iter().any(|member| name.contains(member)) && name.ends_with('_')
-}
-
-fn variables(elf: &object::File, base: usize) -> Option<(Vec<SharedVariable>, Vec<GlobalVariable>)> {
-    let thread_idx = address_of(elf, "threadIdx")?;
-    let dynamic_shared = address_of(elf, "__grader_dynamic_shared");
-    let (mut shared, mut globals) = (Vec::new(), Vec::new());
-    for symbol in elf.symbols().filter(|symbol| symbol.size() > 0) {
-        let section = symbol.section_index().and_then(|index| elf.section_by_index(index).ok());
-        let (Ok(name), Some(section)) = (symbol.name(), section) else { continue };
-        let (address, len) = (symbol.address() as usize, symbol.size() as usize);
-        let is_writable = matches!(section.kind(), SectionKind::Data | SectionKind::UninitializedData);
-        // A `static` inside a device function lives in device memory, and so does its guard.
-        let is_local_static = is_writable && (name.starts_with("_ZZ") || name.starts_with("_ZGVZ"));
-        let is_marked = section.name().is_ok_and(|section| section.starts_with("grader_device"));
-        match symbol.kind() {
-            SymbolKind::Tls if section.kind() == SectionKind::UninitializedTls && address != dynamic_shared? => {
-                shared.push(SharedVariable { symbol: name.into(), offset: address.wrapping_sub(thread_idx), len });
-            }
-            SymbolKind::Data if is_marked || is_local_static => {
-                globals.push(GlobalVariable { symbol: name.into(), address: base + address, len });
-            }
-            _ => {}
-        }
-    }
-    Some((shared, globals))
-}
-
-/// The bytes of the shared variables that are declared inside a kernel, whose mangled names start with the kernel's.
-fn static_shared(kernel: &str, shared: &[SharedVariable]) -> usize {
-    let scope = match kernel.strip_prefix("_Z") {
-        Some(mangled) => format!("_ZZ{mangled}E"),
-        None => format!("_ZZ{}{kernel}E", kernel.len()),
-    };
-    shared.iter().filter(|variable| variable.symbol.starts_with(&scope)).map(|variable| variable.len).sum()
 }
