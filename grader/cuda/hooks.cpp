@@ -70,6 +70,11 @@ void overflow(const OneType* data, int64_t left, char sign, uintptr_t right, voi
     graderOverflow(worker, left, sign, integer(*data->type, right), data->type->name, frame);
 }
 
+// It is a function of its own, so that a hook saves no registers on its quick path.
+template <size_t size, size_t alignment, Mode mode> __attribute__((noinline)) void observe_apart(void* address, void* frame) {
+    observe(address, size, alignment, mode, frame);
+}
+
 size_t with_red_zone(size_t size) { return size > SIZE_MAX - RED_ZONE ? size : size + RED_ZONE; }
 
 void* allocated(void* start, size_t size, void* frame) {
@@ -113,7 +118,7 @@ __attribute__((visibility("default"))) Locals graderLocals() {
     void __tsan_##name##size(void* address) { observe(address, size, alignment, Mode::mode, FRAME); }
 #define PLAIN(name, size, alignment, mode)                                                                  \
     __attribute__((aligned(64))) void __tsan_##name##size(void* address) {                                  \
-        if (!is_known(address, size, alignment, Mode::mode)) observe(address, size, alignment, Mode::mode, FRAME); \
+        if (!is_known(address, size, alignment, Mode::mode)) observe_apart<size, alignment, Mode::mode>(address, FRAME); \
     }
 #define VOLATILE_READ(name, size, alignment)                                   \
     void __tsan_##name##size(void* address) {                                  \

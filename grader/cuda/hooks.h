@@ -104,7 +104,7 @@ HOOK_INLINE bool may_be_unset(const void* address, size_t size, Mode mode) {
 HOOK_INLINE bool is_known(const void* address, size_t size, size_t alignment, Mode mode) {
     const Running& running = __grader_running;
     uintptr_t at = uintptr_t(address);
-    if (at - running.stack < running.stack_size) return !may_be_unset(address, size, mode);
+    if (at - running.stack < running.stack_size) return __builtin_expect(!may_be_unset(address, size, mode), 1);
     return running.windows && at % alignment == 0 && passes(*running.windows, at, size, mode);
 }
 

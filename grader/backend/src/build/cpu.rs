@@ -217,8 +217,16 @@ impl<'a> Compilation<'a> {
             std::fs::write(&code, translate::copies::check_alignment(&files::read_text(&code)?))?;
             accepted!(compile(&code, &["-w"], &object)?);
             warnings
+        } else if cxx.clang {
+            accepted!(compile(&translated, &[], &object)?)
         } else {
-            accepted!(compile(&translated, if cxx.clang { &[] } else { &["-fcallgraph-info"] }, &object)?)
+            let code = translated.with_extension("s");
+            let warnings = accepted!(compile(&translated, &["-S", "-fcallgraph-info"], &code)?);
+            if is_checked && cfg!(target_arch = "x86_64") {
+                std::fs::write(&code, translate::cold_paths::move_out_of_line(&files::read_text(&code)?))?;
+            }
+            accepted!(self.run(cxx.command().args(["-c", "-gdwarf-4"]).arg(&code).arg("-o").arg(&object))?);
+            warnings
         };
         let review = Review::of(&Reviewed {
             outline: &outline,

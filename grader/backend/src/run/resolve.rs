@@ -10,7 +10,8 @@ use grader_model::{
     protocol::{self, Buffer, Problem, Touch, Traffic},
 };
 use grader_sys::{files, pattern};
-use std::{collections::BTreeMap, path::Path};
+use memmap2::Mmap;
+use std::{collections::BTreeMap, fs::File, path::Path};
 
 #[derive(Clone, Copy, Default)]
 pub struct Resolver<'a> {
@@ -28,10 +29,9 @@ impl Resolver<'_> {
         let has_addresses =
             |record: &Record| !record.faults.is_empty() || !record.traffic.is_empty() || record.writer.is_some();
         let module = self.module.filter(|_| records.iter().any(has_addresses)).map(files::read).transpose()?;
-        // A host's debug information is slow to read.
         let has_host_lines = |fault: &protocol::Fault| is_in_host(fault) || !fault.history.related.is_empty();
         let has_calls = |record: &Record| !record.calls.is_empty() || record.faults.iter().any(has_host_lines);
-        let host = self.host.filter(|_| records.iter().any(has_calls)).map(files::read).transpose()?;
+        let host = self.host.filter(|_| records.iter().any(has_calls)).map(mapped).transpose()?;
         let in_module = module.as_deref().and_then(Symbols::read);
         let in_host = host.as_deref().and_then(Symbols::read);
         Ok(records.iter().map(|record| self.run(record, in_module.as_ref(), in_host.as_ref())).collect())
@@ -110,6 +110,12 @@ impl Resolver<'_> {
         };
         Some(text.lines().nth((*line as usize).checked_sub(1)?)?.into())
     }
+}
+
+/// A host has megabytes of debug information, of which a few lines need little.
+fn mapped(path: &Path) -> Result<Mmap> {
+    // SAFETY: a built host is never changed in place.
+    Ok(unsafe { Mmap::map(&File::open(path)?) }?)
 }
 
 /// Whether the fault's own addresses are the host's. A wrong signature is placed in its kernel, though no thread ran.

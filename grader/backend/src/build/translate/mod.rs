@@ -1,5 +1,6 @@
 //! Rewrites the little of preprocessed CUDA that is not C++. Every token stays on its line.
 
+pub mod cold_paths;
 pub mod copies;
 mod declarations;
 mod host_branches;
