@@ -57,14 +57,20 @@ double real(const Type& type, uintptr_t value) {
     return type.info == 32 ? single : wide;
 }
 
+struct Mismatch {
+    Place place;
+    const Type* type;
+    uint8_t alignment_bits, use;
+};
 struct OneType {
     Place place;
     const Type* type;
 };
 
 // A host that overflows on purpose does so very often, and the device needs to hear of it only once.
+const OneType* last_in_host;
+
 void overflow(const OneType* data, int64_t left, char sign, uintptr_t right, void* frame) {
-    static const OneType* last_in_host;
     void* worker = __grader_running.worker;
     if (!worker && __atomic_exchange_n(&last_in_host, data, __ATOMIC_RELAXED) == data) return;
     graderOverflow(worker, left, sign, integer(*data->type, right), data->type->name, frame);
@@ -101,11 +107,18 @@ void __grader::reach_end() {
     if (void* worker = __grader_running.worker) graderReachesEnd(worker);
 }
 
-void __grader::unset_bytes(const volatile void* start, size_t size, const char* name, bool is_array) {
+void __grader::unset_bytes(const volatile void* start, size_t size, const char* name, bool is_array, bool is_constructed) {
     void* worker = __grader_running.worker;
     if (!worker) return;
-    __real_memset(const_cast<void*>(start), UNSET, size);
+    char* bytes = const_cast<char*>(static_cast<const volatile char*>(start));
+    if (!is_constructed) __real_memset(bytes, UNSET, size);
     graderUnsetLocal(worker, start, size, name, is_array, FRAME);
+    // g++ has filled the object with the same byte before its constructor ran, which has set all other words.
+    for (size_t at = 0; is_constructed && at < size; at += 4) {
+        uint32_t word = 0;
+        if (at + 4 <= size) __builtin_memcpy(&word, bytes + at, 4);
+        if (word != 0x01010101u * UNSET) graderLocalAccess(worker, bytes + at, at + 4 <= size ? 4 : size - at, Mode::Write, FRAME);
+    }
 }
 
 extern "C" {
@@ -125,12 +138,13 @@ __attribute__((visibility("default"))) Locals graderLocals() {
         if (void* worker = __grader_running.worker) graderPoll(worker, address); \
         observe(address, size, alignment, Mode::VolatileRead, FRAME);          \
     }
-#define HOOKS(size)                                                                              \
-    PLAIN(read, size, size, Read) PLAIN(unaligned_read, size, 1, Read)                           \
-    PLAIN(write, size, size, Write) PLAIN(unaligned_write, size, 1, Write)                       \
-    VOLATILE_READ(volatile_read, size, size) VOLATILE_READ(unaligned_volatile_read, size, 1)     \
-    HOOK(volatile_write, size, size, VolatileWrite) HOOK(unaligned_volatile_write, size, 1, VolatileWrite)
-HOOKS(1) HOOKS(2) HOOKS(4) HOOKS(8) HOOKS(16)
+#define HOOKS(size, alignment)                                                                    \
+    PLAIN(read, size, alignment, Read) PLAIN(unaligned_read, size, 1, Read)                       \
+    PLAIN(write, size, alignment, Write) PLAIN(unaligned_write, size, 1, Write)                   \
+    VOLATILE_READ(volatile_read, size, alignment) VOLATILE_READ(unaligned_volatile_read, size, 1) \
+    HOOK(volatile_write, size, alignment, VolatileWrite) HOOK(unaligned_volatile_write, size, 1, VolatileWrite)
+// The compilers call the widest hooks for a pair of pointers too, so an alignment of 16 has a check of its own.
+HOOKS(1, 1) HOOKS(2, 2) HOOKS(4, 4) HOOKS(8, 8) HOOKS(16, 8)
 
 void __sanitizer_cov_trace_pc() {
     if (void* worker = __grader_running.worker) graderEnters(worker, FRAME);
@@ -173,6 +187,11 @@ void __ubsan_handle_out_of_bounds(TwoTypes* types, uintptr_t index) {
 }
 void __grader_aligned(void* address, size_t alignment, int written) {
     if (uintptr_t(address) % alignment) observe(address, alignment, alignment, written ? Mode::Write : Mode::Read, FRAME);
+}
+void __ubsan_handle_type_mismatch_v1(Mismatch* mismatch, void* address) {
+    const uint8_t load = 0, store = 1;
+    if (!__grader_running.worker || mismatch->alignment_bits != 4 || (mismatch->use != load && mismatch->use != store)) return;
+    observe(address, 16, 16, mismatch->use == store ? Mode::Write : Mode::Read, FRAME);
 }
 void __ubsan_handle_divrem_overflow(void*, uintptr_t, uintptr_t divisor) {
     if (divisor == 0) trap(Trap::Division, 0, "", 0, FRAME);

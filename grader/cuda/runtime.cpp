@@ -14,7 +14,6 @@ struct Rows {
 extern "C" {
 int graderCalledFrom(void* frame);
 int graderResetDevice();
-int graderIsHostVisible(const void*);
 int graderIsDebugged();
 int graderFindKernel(void** handle, const void* code, size_t max_threads);
 int graderLaunch(const __grader::Call*, void* kernel);
@@ -136,8 +135,6 @@ cudaError_t __grader::launch(const Call& call) {
 
 #define CALL(signature, ...) \
     cudaError_t signature { return enter(FRAME), leave((__VA_ARGS__)); }
-
-int __grader_is_host_visible(const void* address) { return !__grader_running.worker && graderIsHostVisible(address); }
 
 cudaError_t cudaPeekAtLastError() { return last_error; }
 cudaError_t cudaGetLastError() {

@@ -38,10 +38,12 @@ fn blame(map: &Map, action: Action, address: usize, size: usize) -> Touch {
     let nearest = in_reach.min_by_key(|region| region.distance(address));
     let parameter = host_pointer_before(map, address);
     let outside = |buffer| Touch { action, buffer, offset: 0, size, buffer_size: 0, start: 0 };
+    // The host's own static arrays lie among the variables.
+    let is_near = |it: &Region| {
+        it.distance(address) < size.max(NEAR) && !matches!(it.buffer, Buffer::Variable { shared: false, .. })
+    };
     match nearest {
-        Some(region) if parameter.is_none() || region.distance(address) < size.max(NEAR) => {
-            region.touch(action, address, size)
-        }
+        Some(region) if parameter.is_none() || is_near(region) => region.touch(action, address, size),
         _ if address < REACH_OF_POINTER => outside(Buffer::Null),
         _ => outside(Buffer::Foreign { parameter }),
     }

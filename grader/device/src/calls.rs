@@ -4,7 +4,7 @@ use crate::{
     frame::{self, Frame, Stack},
     signals::PROGRAM,
 };
-use grader_checkers::CallStack;
+use grader_checkers::{CallStack, LONGEST_TRACE};
 use grader_protocol::{Call, Event, IDLE_VARIABLE, MEASURE_VARIABLE};
 use std::{ffi::c_void, ops::Range, sync::LazyLock};
 
@@ -45,13 +45,12 @@ pub fn host_trace() -> Vec<u64> {
 
 /// The calls that led to a frame of a whole program.
 pub fn program_trace(frame: Frame) -> Vec<u64> {
-    PROGRAM.get().map(|&module| Stack { module, frame }.trace()).unwrap_or_default()
+    PROGRAM.get().map(|&module| Stack { module, frame }.calls().take(LONGEST_TRACE).collect()).unwrap_or_default()
 }
 
-/// The same for an access. The copy of a struct is placed on the line that asks for it, and not on the struct's.
+/// The same for an access, which may be part of the copy of a struct.
 pub fn trace_of_access(frame: Frame) -> Vec<u64> {
-    let is_copier = |site: &u64| PROGRAM.get().is_some_and(|module| module.is_copier(*site));
-    program_trace(frame).into_iter().skip_while(is_copier).collect()
+    PROGRAM.get().map(|&module| Stack { module, frame }.trace()).unwrap_or_default()
 }
 
 pub fn record(call: impl FnOnce() -> Call) {

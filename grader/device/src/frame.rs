@@ -1,7 +1,7 @@
 //! Walks the frame pointers of the student's code, to learn which calls led to a hook.
 
 use crate::module::Module;
-use grader_checkers::CallStack;
+use grader_checkers::{CallStack, LONGEST_TRACE};
 use std::{cell::Cell, marker::PhantomData, ops::Range};
 
 /// The start of every frame: the address of the caller's frame, and the address that the call returns to.
@@ -70,6 +70,11 @@ impl CallStack for Stack<'_> {
     #[inline]
     fn origin(self) -> u64 {
         self.calls().find(|&site| !self.module.is_copier(site)).unwrap_or(0)
+    }
+
+    /// The copy of a struct is placed on the line that asks for it, and not on the struct's.
+    fn trace(self) -> Vec<u64> {
+        self.calls().skip_while(|&site| self.module.is_copier(site)).take(LONGEST_TRACE).collect()
     }
 
     #[inline]

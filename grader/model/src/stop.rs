@@ -120,6 +120,7 @@ pub enum RefusalCause {
     // nvcc refuses these, and the grader says so where there is none. The message is the name that is concerned.
     HostFunctionOnDevice,
     HostLibraryOnDevice,
+    HostVariableOnDevice,
     DeviceFunctionOnHost,
     CallOfKernel,
     LaunchOfOtherFunction,

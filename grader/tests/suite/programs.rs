@@ -11,8 +11,7 @@ pub fn tests(suite: &mut Suite) {
     for (index, path) in programs().into_iter().enumerate() {
         let name = stem(&path);
         for compiler in ["g++", "g++-11", "clang++"] {
-            // Clang writes no call graph, so without nvcc it misses calls across execution spaces.
-            if compiler == "clang++" && read(&path).starts_with("// expect: compile-error") {
+            if is_beyond(compiler, &path) {
                 continue;
             }
             let (is_sample, path) = (compiler == "g++" || index % 40 == 0, path.clone());
@@ -30,6 +29,15 @@ pub fn tests(suite: &mut Suite) {
         }
     }
     add!(suite, []; the_docs_count_the_programs);
+}
+
+/// The limits that `docs/cpu-device.md` states for the other compilers.
+fn is_beyond(compiler: &str, path: &Path) -> bool {
+    let has_unset_array =
+        ["local-array-meant-as-shared", "private-counts-never-cleared"].contains(&stem(path).as_str());
+    let needs_call_graph = read(path).starts_with("// expect: compile-error");
+    compiler == "clang++" && (has_unset_array || needs_call_graph)
+        || compiler != "g++" && stem(path) == "constructor-leaves-a-member-unset"
 }
 
 fn programs() -> Vec<PathBuf> {

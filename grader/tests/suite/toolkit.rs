@@ -15,7 +15,8 @@ pub fn tests(suite: &mut Suite) {
                 .arg(folder.path().join("out"))
                 .arg(&path);
             let ran = Ran::of(&mut nvcc);
-            assert_eq!(ran.status == Some(0), stem(&path) != "misspelt-builtin", "{}", ran.printed());
+            let is_refused = stem(&path) == "misspelt-builtin" || read(&path).starts_with("// expect: compile-error\n");
+            assert_eq!(ran.status == Some(0), !is_refused, "{}", ran.printed());
             if path.starts_with(repository().join("exercises")) {
                 // A warning would give a bug away.
                 assert_eq!(ran.printed(), "");

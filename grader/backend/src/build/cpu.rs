@@ -208,6 +208,8 @@ impl<'a> Compilation<'a> {
         let compile = |input: &Path, flags: &[&str], output: &Path| {
             let mut command = cxx.compile(self.folder);
             command.args(&self.common).args(["-Wformat", "-Wvla"]).args(cxx.flags(flavour));
+            // Clang's copies get this check from `translate::copies`.
+            command.args((is_checked && outline.has_wide_types && !cxx.clang).then_some("-fsanitize=alignment"));
             self.warnings_of(command.args(flags).arg(input).arg("-o").arg(output))
         };
         let warnings = if cxx.clang && flavour != Flavour::Optimised {

@@ -11,4 +11,4 @@ mod symbols;
 pub use resolve::Resolver;
 pub use session::{Ran, Session};
 pub use stop::of_program as stop_of_program;
-pub use symbols::imports_environment;
+pub use symbols::{imports_environment, plain_name};

@@ -77,17 +77,8 @@ template <class T> Value value_of(const T& value) {
 
 template <class Closure> GRADER_LAUNCHER void invoke_closure(const void* closure) { (*(Closure*)closure)(); }
 
-// An argument's copy. An object in managed memory is used where it is, as the kernel may take a reference.
-template <class T> struct Argument {
-    T copy;
-    T* managed;
-    GRADER_INLINE T& get() { return std::is_class_v<T> && managed ? *managed : copy; }
-};
-
-template <class T> GRADER_INLINE Argument<std::decay_t<T>> argument(T&& value) {
-    if constexpr (std::is_class_v<std::decay_t<T>>) return {value, __grader_is_host_visible(&value) ? (std::decay_t<T>*)&value : nullptr};
-    else return {value, nullptr};
-}
+// What stands for a reference parameter is passed by its address, and is not read.
+template <class T> GRADER_INLINE auto address_of(T&& value) { return __builtin_addressof(value); }
 
 struct Launch {
     dim3 grid, block;
@@ -98,19 +89,19 @@ struct Launch {
     // The arguments are evaluated once. `call` names the kernel, so C++ picks the overload and deduces templates.
     // Plain values are not bound to references, which a bit-field or an undefined static constant cannot be.
     template <class F, class... A, std::enable_if_t<!(std::is_class_v<A> || ...), int> = 0>
-    GRADER_INLINE void operator()(F call, A... arguments) const { run(call, argument(arguments)...); }
+    GRADER_INLINE void operator()(F call, A... arguments) const { run(call, arguments...); }
     template <class F, class... A, std::enable_if_t<(std::is_class_v<std::decay_t<A>> || ...), int> = 0>
-    GRADER_INLINE void operator()(F call, A&&... arguments) const { run(call, argument(arguments)...); }
+    GRADER_INLINE void operator()(F call, A&&... arguments) const { run(call, arguments...); }
 
     template <class F, class... A> GRADER_INLINE cudaError_t run(F call, A... arguments) const {
-        auto closure = [=]() __attribute__((always_inline)) { call(const_cast<A&>(arguments).get()...); };
-        const Value values[] = {value_of(arguments.copy)..., {}};
+        auto closure = [=]() __attribute__((always_inline)) { call(const_cast<A&>(arguments)...); };
+        const Value values[] = {value_of(arguments)..., {}};
         return launch({grid, block, shared, stream, invoke_closure<decltype(closure)>, &closure, sizeof closure, values, sizeof...(A)});
     }
 };
 
 template <class... P, size_t... I> GRADER_INLINE cudaError_t unpack(const Launch& launch, void (*kernel)(P...), void** arguments, std::index_sequence<I...>) {
-    return launch.run(kernel, argument(*(std::remove_reference_t<P>*)arguments[I])...);
+    return launch.run(kernel, *(std::remove_reference_t<P>*)arguments[I]...);
 }
 
 }  // namespace __grader

@@ -197,7 +197,6 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int*, const void*, int
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes*, const void*);
 cudaError_t __grader_best_block_size(int* grid, int* block, const void*, size_t shared, int limit);
 cudaError_t __grader_memset(void*, double value, int is_suspect, size_t, const cudaStream_t*);
-int __grader_is_host_visible(const void*);
 #ifdef __cplusplus
 }
 

@@ -68,9 +68,6 @@ api! {
         unsafe { frame::set_api_call(frame) };
         SUCCESS
     }
-    fn graderIsHostVisible(address: usize) {
-        device().memory.get(address).is_some_and(|(_, allocation)| allocation.is_host_visible()).into()
-    }
     fn graderIsDebugged() { (*debugger::ATTACHED).into() }
     fn graderResetDevice() {
         let (mut device, trace) = (device(), calls::host_trace());

@@ -7,7 +7,7 @@ use grader_model::{
 };
 
 /// The sizes of the usual elements. A copy that is this many times too long points to a `sizeof`.
-const ELEMENT_SIZES: [usize; 5] = [2, 4, 8, 12, 16];
+const ELEMENT_SIZES: [usize; 3] = [2, 4, 8];
 /// An unsigned index this close below 2^32 is taken for a negative one.
 const WRAPS: i64 = 1 << 24;
 
@@ -77,9 +77,16 @@ fn of_overrun(touch: &Touch, element: usize, figures: &Figures, thread: Thread) 
 
 /// The thread's index along an axis on which it is in the last block, if that index is just the size of the data.
 fn first_spare_thread(at: Thread, elements: usize, integers: &[i64]) -> Option<u64> {
-    let in_last_block = (0..3).filter(|&axis| at.block[axis] + 1 == at.grid_dim[axis] && at.thread[axis] > 0);
+    let mut in_last_block = (0..3).filter(|&axis| at.block[axis] + 1 == at.grid_dim[axis] && at.thread[axis] > 0);
     let index = |axis: usize| u64::from(at.block[axis]) * u64::from(at.block_dim[axis]) + u64::from(at.thread[axis]);
-    in_last_block.map(index).find(|&index| index == elements as u64 || integers.contains(&(index as i64)))
+    // Where the launch has two sizes that would fit the axis, the index may only happen to be the other one.
+    let is_only_size = |axis: usize| {
+        let extent = u64::from(at.grid_dim[axis]) * u64::from(at.block_dim[axis]);
+        let sizes: Vec<_> =
+            integers.iter().map(|&size| size as u64).filter(|size| (index(axis)..=extent).contains(size)).collect();
+        !sizes.is_empty() && sizes.iter().all(|&size| size == index(axis))
+    };
+    in_last_block.find(|&axis| index(axis) == elements as u64 || is_only_size(axis)).map(index)
 }
 
 /// An array with one element for each block, which each thread indexes, was meant for the threads.

@@ -31,18 +31,16 @@ pub fn all(build: &Build, evidence: &Evidence) -> Vec<Located> {
     remarks
 }
 
-/// After a real fault, anything else that is odd may only follow from that.
+/// After a real fault, what is odd in the memory may only follow from that.
 fn of_run(run: &Run) -> Vec<Located> {
     let has_ended = matches!(run.stop, None | Some(Stop::Student(Failure::Exited(_))));
-    if !has_ended || run.faults.iter().any(super::faults::is_mistake) {
-        return Vec::new();
-    }
+    let is_sound = has_ended && !run.faults.iter().any(super::faults::is_mistake);
     let remark = |fault: &Fault| {
         let Problem::Remark(remark) = &fault.problem else { return None };
         let found = Finding::Remark(remark.clone()).at(fault.place.clone());
         let related = fault.related.iter().filter(|it| Some(&it.place) != fault.place.as_ref()).cloned().collect();
         let located = Located { thread: fault.thread, related, ..found };
-        is_telling(remark, fault, run).then_some(located)
+        (matches!(remark, Remark::MemsetValue { .. }) || is_sound && is_telling(remark, fault, run)).then_some(located)
     };
     run.faults.iter().filter_map(remark).collect()
 }

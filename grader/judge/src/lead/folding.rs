@@ -114,11 +114,9 @@ fn uses_a_wild_pointer(found: &Located) -> bool {
 /// The same for a `cause` that is listed before it, in the same run.
 fn follows_from_earlier(found: &Located, cause: &Located) -> bool {
     let is_same_launch = cause.thread.is_some() && found.thread.is_some() && cause.launch == found.launch;
-    if is_same_launch {
-        follows_in_launch(found, cause)
-    } else {
-        has_same_buffer_at_fault(found, cause) || is_hosts_step(cause) && follows_from_step(found, cause)
-    }
+    has_same_buffer_at_fault(found, cause)
+        || is_same_launch && follows_in_launch(found, cause)
+        || is_hosts_step(cause) && follows_from_step(found, cause)
 }
 
 fn follows_in_launch(found: &Located, cause: &Located) -> bool {
@@ -137,13 +135,14 @@ fn follows_in_launch(found: &Located, cause: &Located) -> bool {
     }
 }
 
-/// Whether one buffer is too short for both, is freed before both, or is shared without order in both.
+/// Whether one buffer is too short for both, is freed before both, is unwritten in both, or lacks an order in both.
 fn has_same_buffer_at_fault(found: &Located, cause: &Located) -> bool {
     let shares = |role| found.related_place(role).is_some_and(|place| cause.related_place(role) == Some(place));
     let is_overrun =
         |it: &Located| it.kind() == Kind::OutOfBounds || matches!(reason(it), Some(Reason::PastTheEnd { .. }));
     let is_unordered = |it: &Located| matches!(it.finding, Finding::Unordered { .. });
-    let are_alike = is_overrun(found) && is_overrun(cause) || is_unordered(found) && is_unordered(cause);
+    let is_unwritten = |it: &Located| it.kind() == Kind::UninitializedRead;
+    let are_alike = [is_overrun, is_unordered, is_unwritten].iter().any(|is| is(found) && is(cause));
     shares(Relation::Freed) || shares(Relation::Allocated) && are_alike
 }
 

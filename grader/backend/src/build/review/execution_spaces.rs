@@ -1,4 +1,4 @@
-//! Calls between host code and device code, which nvcc refuses, and a kernel with too much shared memory.
+//! What nvcc refuses of device code: calls to and from the host's, the host's variables, and too much shared memory.
 //!
 //! The compiler's call graph says which overload each call means, and the outline says how each function is marked.
 //! A wrong refusal would block right code, so anything in doubt passes: a function counts as the host's only if no
@@ -9,9 +9,10 @@ use crate::build::{
     messages,
     translate::{Outline, Space, objection},
 };
+use crate::run::plain_name;
 use grader_model::{Place, Refusal, RefusalCause};
 use grader_sys::pattern;
-use object::{Object, ObjectSymbol};
+use object::{Object, ObjectSection, ObjectSymbol, RelocationTarget};
 use std::collections::BTreeMap;
 
 const HOST_LIBRARY: &str = concat!(
@@ -105,18 +106,38 @@ pub fn first_objection(file: &Reviewed) -> Option<Refusal> {
         Some(objection(cause, &callee.shown_name(), own_place(field(line, "label:")?)?))
     };
     let calls = file.call_graph.lines().filter(|line| line.starts_with("edge:"));
-    let kernels = nodes.values().filter(|(space, _)| *space == Some(Space::Kernel));
-    let objections =
-        calls.filter_map(wrong_call).chain(kernels.filter_map(|(_, node)| too_much_shared(node, file.object)));
+    let object = object::File::parse(file.object).ok()?;
+    let in_space =
+        |wanted: &'static [Space]| nodes.values().filter(|(space, _)| space.is_some_and(|it| wanted.contains(&it)));
+    let host_variables =
+        in_space(&[Space::Kernel, Space::Device]).filter_map(|(_, node)| host_variable(node, &object, file.outline));
+    let excesses = in_space(&[Space::Kernel]).filter_map(|(_, node)| too_much_shared(node, &object));
+    let objections = calls.filter_map(wrong_call).chain(host_variables).chain(excesses);
     objections.min_by_key(|refusal| refusal.line)
 }
 
+/// A variable of the host's that the function uses. Each function and each variable has a section that bears its name.
+fn host_variable(function: &Node, object: &object::File, outline: &Outline) -> Option<Refusal> {
+    let place = function.place.as_ref()?;
+    let written = outline.functions.iter().find(|it| it.place == *place && it.body.is_some())?;
+    let code = object.section_by_name(&format!(".text.{}", function.symbol))?;
+    code.relocations().find_map(|(_, relocation)| {
+        let RelocationTarget::Symbol(index) = relocation.target() else { return None };
+        let section = object.section_by_index(object.symbol_by_index(index).ok()?.section_index()?).ok()?;
+        let prefixes = [".data.rel.local.", ".data.rel.", ".data.", ".bss."];
+        let symbol = prefixes.into_iter().find_map(|prefix| section.name().ok()?.strip_prefix(prefix))?;
+        let is_constant_or_local = symbol.starts_with("ro.") || symbol.starts_with("_ZZ") || symbol.starts_with("_ZGV");
+        let name = plain_name(symbol);
+        let &line = written.mentions.get(&name).filter(|_| !is_constant_or_local)?;
+        Some(objection(RefusalCause::HostVariableOnDevice, &name, Place { line, ..place.clone() }))
+    })
+}
+
 /// The symbols of a function's own static variables start with the function's.
-fn too_much_shared(kernel: &Node, object: &[u8]) -> Option<Refusal> {
+fn too_much_shared(kernel: &Node, object: &object::File) -> Option<Refusal> {
     let own_name = format!("{}{}", kernel.symbol.len(), kernel.symbol);
     let scope = format!("_ZZ{}E", kernel.symbol.strip_prefix("_Z").unwrap_or(&own_name));
-    let file = object::File::parse(object).ok()?;
-    let shared = file.symbols().filter(|symbol| symbol.kind() == object::SymbolKind::Tls);
+    let shared = object.symbols().filter(|symbol| symbol.kind() == object::SymbolKind::Tls);
     let bytes: u64 = shared.filter(|it| it.name().is_ok_and(|name| name.starts_with(&scope))).map(|it| it.size()).sum();
     let place = kernel.place.clone().filter(|_| bytes > MOST_STATIC_SHARED)?;
     Some(objection(RefusalCause::TooMuchSharedMemory, &bytes.to_string(), place))

@@ -47,6 +47,25 @@ impl Declaration {
         if tokens.at(last) == ">" { tokens.partner(last).unwrap_or(last).saturating_sub(1) } else { last }
     }
 
+    /// The positions of a function's parameters that are references.
+    fn references(&self, tokens: &Tokens) -> Vec<usize> {
+        let (mut references, mut position) = (Vec::new(), 0);
+        let (mut at, end) = (self.head.end + 1, tokens.partner(self.head.end).unwrap_or(0));
+        while at < end {
+            match tokens.at(at) {
+                "," => position += 1,
+                "&" => references.push(position),
+                "(" if tokens.at(at + 1) == "&" => references.push(position),
+                "<" => at = tokens.partner(at).unwrap_or(at),
+                // A default value may have any operator.
+                "=" => break,
+                _ => {}
+            }
+            at = tokens.skip(at);
+        }
+        references
+    }
+
     /// A function's braces, if this defines it.
     fn body(&self, tokens: &Tokens) -> Option<Range<usize>> {
         let mut at = self.head.end;
@@ -149,9 +168,16 @@ fn function(
         (_, Some(_)) => Space::HostAndDevice,
     };
     let last_line = tokens.0[body.as_ref().map_or(name, |body| body.end)].line;
-    let function =
-        Function { name: tokens.at(name).into(), space, place: tokens.place(name), last_line, body: body.clone() };
-    translation.outline.functions.push(function);
+    let names = body.clone().unwrap_or_default().rev().filter(|&at| tokens.is_name(at));
+    translation.outline.functions.push(Function {
+        name: tokens.at(name).into(),
+        space,
+        place: tokens.place(name),
+        last_line,
+        body: body.clone(),
+        references: declaration.references(tokens),
+        mentions: names.map(|at| (tokens.at(at).into(), tokens.0[at].line)).collect(),
+    });
     let Some(body) = body else { return Ok(None) };
     if purpose.is_checked && tokens.0[marker].is_own && declaration.find(tokens, "constexpr").is_none() {
         locals::translate(translation, body.clone());

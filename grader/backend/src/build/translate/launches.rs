@@ -11,14 +11,26 @@ pub fn translate(translation: &mut Translation) -> Result<(), Box<Refusal>> {
             launch(translation, open).ok_or_else(|| {
                 translation.refusal(open, "a launch is written `kernel<<<blocks, threads>>>(arguments)`")
             })?;
-            let tokens = &translation.tokens;
-            let name = if tokens.before(open) == ">" { tokens.partner(open - 1).unwrap_or(open) } else { open } - 1;
+            let name = kernel_name(&translation.tokens, open);
             if is_no_kernel(translation, name) {
                 translation.object(RefusalCause::LaunchOfOtherFunction, name);
             }
         }
     }
     Ok(())
+}
+
+/// The last name before the `<<<` that starts here, and before any arguments of a template.
+fn kernel_name(tokens: &Tokens, open: usize) -> usize {
+    let end = if tokens.before(open) == ">" { tokens.partner(open - 1).unwrap_or(open) } else { open };
+    end.saturating_sub(1)
+}
+
+/// Whether every kernel of this name takes a reference at this position.
+fn takes_reference(Translation { tokens, outline, .. }: &Translation, name: usize, position: usize) -> bool {
+    let mut kernels =
+        outline.functions.iter().filter(|it| it.space == Space::Kernel && it.name == tokens.at(name)).peekable();
+    kernels.peek().is_some() && kernels.all(|kernel| kernel.references.contains(&position))
 }
 
 /// Whether this name is that of some function, and of no kernel. It could also be that of a pointer to one.
@@ -47,14 +59,18 @@ fn launch(translation: &mut Translation, open: usize) -> Option<()> {
         tokens.at(argument.start) == "{" || argument.len() == 1 && matches!(tokens.at(argument.start), "0" | "__null")
     };
     let literals: Vec<_> = arguments.iter().filter(|argument| literal(argument)).cloned().collect();
-    let (parameters, passed) = if literals.is_empty() {
+    let is_reference =
+        |index: usize| takes_reference(translation, kernel_name(tokens, open), index) && !literal(&arguments[index]);
+    let references: Vec<_> = (0..arguments.len()).filter(|&index| is_reference(index)).collect();
+    let (parameters, passed) = if literals.is_empty() && references.is_empty() {
         ("auto&... __grader_a".into(), "__grader_a...".into())
     } else {
         let name = |index: usize| format!("__grader_a{index}");
-        let passed = arguments
-            .iter()
-            .enumerate()
-            .map(|(index, argument)| if literal(argument) { tokens.joined(argument.clone()) } else { name(index) });
+        let passed = arguments.iter().enumerate().map(|(index, argument)| match references.contains(&index) {
+            true => format!("*{}", name(index)),
+            false if literal(argument) => tokens.joined(argument.clone()),
+            false => name(index),
+        });
         (
             (0..arguments.len()).map(|index| format!("auto& {}", name(index))).collect::<Vec<_>>().join(", "),
             passed.collect::<Vec<_>>().join(", "),
@@ -74,6 +90,10 @@ fn launch(translation: &mut Translation, open: usize) -> Option<()> {
     for argument in literals {
         translation.remove(argument.clone());
         translation.replace(argument.start, "0");
+    }
+    for Range { start, end } in references.into_iter().map(|index| arguments[index].clone()) {
+        translation.insert_before(start, "::__grader::address_of(");
+        translation.insert_before(end, ")");
     }
     Some(())
 }

@@ -52,8 +52,12 @@ impl Translation<'_> {
         if gap.windows(7).any(|window| window == b"#pragma") {
             return self.replace(brace, format!("{{ {statement}"));
         }
-        let first = self.replaced.remove(&(brace + 1)).unwrap_or_else(|| self.tokens.at(brace + 1).into());
-        self.replace(brace + 1, format!("{statement} {first}"));
+        self.insert_before(brace + 1, statement);
+    }
+
+    fn insert_before(&mut self, index: usize, text: &str) {
+        let token = self.replaced.remove(&index).unwrap_or_else(|| self.tokens.at(index).into());
+        self.replace(index, format!("{text} {token}"));
     }
 
     fn refusal(&self, index: usize, message: &str) -> Box<Refusal> {

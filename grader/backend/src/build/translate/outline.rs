@@ -7,6 +7,9 @@ use std::{
     ops::Range,
 };
 
+const WIDE_TYPES: [&str; 9] =
+    ["float4", "int4", "long2", "long4", "double2", "double4", "__int128", "aligned", "alignas"];
+
 /// Where a function runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Space {
@@ -26,6 +29,10 @@ pub struct Function {
     pub last_line: u32,
     /// The indices of its braces.
     pub body: Option<Range<usize>>,
+    /// The positions of the parameters that are references.
+    pub references: Vec<usize>,
+    /// Each name in its body, with the line that first has it.
+    pub mentions: BTreeMap<String, u32>,
 }
 
 #[derive(Default)]
@@ -33,6 +40,8 @@ pub struct Outline {
     pub functions: Vec<Function>,
     /// How often each name stands before a parenthesis, on lines where the compiler declares no functions of its own.
     written: BTreeMap<(Place, String), usize>,
+    /// Whether the student's code names a type that may be aligned to 16 bytes, which is slow to check.
+    pub has_wide_types: bool,
     pub objection: Option<Refusal>,
     pub remarks: Vec<Located>,
 }
@@ -45,6 +54,8 @@ pub fn objection(cause: RefusalCause, message: &str, Place { file, line }: Place
 impl Outline {
     pub(super) fn note_names(&mut self, tokens: &Tokens) {
         let own = || (0..tokens.0.len()).filter(|&index| tokens.0[index].is_own);
+        let is_wide = |word: &str| WIDE_TYPES.iter().any(|name| word.contains(name));
+        self.has_wide_types = own().any(|index| is_wide(tokens.at(index)));
         // A class's implicit members are placed on its first line.
         let starts_class = |at: usize| {
             matches!(tokens.at(at), "struct" | "class" | "union")
