@@ -9,12 +9,14 @@ const ENDLESS: &str = "race-before-a-timeout";
 
 pub fn tests(suite: &mut Suite) {
     for (index, path) in programs().into_iter().enumerate() {
-        let name = stem(&path);
+        let (name, text) = (stem(&path), read(&path));
+        let runs_once = !text.contains("#ifdef CORRECTED") && !name.starts_with("clean-");
         for compiler in ["g++", "g++-11", "clang++"] {
             if is_beyond(compiler, &path) {
                 continue;
             }
-            let (is_sample, path) = (compiler == "g++" || index % 40 == 0, path.clone());
+            let (is_sample, path) =
+                (compiler == "g++" && (runs_once || index % 5 == 0) || index % 60 == 0, path.clone());
             suite.add_one_of_many(
                 is_sample,
                 format!("program::{compiler}::{name}"),
@@ -22,7 +24,9 @@ pub fn tests(suite: &mut Suite) {
                 move || is_answered(Lab::empty(Device::Cpu).with("CXX", compiler), &path),
             );
         }
-        if name != ENDLESS && !read(&path).contains("cudaMallocManaged") {
+        // Threads that wait at different barriers hang a GPU, and managed memory is not safe on a shared one.
+        if name != ENDLESS && !text.starts_with("// expect: barrier-divergence") && !text.contains("cudaMallocManaged")
+        {
             suite.add(format!("gpu::program::{name}"), Device::Gpu.needs(), move || {
                 is_answered(Lab::empty(Device::Gpu), &path)
             });
@@ -59,7 +63,7 @@ fn is_answered(lab: Lab, path: &Path) {
         return is_clean(&exec(""), path);
     }
     let report = exec("");
-    let shows_a_remark = kinds.contains(&"remark") && ["pass", "exit-status"].contains(&report.kind());
+    let shows_a_remark = kinds.contains(&"remark") && report.findings().iter().all(|finding| finding["line"].is_null());
     let first = &report.0[if shows_a_remark { "remarks" } else { "findings" }][0];
     assert!(shows_a_remark || kinds.contains(&report.kind()), "not {kinds:?}: {:#}", report.0);
     let is_marked = |line: u64| text.lines().nth(line as usize - 1).unwrap().contains("// <- here");

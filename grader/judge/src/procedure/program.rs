@@ -24,7 +24,10 @@ impl Inquiry<'_> {
         }
         let on_target = failures::of_program(run);
         let has_flooded = matches!(run.stop, Some(Stop::Student(Failure::Limit(Limit::Output))));
-        if !failures::may_hang(run) && !has_flooded {
+        if failures::may_hang(run) {
+            // Threads that wait at different barriers can hang a GPU, and only the checkers can say so.
+            self.rerun_under_checkers(false)?;
+        } else if !has_flooded {
             self.rerun_under_checkers(on_target.is_empty())?;
             let reports = self.ask_sanitizer(batch(Role::Sanitizer, true))?;
             self.drop_refusals_that_the_target_accepts(reports);
@@ -82,13 +85,13 @@ impl Inquiry<'_> {
     }
 
     /// Only the target knows its own limits. If it accepts a call that the checkers' device refused, the two runs differ
-    /// from there on, and nothing that the checkers found counts.
+    /// from there on, and nothing that the checkers found later counts.
     fn drop_refusals_that_the_target_accepts(&mut self, reports: &[ToolReport]) {
         let has_refusal = |findings: &[Located]| findings.iter().any(|found| found.kind() == Kind::DriverError);
         let calls_were_watched = reports.first().is_some_and(|memcheck| memcheck.skip.is_none());
         let target_refuses = reports.iter().any(|report| has_refusal(&report.findings));
         if calls_were_watched && !target_refuses && has_refusal(&self.findings) {
-            self.findings.clear();
+            self.findings.truncate(self.findings.iter().take_while(|found| found.kind() != Kind::DriverError).count());
             self.notes.push(Note::CheckersRefuseAlone);
             self.set_checkers_saw_all(false);
         }

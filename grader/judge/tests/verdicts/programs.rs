@@ -56,3 +56,11 @@ fn a_program_that_does_not_end_on_the_target_runs_no_more() {
     let judged = judge(Machine::gpu(), out_of_time(), ends_well());
     assert_eq!((judged.kinds(), judged.batches.len()), (vec![Kind::Timeout], 1));
 }
+
+#[test]
+fn the_checkers_say_why_a_program_hangs_a_gpu() {
+    let hangs = stopped(Stop::Student(Failure::Limit(Limit::ProgramTime { seconds: 300.0 })));
+    let diverges = fault(Problem::Divergence { other: Default::default(), in_warp: false }, 3);
+    let judged = judge(Machine::gpu(), hangs, Run { faults: vec![diverges], ..ends_well() });
+    assert_eq!(judged.kinds(), [Kind::BarrierDivergence, Kind::Timeout]);
+}

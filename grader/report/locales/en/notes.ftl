@@ -58,7 +58,7 @@ feature-identifier = `{ $name }`
 feature-driver-call = the driver call `{ $name }`
 feature-inline-ptx = inline PTX
 feature-syntax = this code, which nvcc accepts and { $tool } does not: { $message }
-feature-workload = this much work in { VALUE($seconds) } s, unless a loop never ends; --time-limit gives it longer
+feature-workload = this much work in { VALUE($seconds) } s (raise --time-limit)
 runtime-dynamic-parallelism = a launch or a runtime call inside a kernel
 runtime-device-allocation = `malloc` or `new` in a kernel
 runtime-large-tile = a tile of more than 32 threads
@@ -70,6 +70,10 @@ runtime-large-memory = more than 4 GiB of memory
 ## Why there is no verdict.
 
 unjudged-unsupported = the CPU device does not support { $unsupported }; that is no mistake of yours, so run this on a GPU or do without that feature
+unjudged-long-kernel = the kernel was still working after { VALUE($seconds) } s{ $place ->
+    [none] {""}
+   *[known] , at { $place }
+}, as the CPU device is far slower than a GPU; raise --time-limit or run this on a GPU, and if it should be quick, check that its loops end
 unjudged-too-slow = the kernel is too slow for the CPU device on the case { $case }, though it was getting on and nothing was wrong so far; give each thread less work, or check it on a GPU
 unjudged-unmeasured = { note-unmeasured }; run this on a GPU
 unjudged-no-exit-record = the program ended without its exit handlers, so the checkers left no record; return from `main` or call `exit`

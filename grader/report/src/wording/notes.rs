@@ -4,7 +4,7 @@
 
 use super::{Worded, say};
 use crate::{catalogue::Message, text};
-use grader_model::{Absence, MachineFault, Note, Obstacle, SetupFault, Skip, Unjudged, Unsupported};
+use grader_model::{Absence, Feature, MachineFault, Note, Obstacle, SetupFault, Skip, Unjudged, Unsupported};
 
 impl Worded for Note {
     fn words(&self) -> String {
@@ -56,6 +56,9 @@ impl Worded for Unsupported {
 impl Worded for Unjudged {
     fn words(&self) -> String {
         match self {
+            Self::Unsupported(Unsupported { feature: Feature::Workload { seconds }, place }) => {
+                text!("unjudged-long-kernel", seconds, place = place.as_ref().map(ToString::to_string))
+            }
             Self::Unsupported(unsupported) => text!("unjudged-unsupported", unsupported = say(unsupported)),
             Self::TooSlow { case } => text!("unjudged-too-slow", case),
             Self::Unmeasured { case, obstacle } => text!("unjudged-unmeasured", case, obstacle = say(obstacle)),
