@@ -30,6 +30,8 @@ struct Running {
     void* worker;
     uintptr_t stack, stack_size;
     const Windows* windows;
+    // This is the stack's size until the launch declares a local without a value, and then 0.
+    uintptr_t quiet_stack_size;
 };
 
 #pragma GCC visibility push(default)
@@ -104,8 +106,10 @@ HOOK_INLINE bool may_be_unset(const void* address, size_t size, Mode mode) {
 HOOK_INLINE bool is_known(const void* address, size_t size, size_t alignment, Mode mode) {
     const Running& running = __grader_running;
     uintptr_t at = uintptr_t(address);
-    if (at - running.stack < running.stack_size) return __builtin_expect(!may_be_unset(address, size, mode), 1);
-    return running.windows && at % alignment == 0 && passes(*running.windows, at, size, mode);
+    if (at - running.stack < running.quiet_stack_size) return true;
+    if (!running.windows) return false;
+    if (__builtin_expect(at % alignment == 0, 1) && passes(*running.windows, at, size, mode)) return true;
+    return at - running.stack < running.stack_size && !may_be_unset(address, size, mode);
 }
 
 // A result that a built-in function returns through a pointer.

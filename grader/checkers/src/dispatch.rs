@@ -190,11 +190,17 @@ impl<M: Memory> Checkers<M> {
         Flow::Continue
     }
 
-    /// The running thread has declared a local variable, and has given it no value.
-    pub fn declare_local(&mut self, stack: impl CallStack, range: Range<usize>, name: &'static str, is_array: bool) {
-        if let Some(Stateful { locals, .. }) = &mut self.stateful {
-            locals.declare(stack, range, name, is_array);
-        }
+    /// The running thread has declared a local variable, and has given it no value. Returns whether it is followed.
+    pub fn declare_local(
+        &mut self,
+        stack: impl CallStack,
+        range: Range<usize>,
+        name: &'static str,
+        is_array: bool,
+    ) -> bool {
+        let Some(Stateful { locals, .. }) = &mut self.stateful else { return false };
+        locals.declare(stack, range, name, is_array);
+        true
     }
 
     /// Checks an access to the running thread's own stack.

@@ -3,6 +3,7 @@
 use crate::{
     calls, history,
     memory::Allocation,
+    signals::PROGRAM,
     state::{self, Device},
 };
 use grader_checkers::{BY_HOST, BY_KERNEL, UNWRITTEN};
@@ -55,7 +56,8 @@ pub fn download(device: &mut Device, rows: &[Range<usize>]) {
     }
     // The padding of a pitched buffer is never written.
     let has_padding = allocation.pitch.is_some() && rows.len() == 1;
-    if let Some(first) = first.filter(|_| !has_padding) {
+    // An exercise's output is compared with a reference, which shows just those unwritten bytes that matter.
+    if let Some(first) = first.filter(|_| !has_padding && PROGRAM.get().is_some()) {
         let history = history::of_contents(allocation);
         device.report_once(
             Problem::Remark(Remark::UnwrittenDownload { bytes, unwritten, first, longest }),

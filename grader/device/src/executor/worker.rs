@@ -40,6 +40,8 @@ pub struct Worker<'a> {
     last_thread: Cell<usize>,
     /// The atomic and volatile accesses since the running thread last gave way.
     polls: Cell<u32>,
+    /// Whether a thread has declared a local variable without a value, so that stacks are checked too.
+    has_unset_locals: Cell<bool>,
     printing: RefCell<&'a mut Printing>,
     /// The running fiber's yielder.
     yielder: Cell<*const Yielder>,
@@ -72,6 +74,7 @@ impl<'a> Worker<'a> {
             indices: (0..grid.threads_per_block()).map(|thread| grid.thread_idx(thread)).collect(),
             last_thread: Cell::new(0),
             polls: Cell::new(0),
+            has_unset_locals: Cell::new(false),
             printing: RefCell::new(printing),
             yielder: Cell::new(std::ptr::null()),
         }
@@ -119,7 +122,8 @@ impl<'a> Worker<'a> {
     #[inline]
     pub(super) unsafe fn resume(&self, fiber: &mut Fiber, answer: u32, last_thread: usize) -> Wait {
         let StackBounds { limit, base } = fiber.stack;
-        let running = [&raw const *self as usize, limit, base - limit, &raw const *self.windows as usize];
+        let quiet = if self.has_unset_locals.get() { 0 } else { base - limit };
+        let running = [&raw const *self as usize, limit, base - limit, &raw const *self.windows as usize, quiet];
         self.last_thread.set(last_thread);
         self.location.enter_stack(fiber.stack);
         // SAFETY: this is this OS thread's variable. It is set only while one of this worker's fibers runs, which
@@ -127,7 +131,7 @@ impl<'a> Worker<'a> {
         unsafe { *self.locals.running = running };
         let wait = fiber.resume(answer);
         // SAFETY: this is the same variable.
-        unsafe { *self.locals.running = [0; 4] };
+        unsafe { *self.locals.running = [0; 5] };
         self.location.leave_stack();
         wait
     }
@@ -179,7 +183,12 @@ impl<'a> Running<'a> {
     }
 
     pub fn declare_local(self, range: Range<usize>, name: &'static str, is_array: bool, frame: Frame) {
-        self.0.checkers.borrow_mut().declare_local(self.position(frame).stack, range, name, is_array);
+        let Self(worker) = self;
+        if worker.checkers.borrow_mut().declare_local(self.position(frame).stack, range, name, is_array) {
+            worker.has_unset_locals.set(true);
+            // SAFETY: this is this OS thread's variable.
+            unsafe { (*worker.locals.running)[4] = 0 };
+        }
     }
 
     pub fn read_absent_lane(self, lane: u32, frame: Frame) -> u64 {

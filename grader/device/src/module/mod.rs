@@ -38,8 +38,9 @@ pub struct Locals {
     pub block_idx: *mut [u32; 3],
     pub block_dim: *mut [u32; 3],
     pub grid_dim: *mut [u32; 3],
-    /// `Running` in `cuda/hooks.h`: the worker, the start and the length of the running stack, and the windows.
-    pub running: *mut [usize; 4],
+    /// `Running` in `cuda/hooks.h`: the worker, the running stack's start and length, the windows, and how much of the
+    /// stack needs no checks.
+    pub running: *mut [usize; 5],
     pub dynamic_shared: usize,
     kernels: *const Entry,
 }
