@@ -275,8 +275,10 @@ fn a_long_kernel_is_no_timeout() {
 }
 
 fn an_endless_block_is_a_timeout() {
-    let lab = program(Device::Cpu, "int main();\n__global__ void k() { for (;;) {} }\nint main() { k<<<1, 1>>>(); }");
-    lab.grader("exec a.cu --json --time-limit 1").report().is("timeout").at("a.cu", 2);
+    for body in ["for (;;) {}", "for (int i = 0, sum = 2147483000; i < 9; i *= 2) sum++;"] {
+        let text = format!("int main();\n__global__ void k() {{ {body} }}\nint main() {{ k<<<1, 1>>>(); }}");
+        program(Device::Cpu, &text).grader("exec a.cu --json --time-limit 1").report().is("timeout").at("a.cu", 2);
+    }
 }
 
 /// A thread gives way just before its 128th volatile read is checked, and the scheduler looks at what it polls.

@@ -33,7 +33,7 @@ pub fn tests(suite: &mut Suite) {
         host_code_in_the_kernel_file_does_no_harm,
         inline_ptx_is_not_blamed_on_the_student,
     );
-    add!(suite, []; the_same_code_gives_the_same_findings, the_cases_together_give_a_clue);
+    add!(suite, []; a_size_that_wraps_around_is_the_rust_hosts_mistake, the_same_code_gives_the_same_findings, the_cases_together_give_a_clue);
 }
 
 pub fn with_kernel(device: Device, name: &str) -> Lab {
@@ -94,6 +94,12 @@ fn an_overrun_shows_the_rust_hosts_lines(device: Device) {
     let related = &report.findings()[0]["related"];
     assert_eq!([&related[0]["role"], &related[1]["role"]], ["allocated", "launched"]);
     assert_eq!([&related[0]["line"], &related[1]["line"]], [allocation, lab.line_of(HOST, ".launch(")]);
+}
+
+fn a_size_that_wraps_around_is_the_rust_hosts_mistake() {
+    let lab = Lab::solved(Device::Cpu);
+    let line = lab.edit(HOST, "<u8>(image.bytes.len())", "<u8>(-width as usize)");
+    lab.check().is("driver-error").at("host.rs", line).says("as a signed number");
 }
 
 fn a_rust_host_whose_streams_race_is_told_so(device: Device) {

@@ -6,7 +6,10 @@ use crate::{
     run::{Ran, Resolver, Session, stop_of_program},
 };
 use anyhow::{Context, Result, ensure};
-use grader_model::{BatchResults, Mode, Streams, protocol::BLOCK_LIMIT_VARIABLE};
+use grader_model::{
+    BatchResults, Fault, Mode, Streams,
+    protocol::{BLOCK_LIMIT_VARIABLE, Problem},
+};
 use grader_sys::{
     files::{self, Scratch},
     process::{End, Input, Limits},
@@ -64,6 +67,7 @@ impl Program<'_> {
 
         let resolver = Resolver { module: Some(session.program), ..Resolver::default() };
         let mut run = resolver.runs(&ran.records.runs)?.swap_remove(0);
+        discount_overflowed_progress(&mut run.faults);
         run.stop = stop_of_program(&ran, &run, (seconds, block_seconds), self.time_limit.is_none());
         if !is_rerun {
             work.artifacts.first_stop.get_or_init(|| run.stop.clone());
@@ -71,5 +75,17 @@ impl Program<'_> {
         let exit_status = if let End::Exited(status) = ran.finished.end { Some(status) } else { None };
         run.streams = Some(Streams { stdout: ran.finished.stdout, stderr: ran.finished.stderr, exit_status });
         Ok(BatchResults { runs: vec![Some(run)], printed: String::new() })
+    }
+}
+
+/// A variable that has grown until it overflowed is no sign that its thread is getting on.
+fn discount_overflowed_progress(faults: &mut [Fault]) {
+    let Some((last, earlier)) = faults.split_last_mut() else { return };
+    let is_its_overflow = |fault: &Fault| {
+        matches!(fault.problem, Problem::SignedOverflow { .. })
+            && (fault.launch, fault.thread) == (last.launch, last.thread)
+    };
+    if last.problem == Problem::StillWorking && earlier.iter().any(is_its_overflow) {
+        last.problem = Problem::Interrupted;
     }
 }

@@ -81,7 +81,10 @@ fn follows_from(found: &Located, cause: &Located) -> bool {
         return spoils_output && !cause.finding.is_inherited() && (same_run || cause.source() == Source::Checkers);
     }
     if matches!(found.finding, Finding::SignedOverflow { .. } | Finding::OversizedShift { .. }) {
-        return matches!(cause.kind(), UninitializedRead | Race | BarrierDivergence) && came_first && same_run;
+        // Any sum overflows in a loop that never ends.
+        let never_ends = cause.kind() == Timeout && cause.thread == found.thread && cause.launch == found.launch;
+        let has_wrong_values = matches!(cause.kind(), UninitializedRead | Race | BarrierDivergence) && came_first;
+        return same_run && (never_ends || has_wrong_values);
     }
     match (found.kind(), cause.kind()) {
         (ExitStatus, other) => other != ExitStatus,
