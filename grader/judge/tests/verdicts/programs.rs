@@ -52,9 +52,10 @@ fn a_program_that_ends_on_the_target_is_not_failed_by_the_limits_of_the_checkers
 }
 
 #[test]
-fn a_program_that_does_not_end_on_the_target_runs_no_more() {
+fn a_program_that_does_not_end_on_the_target_runs_there_no_more() {
     let judged = judge(Machine::gpu(), out_of_time(), ends_well());
-    assert_eq!((judged.kinds(), judged.batches.len()), (vec![Kind::Timeout], 1));
+    let roles: Vec<_> = judged.batches.iter().map(|batch| batch.role).collect();
+    assert_eq!((judged.kinds(), roles), (vec![Kind::Timeout], vec![Role::Target, Role::Checkers]));
 }
 
 #[test]
