@@ -19,16 +19,16 @@ const CODE: &str = "src cuda backend/src checkers/src device/src host/src judge/
 fn main() -> Result<()> {
     let package = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let repository = package.parent().ok_or("the package is not inside the repository")?;
-    let (course, fingerprint) = (course(repository)?, fingerprint(&package)?);
-    let code =
-        format!("pub static COURSE: Files = &[\n{course}];\npub const FINGERPRINT: &str = \"{fingerprint:016x}\";\n");
+    let mut code = format!("pub static COURSE: Files = &[\n{}];\n", entries(repository, &COURSE)?);
+    code += &format!("pub static IN_CPP: Files = &[\n{}];\n", entries(&package.join("templates"), &["cpp"])?);
+    code += &format!("pub const FINGERPRINT: &str = \"{:016x}\";\n", fingerprint(&package)?);
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("bundle.rs"), code)?)
 }
 
-/// The entries of a static list of the course's files, by their paths from `root`.
-fn course(root: &Path) -> Result<String> {
+/// The entries of a static list of the files under `parts`, by their paths from `root`.
+fn entries(root: &Path, parts: &[&str]) -> Result<String> {
     let mut entries = Vec::new();
-    for part in COURSE {
+    for part in parts {
         println!("cargo::rerun-if-changed={}", root.join(part).display());
         for entry in WalkDir::new(root.join(part)) {
             let path = entry?.into_path();

@@ -20,8 +20,11 @@ fn main() -> Result<()> {
     let mut code = table("HOST_CRATE", crates, &host)?;
     code += &table("CUDA", &crates.join("cuda"), &["."])?;
     // What a grader with other flags or another translator built must not be taken from the cache.
-    code +=
-        &table("BUILD_RULES", &package.join("src/build"), &["cpu.rs", "cxx.rs", "prelude.rs", "review", "translate"])?;
+    code += &table(
+        "BUILD_RULES",
+        &package.join("src/build"),
+        &["cpu.rs", "cxx.rs", "executable.rs", "prelude.rs", "review", "translate"],
+    )?;
     let device = build_device(crates, &out)?;
     writeln!(code, "pub static CPU_DEVICE: &[u8] = include_bytes!({device:?});")?;
     Ok(fs::write(out.join("bundle.rs"), code)?)

@@ -2,17 +2,11 @@
 // would otherwise read as zero, counts launches, and times them on request. It depends on
 // libcuda.so.1, so a host finds every other function there.
 #include <dlfcn.h>
-#include <stddef.h>
-#include <stdlib.h>
+
+#include "runs.h"
 
 namespace {
 
-// `Summary` in the protocol.
-struct Summary {
-    unsigned launches;
-    bool zeroed, launch_refused;
-    double kernel_seconds, copy_seconds;
-};
 Summary summary;
 unsigned char poison;
 
@@ -45,13 +39,6 @@ template <class... A> int copy(void* stream, const char* name, A... arguments) {
     return timed(summary.copy_seconds, stream, name, arguments...);
 }
 
-void note_upload(const void* from, size_t size) {
-    const char* bytes = static_cast<const char*>(from);
-    size_t zeros = 0;
-    while (zeros < size && bytes[zeros] == 0) zeros++;
-    summary.zeroed |= size && zeros == size;
-}
-
 }  // namespace
 
 extern "C" {
@@ -80,11 +67,11 @@ int cuMemsetD8Async(void* to, unsigned char byte, size_t size, void* stream) {
 }
 
 int cuMemcpyHtoD_v2(void* to, const void* from, size_t size) {
-    return note_upload(from, size), copy(nullptr, __func__, to, from, size);
+    return summary.note_upload(from, size), copy(nullptr, __func__, to, from, size);
 }
 
 int cuMemcpyHtoDAsync_v2(void* to, const void* from, size_t size, void* stream) {
-    return note_upload(from, size), copy(stream, __func__, to, from, size, stream);
+    return summary.note_upload(from, size), copy(stream, __func__, to, from, size, stream);
 }
 
 #define TIMED_COPIES(way)                                                                                           \

@@ -1,11 +1,11 @@
 //! Times an exercise: its optimised kernels, and its reference on the CPU.
 
 use crate::check;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use grader_backend::{Backends, Machine, Subject, driver};
 use grader_lab::ExerciseFolder;
 use grader_model::{
-    Case, Goal, REFERENCE, Run, Sources, Verdict,
+    Case, Form, Goal, Run, Sources, Verdict,
     manifest::{Input, Spanned},
 };
 use grader_report::{describe, summary, text};
@@ -48,6 +48,7 @@ pub struct Row {
 /// The manifest's benches, or else its largest case.
 pub fn settings(exercise: &ExerciseFolder) -> Result<Vec<Setting<'_>>> {
     let manifest = &exercise.manifest;
+    ensure!(exercise.form() != Form::Program, text!("bench-of-a-program", exercise = exercise.name));
     if manifest.benches.is_empty() {
         let size = |case: &Case| case.inputs.iter().map(|input| input.bytes.len()).sum::<usize>();
         let loaded = exercise.load(Goal::Timing)?.cases.into_iter().zip(&manifest.cases);
@@ -56,7 +57,7 @@ pub fn settings(exercise: &ExerciseFolder) -> Result<Vec<Setting<'_>>> {
     }
     let settings = manifest.benches.iter().map(|bench| {
         let (name, parameters) = (bench.name.get_ref().clone(), exercise.with_defaults(&bench.parameters));
-        let case = Case { name, parameters, tolerance: manifest.tolerance, ..Case::default() };
+        let case = Case { name, parameters, ..Case::default() };
         Setting { case, inputs: &bench.inputs, passes: bench.passes, gpu_only: bench.gpu_only }
     });
     Ok(settings.collect())
@@ -74,7 +75,7 @@ fn median_ms(runs: &[Run], seconds: impl Fn(&Run) -> f64) -> f64 {
 
 impl<'a> Bench<'a> {
     pub fn new(machine: &'a Machine, exercise: &'a ExerciseFolder, sources: &'a Sources) -> Self {
-        let reference = sources.get(REFERENCE).map(|_| Backends::new(machine, Subject::Reference(sources)));
+        let reference = sources.reference().map(|_| Backends::new(machine, Subject::Reference(sources)));
         Self { exercise, optimised: Backends::new(machine, Subject::Optimised(sources)), reference }
     }
 
@@ -85,27 +86,25 @@ impl<'a> Bench<'a> {
         let mut cpu_ms = None;
         if let Some(reference) = &self.reference {
             // The reference has nothing to be compared with, and its output is what the kernel's must match.
-            timing.cases[0].expected = None;
+            timing.cases[0].expected.clear();
             let verdict = check::verdict(reference, &timing)?;
             if let Some(found) = verdict.findings.first() {
-                bail!(text!(
-                    "bench-reference-fails",
-                    bench = setting.name(),
-                    finding = summary(found),
-                    reference = REFERENCE
-                ));
+                bail!(text!("bench-reference-fails", bench = setting.name(), finding = summary(found)));
             }
             cpu_ms = Some(median_ms(&verdict.runs, |run| run.seconds));
-            timing.cases[0].expected = verdict.output().cloned();
+            let entry = self.exercise.manifest.cases.iter().find(|case| case.name() == setting.name());
+            let expected = verdict.clean_run().map(|run| check::references::as_expected(self.exercise, entry, run));
+            timing.cases[0].expected = expected.unwrap_or_default();
         }
         let verdict = check::verdict(&self.optimised, &timing)?;
-        let Some(output) = verdict.output() else { return Ok((verdict, None)) };
+        let Some(run) = verdict.clean_run() else { return Ok((verdict, None)) };
 
         let totals = |run: &Run| run.summary.unwrap_or_default();
         let kernel_ms = median_ms(&verdict.runs, |run| totals(run).kernel_seconds);
         let with_copies_ms = median_ms(&verdict.runs, |run| totals(run).kernel_seconds + totals(run).copy_seconds);
         let Case { name, inputs, parameters, .. } = timing.cases.swap_remove(0);
-        let bytes = output.bytes.len() + inputs.iter().map(|input| input.bytes.len()).sum::<usize>();
+        let bytes =
+            inputs.iter().chain(run.outputs().map(|(_, output)| &**output)).map(|data| data.bytes.len()).sum::<usize>();
         let gb_per_s = setting.passes * bytes as f64 / kernel_ms / 1e6;
         let row = Row {
             name,

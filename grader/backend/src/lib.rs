@@ -29,7 +29,7 @@ pub use host::has_cargo;
 pub use machine::{Device, Machine};
 pub use tool_paths::ToolPaths;
 
-/// The options that a Makefile builds the kernel with.
+/// The files that an exercise is built from, and their options.
 pub fn recipe(cache: &Cache, sources: &grader_model::Sources) -> Built<Options> {
-    build::make::recipe(cache, sources, None)
+    build::recipe::of(cache, sources, None)
 }

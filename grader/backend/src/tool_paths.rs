@@ -6,6 +6,7 @@ use crate::{
     host::Toolchain,
 };
 use anyhow::Result;
+use grader_model::Form;
 use grader_sys::process;
 use std::{
     env,
@@ -25,8 +26,8 @@ pub struct ToolPaths {
 
 impl Machine {
     /// This also builds what all submissions share, which a confined tool could not do.
-    pub fn tool_paths(&self) -> Result<ToolPaths> {
-        let rust = Toolchain::find()?;
+    pub fn tool_paths(&self, form: Form) -> Result<ToolPaths> {
+        let rust = if form == Form::RustHost { Toolchain::find()? } else { None };
         let mut programs = vec![self.support.cxx.path.clone()];
         programs.extend(self.nvcc.as_ref().map(|nvcc| nvcc.path.clone()));
         programs.extend(rust.map(|rust| rust.rustc.clone()));
@@ -42,6 +43,7 @@ impl Machine {
 
         let mut public = vec![self.support.folder.clone(), make::recorder(&self.cache)?];
         public.extend(rust.map(|rust| rust.crates(&self.cache)).transpose()?);
+        public.extend((form != Form::RustHost).then(|| self.support.parts()).transpose()?);
         public.extend((!self.support.cxx.clang).then(|| prelude::build(&self.support)).transpose()?);
         Ok(ToolPaths { tools, public: public.iter().map(|entry| entry.to_path_buf()).collect() })
     }

@@ -6,7 +6,11 @@ use crate::{
 };
 use grader_checkers::{CallStack, LONGEST_TRACE};
 use grader_protocol::{Call, Event, IDLE_VARIABLE, MEASURE_VARIABLE};
-use std::{ffi::c_void, ops::Range, sync::LazyLock};
+use std::{
+    ffi::{CStr, c_void},
+    ops::Range,
+    sync::LazyLock,
+};
 
 pub static MEASURED: LazyLock<bool> = LazyLock::new(|| std::env::var_os(MEASURE_VARIABLE).is_some());
 
@@ -39,6 +43,10 @@ pub fn host_trace() -> Vec<u64> {
     if PROGRAM.get().is_some() {
         return frame::with_api_call(program_trace);
     }
+    unwound_trace()
+}
+
+fn unwound_trace() -> Vec<u64> {
     let in_host = frame::unwind().filter(|address| HOST.contains(address));
     in_host.map(|address| (address - HOST.start - 1) as u64).collect()
 }
@@ -59,10 +67,20 @@ pub fn record(call: impl FnOnce() -> Call) {
     }
 }
 
-/// `cuda/clock.cpp` calls this. The device and kernels read the clock too, and are left out.
+/// `cuda/clock.cpp` calls this. The device reads the clock too, and is left out.
 #[unsafe(export_name = "graderClockRead")]
 extern "C" fn clock_read(caller: usize) {
-    if HOST.contains(&caller) {
-        record(|| Call::Clock);
+    if *MEASURED && (HOST.contains(&caller) || is_in_cpp_library(caller)) {
+        Event::Called { call: Call::Clock, trace: unwound_trace() }.emit();
+    }
+}
+
+/// The clocks of `std::chrono` are read there.
+fn is_in_cpp_library(address: usize) -> bool {
+    // SAFETY: zeros are a valid `Dl_info`. If the call succeeds, it has put a C string in it.
+    unsafe {
+        let mut found: libc::Dl_info = std::mem::zeroed();
+        libc::dladdr(address as *const c_void, &mut found) != 0
+            && CStr::from_ptr(found.dli_fname).to_string_lossy().contains("c++.so")
     }
 }

@@ -3,11 +3,13 @@
 //! The byte is known by its offset, so a copy carries the writer along only if it starts where its source buffer does.
 
 use grader_checkers::LastWrite;
-use grader_protocol::{Actor, Event, FOLLOW_VARIABLE};
+use grader_protocol::{Actor, Event, FOLLOW_VARIABLE, FOLLOWED_DIGEST_VARIABLE, digest};
 use std::{collections::BTreeMap, sync::LazyLock};
 
 /// The offset of the byte, if one is followed.
 pub static OFFSET: LazyLock<Option<usize>> = LazyLock::new(|| std::env::var(FOLLOW_VARIABLE).ok()?.parse().ok());
+
+static DIGEST: LazyLock<Option<u64>> = LazyLock::new(|| std::env::var(FOLLOWED_DIGEST_VARIABLE).ok()?.parse().ok());
 
 /// For each followed address, the launch and the thread that last wrote it.
 pub struct Writers(BTreeMap<usize, (u32, Actor)>);
@@ -24,11 +26,12 @@ impl Writers {
     }
 
     /// A download reports the byte's writer, and any other copy hands the writer on to the destination.
-    pub fn record_copy(&mut self, to: usize, from: usize, len: usize, is_download: bool) {
-        let Some(offset) = OFFSET.filter(|&offset| offset < len) else { return };
+    pub fn record_copy(&mut self, copied: &[u8], from: usize, is_download: bool) {
+        let Some(offset) = OFFSET.filter(|&offset| offset < copied.len()) else { return };
+        let to = copied.as_ptr() as usize;
         let writer = self.0.get(&(from + offset)).cloned();
         self.0.remove(&(to + offset));
-        if is_download {
+        if is_download && DIGEST.is_none_or(|wanted| wanted == digest(copied)) {
             Event::Downloaded(writer).emit();
         } else if let Some(writer) = writer {
             self.0.insert(to + offset, writer);

@@ -7,7 +7,7 @@ use grader_protocol::{Element, Shape};
 pub struct Image {
     pub width: usize,
     pub height: usize,
-    /// 3 for RGB, 1 for grey.
+    /// 3 for RGB, 4 for RGBA, 1 for grey.
     pub channels: usize,
     pub bytes: Vec<u8>,
 }
@@ -72,5 +72,38 @@ impl<T: Value> Output for Vec<T> {
 
     fn bytes(&self) -> &[u8] {
         bytemuck::cast_slice(self)
+    }
+}
+
+/// Several outputs, each with its name.
+#[derive(Default)]
+pub struct Outputs(Vec<(String, Box<dyn Output>)>);
+
+impl Outputs {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds an output. Its name is made of letters, digits, `_`, `-` and `.`.
+    pub fn add(&mut self, name: &str, output: impl Output + 'static) {
+        self.0.push((name.into(), Box::new(output)));
+    }
+}
+
+/// What a host's function may return: one [`Output`], or [`Outputs`].
+pub trait Returned {
+    /// A lone output has no name.
+    fn parts(&self) -> Vec<(Option<&str>, &dyn Output)>;
+}
+
+impl<O: Output> Returned for O {
+    fn parts(&self) -> Vec<(Option<&str>, &dyn Output)> {
+        vec![(None, self)]
+    }
+}
+
+impl Returned for Outputs {
+    fn parts(&self) -> Vec<(Option<&str>, &dyn Output)> {
+        self.0.iter().map(|(name, output)| (Some(name.as_str()), &**output)).collect()
     }
 }

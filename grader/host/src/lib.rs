@@ -19,15 +19,15 @@ mod error;
 mod panics;
 
 pub use case::Case;
-pub use data::{Image, Matrix, Output, Value};
+pub use data::{Image, Matrix, Output, Outputs, Returned, Value};
 pub use error::{Error, Result};
 
 use device::Device;
 use grader_protocol::{Breakage, Event, Job, Run};
-use std::{fs, process, time::Instant};
+use std::{fs, path::Path, process, time::Instant};
 
 /// Calls `work` on each case that the grader asks for, and hands the outputs back.
-pub fn run<O: Output>(work: impl Fn(&Case) -> Result<O>) {
+pub fn run<O: Returned>(work: impl Fn(&Case) -> Result<O>) {
     let job = read_job().unwrap_or_else(|| {
         eprintln!("This program is started by the grader: use `grader check` or `grader run`.");
         process::exit(2)
@@ -63,11 +63,20 @@ fn read_job() -> Option<Job> {
     serde_json::from_slice(&json).ok()
 }
 
-fn hand_back(run: &Run, output: &impl Output, seconds: f64) {
-    if let Err(cause) = fs::write(&run.output, output.bytes()) {
-        broken(Breakage::CannotWrite { path: run.output.display().to_string(), cause: cause.to_string() });
+fn hand_back(run: &Run, returned: &impl Returned, seconds: f64) {
+    let mut lone_shape = None;
+    for (index, (name, output)) in returned.parts().into_iter().enumerate() {
+        let is_numbered = name.is_some() && run.output != Path::new("/dev/null");
+        let path = if is_numbered { run.output.with_extension(index.to_string()) } else { run.output.clone() };
+        if let Err(cause) = fs::write(&path, output.bytes()) {
+            broken(Breakage::CannotWrite { path: path.display().to_string(), cause: cause.to_string() });
+        }
+        match name {
+            Some(name) => Event::Named { name: name.into(), shape: output.shape() }.emit(),
+            None => lone_shape = Some(output.shape()),
+        }
     }
-    Event::Returned { shape: output.shape(), seconds }.emit();
+    Event::Returned { shape: lone_shape, seconds }.emit();
 }
 
 /// Ends the process for a fault of the machine, which the grader reports as such.

@@ -6,9 +6,9 @@ use crate::{
     lead::stage::{self, Choice},
 };
 use grader_model::{
-    Case, CaseResult, Data, Exercise, Finding, Kind, Located, Run, Source, Turn,
+    Case, CaseResult, Data, Exercise, Finding, Form, Kind, Located, Run, Source, Turn,
     finding::{Clue, Misuse},
-    manifest::Stage,
+    manifest::{Needs, Stage},
 };
 use std::{rc::Rc, sync::Arc};
 
@@ -18,41 +18,48 @@ const CASES_SEARCHED: usize = 3;
 pub struct CaseState<'a> {
     pub case: &'a Case,
     pub has_run: bool,
-    pub output: Option<Rc<Assessment>>,
+    /// One for each of the case's references, once a run has given outputs.
+    pub outputs: Vec<Rc<Assessment>>,
     /// What the checkers' device computed, if that was wrong.
-    pub wrong_under_checkers: Option<Arc<Data>>,
+    pub wrong_under_checkers: Vec<Arc<Data>>,
     /// The findings of its runs and of the checkers, without those of its output.
     pub findings: Vec<Located>,
     /// Whether a right host may have nothing to launch, as for the sum of one value.
     pub is_trivial: bool,
+    /// The start of what a program printed in its first run.
+    pub printed: String,
 }
 
 impl CaseState<'_> {
     pub fn has_wrong_output(&self) -> bool {
-        self.output.as_ref().is_some_and(|output| output.is_wrong)
+        self.outputs.iter().any(|output| output.is_wrong)
     }
 
     pub fn passed(&self) -> Option<bool> {
-        self.has_run.then(|| self.findings.is_empty() && self.output.is_some() && !self.has_wrong_output())
+        self.has_run.then(|| self.findings.is_empty() && !self.outputs.is_empty() && !self.has_wrong_output())
     }
 
+    /// The share that is right of its worst output.
     pub fn correct(&self) -> Option<f64> {
-        self.has_run.then(|| self.output.as_ref().map_or(0.0, |output| output.correct()))
+        self.has_run.then(|| self.outputs.iter().map(|output| output.correct()).reduce(f64::min).unwrap_or(0.0))
     }
 
     fn patterns(&self) -> impl Iterator<Item = Located> {
-        let explanation = self.output.iter().flat_map(|output| output.explanation(self.case));
-        explanation.map(|finding| Located::from(finding.clone()).on_case(&self.case.name))
+        self.outputs.iter().filter(|output| output.is_wrong).flat_map(|output| output.findings(self.case))
     }
 
-    pub fn result(&self) -> CaseResult {
+    pub fn result(&self, form: Form) -> CaseResult {
+        let with_values = self.outputs.iter().filter(|output| output.comparison.is_some());
+        let shown =
+            with_values.min_by_key(|output| !output.is_wrong).filter(|it| it.is_wrong == self.has_wrong_output());
         CaseResult {
             name: self.case.name.clone(),
             passed: self.passed(),
             correct: self.correct(),
             inputs: self.case.inputs.iter().map(|input| input.shape).collect(),
             parameters: self.case.parameters.clone(),
-            comparison: self.output.as_ref().map(|output| output.comparison.clone()),
+            arguments: (form == Form::Program).then(|| self.case.invocation.arguments.clone()),
+            comparison: shown.and_then(|output| output.comparison.clone()),
         }
     }
 }
@@ -69,10 +76,11 @@ impl<'a> Cases<'a> {
         let state = |case: &'a Case| CaseState {
             case,
             has_run: false,
-            output: None,
-            wrong_under_checkers: None,
+            outputs: Vec::new(),
+            wrong_under_checkers: Vec::new(),
             findings: Vec::new(),
-            is_trivial: has_large_case && case.is_tiny(),
+            printed: String::new(),
+            is_trivial: exercise.form != Form::Program && has_large_case && case.is_tiny(),
         };
         Self { exercise, assessments, all: exercise.cases.iter().map(state).collect() }
     }
@@ -86,12 +94,22 @@ impl<'a> Cases<'a> {
         let state = &mut self.all[turn.case];
         state.has_run = true;
         state.findings.extend(findings);
-        let (Some(data), Some(summary)) = (&run.output, run.summary) else { return };
-        state.output = match &state.output {
-            Some(first) if turn.is_second() => Some(self.assessments.with_second_run(first, data)),
-            _ => self.assessments.of_first_run(state.case, data, summary.zeroed),
+        if let Some(streams) = run.streams.as_ref().filter(|_| !turn.is_second()) {
+            state.printed = format!("{}{}", streams.stderr, streams.stdout);
+        }
+        let Some(summary) = run.summary.filter(|_| run.has_output()) else { return };
+        let Case { expected, invocation, .. } = state.case;
+        // A program that gives up has said why, and the files that it did not write would add nothing.
+        if run.stop.is_some() && expected.iter().any(|expected| run.output_named(&expected.name).is_none()) {
+            return;
+        }
+        let assess = |(index, expected)| match state.outputs.get(index) {
+            Some(first) if turn.is_second() => self.assessments.with_second_run(first, expected, run),
+            _ => self.assessments.of_first_run(expected, run),
         };
-        let needed_a_launch = !state.is_trivial || state.has_wrong_output();
+        state.outputs = expected.iter().enumerate().map(assess).collect();
+        let may_need_one = invocation.needs != Needs::Nothing && invocation.status == 0;
+        let needed_a_launch = may_need_one && (!state.is_trivial || state.has_wrong_output());
         if summary.launches == 0 && needed_a_launch && state.findings.is_empty() {
             state.findings.push(Finding::HostMisuse(Misuse::NoLaunch).into());
         }
@@ -110,7 +128,7 @@ impl<'a> Cases<'a> {
     }
 
     fn is_named_by_a_rule(&self, case: &Case) -> bool {
-        self.exercise.stages.iter().filter_map(Stage::rule).any(|rule| rule.case.as_ref() == Some(&case.name))
+        self.exercise.stages.iter().flat_map(Stage::rules).any(|rule| rule.case.as_ref() == Some(&case.name))
     }
 
     /// The checked cases, the first of the others, and any that a stage's rule reads.

@@ -2,8 +2,8 @@
 
 use crate::cases::Cases;
 use grader_model::{
-    Batch, BatchResults, Build, CaseTraffic, CheckerCoverage, Evidence, Exercise, Located, Note, Observation, Request,
-    Run, Stop, Tool, ToolReport, Unjudged, Unsupported,
+    Batch, BatchResults, Build, CaseTraffic, CheckerCoverage, Evidence, Exercise, Form, Located, Note, Observation,
+    Request, Run, Stop, Tool, ToolReport, Unjudged, Unsupported,
 };
 
 /// Why a procedure did not reach its end.
@@ -55,6 +55,10 @@ impl<'a> Inquiry<'a> {
         for run in results.runs.iter().flatten() {
             if let Some(Stop::Machine(fault)) = &run.stop {
                 return Err(Unjudged::Machine(fault.clone()).into());
+            }
+            let is_silent = run.stop.is_none() && run.summary.is_none() && run.faults.is_empty();
+            if is_silent && self.exercise.form == Form::Program {
+                return Err(Unjudged::NoExitRecord.into());
             }
         }
         let is_whole = results.runs.len() == turns && matches!(results.runs.first(), Some(Some(_)));

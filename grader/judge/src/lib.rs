@@ -15,10 +15,28 @@ mod inquiry;
 mod lead;
 pub mod patterns;
 mod procedure;
+mod text;
 
-use assessment::Assessments;
-use grader_model::{Evidence, Exercise, Request, Unjudged, Verdict};
+use assessment::{Assessment, Assessments};
+use grader_model::{Case, Evidence, Exercise, Expected, Located, Request, Run, Unjudged, Verdict};
 use inquiry::Halt;
+
+/// The share of one of a run's outputs that is right, unless all of it is.
+pub fn share_if_wrong(expected: &Expected, run: &Run) -> Option<f64> {
+    let assessment = Assessment::of_one_run(expected, run);
+    assessment.is_wrong.then(|| assessment.correct())
+}
+
+/// Whether the run has every one of these outputs right.
+pub fn is_right(expected: &[Expected], run: &Run) -> bool {
+    expected.iter().all(|expected| !Assessment::of_one_run(expected, run).is_wrong)
+}
+
+/// What is wrong with the first of a case's outputs that the run has wrong.
+pub fn first_difference(case: &Case, run: &Run) -> Option<Located> {
+    let wrong = case.expected.iter().map(|expected| Assessment::of_one_run(expected, run)).find(|it| it.is_wrong)?;
+    wrong.findings(case).next()
+}
 
 pub struct Judge<'a> {
     exercise: &'a Exercise,

@@ -36,9 +36,35 @@ pub struct Entry {
     pub solved: Option<Spanned<String>>,
     /// What the starter has in its place.
     pub broken: Option<String>,
+    /// More replacements that belong to the same bug.
+    #[serde(default)]
+    pub also: Vec<Replacement>,
     /// A folder beside this list, whose files replace the solved ones whole, later stages' bugs and all.
     #[schemars(with = "Option<String>")]
     pub version: Option<Spanned<String>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Replacement {
+    #[schemars(with = "String")]
+    pub file: Spanned<String>,
+    #[schemars(with = "String")]
+    pub solved: Spanned<String>,
+    pub broken: String,
+}
+
+impl Replacement {
+    fn edit(self, exercise: &ExerciseFolder, solution: &Sources, list: &TomlFile) -> Result<Edit> {
+        let Self { file: name, solved, broken } = self;
+        let Some(text) = solution.get(name.get_ref()).filter(|_| exercise.manifest.editable.contains(&name)) else {
+            let suggestion = suggestion(name.get_ref(), exercise.editable());
+            bail!(list.error(name.span(), phrase!("bugs-not-editable", name, suggestion)));
+        };
+        let range = locate(text, solved.get_ref(), name.get_ref()).map_err(|fault| list.error(solved.span(), fault))?;
+        ensure!(*solved.get_ref() != broken, list.error(solved.span(), phrase!("bugs-same")));
+        Ok(Edit { file: name.into_inner(), range: Some(range), broken })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -63,10 +89,12 @@ impl Bug {
 
     /// Someone's work with this bug in it, if that has the solution's text, once, where the bug goes.
     pub fn put_back(&self, solution: &Sources, work: &Sources) -> Option<Sources> {
-        let [Edit { file, range: Some(range), broken }] = &self.edits[..] else { return None };
-        let (mut text, mut seeded) = (work.get(file)?.to_owned(), work.clone());
-        text.replace_range(locate(&text, &solution.get(file)?[range.clone()], file).ok()?, broken);
-        seeded.set(file, text);
+        let mut seeded = work.clone();
+        for Edit { file, range, broken } in &self.edits {
+            let mut text = seeded.get(file)?.to_owned();
+            text.replace_range(locate(&text, &solution.get(file)?[range.clone()?], file).ok()?, broken);
+            seeded.set(file, text);
+        }
         Some(seeded)
     }
 
@@ -90,18 +118,17 @@ impl Entry {
         list: &TomlFile,
     ) -> Result<(Vec<Edit>, Range<usize>)> {
         match (self.file, self.solved, self.broken, self.version) {
-            (Some(name), Some(solved), Some(broken), None) => {
-                let Some(text) = solution.get(name.get_ref()).filter(|_| exercise.manifest.editable.contains(&name))
-                else {
-                    let suggestion = suggestion(name.get_ref(), exercise.editable());
-                    bail!(list.error(name.span(), phrase!("bugs-not-editable", name, suggestion)));
-                };
-                let range = locate(text, solved.get_ref(), name.get_ref())
-                    .map_err(|message| list.error(solved.span(), message))?;
-                ensure!(*solved.get_ref() != broken, list.error(solved.span(), phrase!("bugs-same")));
-                Ok((vec![Edit { file: name.into_inner(), range: Some(range), broken }], solved.span()))
+            (Some(file), Some(solved), Some(broken), None) => {
+                let (span, mut bug) = (solved.span(), Bug { place: String::new(), edits: Vec::new() });
+                for replacement in [Replacement { file, solved, broken }].into_iter().chain(self.also) {
+                    let at = replacement.solved.span();
+                    let more = Bug { place: String::new(), edits: vec![replacement.edit(exercise, solution, list)?] };
+                    ensure!(!bug.clashes_with(&more), list.error(at, phrase!("bugs-overlap", stage = self.stage)));
+                    bug.edits.extend(more.edits);
+                }
+                Ok((bug.edits, span))
             }
-            (None, None, None, Some(version)) => {
+            (None, None, None, Some(version)) if self.also.is_empty() => {
                 let folder = exercise.solution_folder().join(version.get_ref());
                 let present =
                     exercise.editable().filter(|name| stays_inside(version.get_ref()) && folder.join(name).is_file());

@@ -14,9 +14,22 @@ pub struct Course {
     pub order: Vec<String>,
     /// How many of each stage's hints students get. All, unless given.
     pub hint_limit: Option<usize>,
+    /// The language of the hosts that `grader new` drafts. Rust, unless given.
+    pub host: Option<HostLanguage>,
     /// What `--slurm` asks for, unless flags say otherwise.
     #[serde(skip_serializing_if = "SlurmSettings::is_empty")]
     pub slurm: SlurmSettings,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum HostLanguage {
+    /// A host.rs, on cudarc
+    #[default]
+    Rust,
+    /// A host.cu, on the runtime API
+    #[value(alias = "c++")]
+    Cpp,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, clap::Args)]

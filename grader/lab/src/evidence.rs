@@ -41,18 +41,23 @@ fn digest(exercise: &Exercise) -> String {
     let mut hasher = blake3::Hasher::new();
     for case in &exercise.cases {
         hasher.update(format!("{:?} {:?}", case.name, case.parameters).as_bytes());
-        for data in case.inputs.iter().chain(case.expected.as_deref()) {
-            hasher.update(&data.bytes);
+        for bytes in case.contents() {
+            hasher.update(bytes);
         }
     }
     hasher.finalize().to_hex()[..32].into()
 }
 
 /// The reference that a case's output is stored against, or zeros if that has another shape.
-fn baseline(exercise: &Exercise, case: usize, output: &Data) -> Vec<u8> {
-    let expected = exercise.cases.get(case).and_then(|case| case.expected.as_ref());
-    let expected = expected.filter(|expected| expected.shape == output.shape);
+fn baseline(exercise: &Exercise, case: usize, name: &str, output: &Data) -> Vec<u8> {
+    let expected = exercise.cases.get(case).and_then(|case| case.expected.iter().find(|it| it.name == name));
+    let expected = expected.map(|expected| &expected.data).filter(|expected| expected.shape == output.shape);
     expected.map_or_else(|| vec![0; output.shape.bytes()], |expected| expected.bytes.clone())
+}
+
+/// Each output of each run, with the index of its case and its name.
+fn outputs_of(evidence: &mut Evidence) -> impl Iterator<Item = (usize, &str, &mut Arc<Data>)> {
+    evidence.runs_mut().flat_map(|(turn, run)| run.outputs_mut().map(move |(name, data)| (turn.case, name, data)))
 }
 
 fn pack(output: &Data, baseline: &[u8]) -> Vec<u8> {
@@ -75,9 +80,8 @@ fn unpack(entry: &[u8], size: usize, mut bytes: Vec<u8>) -> Option<Vec<u8>> {
 pub fn save(path: &Path, name: &str, exercise: &Exercise, sources: &Sources, evidence: &Evidence) -> Result<()> {
     let (mut zip, mut evidence) = (ZipWriter::new(Cursor::new(Vec::new())), evidence.clone());
     let mut outputs: Vec<String> = Vec::new();
-    for (turn, run) in evidence.runs_mut() {
-        let Some(output) = &run.output else { continue };
-        let packed = pack(output, &baseline(exercise, turn.case, output));
+    for (case, name, output) in outputs_of(&mut evidence) {
+        let packed = pack(output, &baseline(exercise, case, name, output));
         let entry = format!("outputs/{}", &blake3::hash(&packed).to_hex()[..32]);
         if !outputs.contains(&entry) {
             zip.start_file(&entry, SimpleFileOptions::default())?;
@@ -131,13 +135,12 @@ impl SavedEvidence {
         let Self { shown, mut archive, index } = self;
         ensure!(index.cases == digest(exercise), phrase!("evidence-other-cases", exercise = index.exercise, shown));
         let (mut evidence, mut entries, mut total) = (index.evidence, index.outputs.iter(), 0u64);
-        for (turn, run) in evidence.runs_mut() {
-            let Some(output) = &mut run.output else { continue };
+        for (case, name, output) in outputs_of(&mut evidence) {
             total = total.saturating_add(output.shape.bytes() as u64);
             ensure!(total <= MAX_BYTES, phrase!("evidence-too-large", shown));
             let entry = entries.next().and_then(|name| read_entry(&mut archive, name));
             let size = output.shape.element.size();
-            let bytes = entry.and_then(|entry| unpack(&entry, size, baseline(exercise, turn.case, output)));
+            let bytes = entry.and_then(|entry| unpack(&entry, size, baseline(exercise, case, name, output)));
             *output = Arc::new(Data { shape: output.shape, bytes: bytes.with_context(|| damaged(&shown))? });
         }
         Ok((evidence, Sources { files: index.sources, sealed: true, ..Sources::default() }))

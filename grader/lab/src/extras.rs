@@ -1,7 +1,7 @@
 //! Files that a student has added. They work in a check, but only the editable files are handed in.
 
 use crate::ExerciseFolder;
-use grader_model::{HOST, KERNEL, Note, REFERENCE, Sources};
+use grader_model::{CPP_HOST, HOST, KERNEL, Note, REFERENCE, Sources};
 
 /// Whether the text includes this file, or has it as a module.
 fn names(text: &str, path: &str) -> bool {
@@ -20,7 +20,9 @@ pub fn warning(exercise: &ExerciseFolder, sources: &Sources) -> Option<Note> {
     let shared = exercise.shared_files().unwrap_or_default();
     let all = sources.iter().map(|(name, _)| name).chain(shared.keys().map(String::as_str));
     let mut own: Vec<_> = all
-        .filter(|name| !editable.contains(name) && ![KERNEL, HOST, REFERENCE].contains(name) && uses(sources, name))
+        .filter(|name| {
+            !editable.contains(name) && ![KERNEL, HOST, CPP_HOST, REFERENCE].contains(name) && uses(sources, name)
+        })
         .collect();
     let given: Vec<_> = [exercise.starter().ok()?].into_iter().chain(exercise.solution().ok()).collect();
     own.retain(|name| !given.iter().any(|given| uses(given, name)));

@@ -1,17 +1,19 @@
 //! An exercise as it is on disk: its manifest, and where its files are.
 
-use crate::{STARTER, bugs::Bugs, data, read_sources, toml_file::TomlFile, validation};
+use crate::{
+    STARTER, bugs::Bugs, data, invocation, read_sources, references::References, toml_file::TomlFile, validation,
+};
 use anyhow::{Context, Result, ensure};
 use grader_model::{
-    Case, Data, Exercise, Goal, HOST, KERNEL, Sources, is_source,
+    CPP_HOST, Case, Data, Exercise, Expected, Form, Goal, HOST, KERNEL, MAKEFILE, Recipe, Sources, is_source,
     manifest::{self, CaseEntry, Input, Manifest, Spanned},
     phrase,
+    picture::Channels,
 };
-use grader_sys::files;
+use grader_sys::{files, pattern};
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
 pub struct ExerciseFolder {
@@ -42,8 +44,36 @@ impl ExerciseFolder {
         self.root.join("solutions").join(&self.name)
     }
 
-    pub fn references(&self) -> PathBuf {
-        self.root.join("output_examples").join(&self.name)
+    pub fn references(&self) -> References<'_> {
+        References { manifest: &self.manifest, folder: self.root.join("output_examples").join(&self.name) }
+    }
+
+    pub fn form(&self) -> Form {
+        let has = |name: &str| self.folder().join(name).exists() || self.editable().any(|editable| editable == name);
+        match self.manifest.program {
+            Some(_) => Form::Program,
+            None if !has(HOST) && has(CPP_HOST) => Form::CppHost,
+            None => Form::RustHost,
+        }
+    }
+
+    /// The files in the exercise's own folder.
+    fn read_sources(&self) -> Result<Sources> {
+        let sources = read_sources(&self.folder())?;
+        let Some(entry) = self.manifest.program.clone() else { return Ok(sources) };
+        let places = [self.folder().join(STARTER), self.solution_folder()];
+        let kept =
+            self.editable().flat_map(|name| places.iter().flat_map(move |place| files::read_text(&place.join(name))));
+        let fixed = sources.iter().filter(|(name, _)| self.editable().all(|editable| editable != *name));
+        let include = pattern(r"(?m)^\s*#\s*include\s*<([^>\n]+)>");
+        let mut system_headers = BTreeSet::new();
+        for text in kept.chain(fixed.map(|(_, text)| text.into())) {
+            system_headers.extend(include.captures_iter(&text).map(|parts| parts[1].to_owned()));
+        }
+        // The exercise's own header is missing only if its include folder is.
+        system_headers.retain(|header| !sources.iter().any(|(name, _)| Path::new(name).ends_with(header)));
+        let has_editable_makefile = self.editable().any(|name| name == MAKEFILE);
+        Ok(Sources { program: Some(Recipe { entry, has_editable_makefile, system_headers }), ..sources })
     }
 
     pub(crate) fn inputs(&self) -> PathBuf {
@@ -63,8 +93,8 @@ impl ExerciseFolder {
 
     /// The files as the student has them now.
     pub fn sources(&self) -> Result<Sources> {
-        let sources = read_sources(&self.folder())?;
-        for name in self.editable().chain([KERNEL, HOST]) {
+        let sources = self.read_sources()?;
+        for name in self.editable().chain(self.form().host().into_iter().flat_map(|host| [KERNEL, host])) {
             let path = files::shown(&self.folder().join(name));
             ensure!(sources.get(name).is_some(), phrase!("exercise-missing-file", path));
         }
@@ -75,7 +105,7 @@ impl ExerciseFolder {
     pub fn solution(&self) -> Result<Sources> {
         let folder = self.solution_folder();
         ensure!(folder.is_dir(), phrase!("exercise-no-solution", name = self.name));
-        let mut sources = read_sources(&self.folder())?;
+        let mut sources = self.read_sources()?;
         for name in self.editable() {
             let path = folder.join(name);
             ensure!(path.is_file(), phrase!("exercise-missing-solved-file", path = files::shown(&path)));
@@ -106,7 +136,7 @@ impl ExerciseFolder {
             ensure!(self.solution_folder().is_dir(), phrase!("exercise-no-starter", path = files::shown(&kept)));
             return self.seeded(&Bugs::read(self)?, None);
         }
-        let mut sources = read_sources(&self.folder())?;
+        let mut sources = self.read_sources()?;
         for name in self.editable() {
             sources.set(name, files::read_text(&kept.join(name))?);
         }
@@ -121,7 +151,7 @@ impl ExerciseFolder {
 
     pub fn load_input(&self, input: &Input) -> Result<Data> {
         match &input.file {
-            Some(file) => data::read(&self.inputs().join(file), Some(input.content.channels())),
+            Some(file) => data::read(&self.inputs().join(file), Channels::Exactly(input.content.channels())),
             None => input.generated().with_context(|| phrase!("input-without-source")),
         }
     }
@@ -132,12 +162,14 @@ impl ExerciseFolder {
 
     /// A case with its inputs, and without its reference.
     pub fn load_question(&self, entry: &CaseEntry) -> Result<Case> {
+        let (mut inputs, invocation) = (self.load_inputs(&entry.inputs)?, self.invocation(entry)?);
+        inputs.extend(invocation::first_picture(&invocation));
         Ok(Case {
             name: entry.name().into(),
-            inputs: self.load_inputs(&entry.inputs)?,
+            inputs,
             parameters: self.with_defaults(&entry.parameters),
-            expected: None,
-            tolerance: entry.tolerance.unwrap_or(self.manifest.tolerance),
+            invocation,
+            expected: Vec::new(),
             checked: entry.is_checked(),
             budget: entry.budget,
             host_rules: entry.host,
@@ -147,26 +179,26 @@ impl ExerciseFolder {
 
     pub fn load_case(&self, entry: &CaseEntry) -> Result<Case> {
         let question = self.load_question(entry)?;
-        Ok(Case { expected: Some(Arc::new(self.load_expected(entry)?)), ..question })
+        Ok(Case { expected: self.load_expected(entry)?, ..question })
     }
 
     /// The whole exercise, with all of its data in memory.
     pub fn load(&self, goal: Goal) -> Result<Exercise> {
-        let Manifest { cases, stages, kernels, time_limit, require_debug_info, remarks_fail, .. } = &self.manifest;
+        let Manifest { cases, stages, require_debug_info, remarks_fail, .. } = &self.manifest;
         Ok(Exercise {
-            goal,
             cases: cases.iter().map(|entry| self.load_case(entry)).collect::<Result<_>>()?,
             stages: stages.clone(),
-            kernels: kernels.clone(),
-            time_limit: *time_limit,
             require_debug_info: *require_debug_info,
             remarks_fail: *remarks_fail,
+            ..self.with_one_case(goal, Case::default())
         })
     }
 
     /// The exercise's kernels and time limit, for one case that need not be in the manifest.
     pub fn with_one_case(&self, goal: Goal, case: Case) -> Exercise {
         Exercise {
+            form: self.form(),
+            sizes: self.manifest.sizes.clone(),
             kernels: self.manifest.kernels.clone(),
             ..Exercise::of_one_case(goal, case, self.manifest.time_limit)
         }
@@ -179,18 +211,15 @@ impl ExerciseFolder {
         inputs.filter_map(|input| Some(self.inputs().join(input.get_ref().file.as_ref()?)))
     }
 
-    pub fn reference_file(&self, case: &CaseEntry) -> Option<PathBuf> {
-        ["png", "npy"]
-            .iter()
-            .map(|extension| self.references().join(format!("{}.{extension}", case.name())))
-            .find(|path| path.exists())
+    pub fn reference_files(&self) -> Vec<PathBuf> {
+        let stored = self.manifest.cases.iter().flat_map(|case| self.references().stored(case.name()));
+        stored.map(|(_, path)| path).collect()
     }
 
-    pub fn load_expected(&self, case: &CaseEntry) -> Result<Data> {
-        let path = self.reference_file(case).with_context(|| {
-            let (folder, name) = (files::shown(&self.references()), &self.name);
-            phrase!("exercise-no-reference", case = case.name(), folder, name)
-        })?;
-        data::read(&path, None)
+    pub fn load_expected(&self, case: &CaseEntry) -> Result<Vec<Expected>> {
+        let references = self.references();
+        let (expected, folder) = (references.load(case.name(), case)?, files::shown(&references.folder));
+        ensure!(!expected.is_empty(), phrase!("exercise-no-reference", case = case.name(), folder, name = self.name));
+        Ok(expected)
     }
 }

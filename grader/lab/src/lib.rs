@@ -10,18 +10,20 @@ pub mod data;
 pub mod evidence;
 pub mod extras;
 mod folder;
+pub mod invocation;
 pub mod progress;
+pub mod references;
 mod sources;
 mod suggestion;
 mod toml_file;
 pub mod update;
 mod validation;
 
-pub use course::{Course, SlurmSettings};
+pub use course::{Course, HostLanguage, SlurmSettings};
 pub use folder::ExerciseFolder;
 pub use sources::{MAX_SOURCE_BYTES, read_sources};
 pub use suggestion::{is_near, suggestion};
-pub use validation::{accepted_values, is_plain_name};
+pub use validation::{accepted_values, is_plain_name, stays_inside};
 
 use anyhow::{Context, Result, bail, ensure};
 use grader_model::{Phrase, manifest, phrase};
@@ -33,11 +35,19 @@ use std::{
 
 /// The folder in an exercise that keeps the editable files as the student was given them.
 pub const STARTER: &str = ".starter";
-/// What a new lab has beside its course.
-pub const SETTINGS: [(&str, &[u8]); 2] = [
+const SETTINGS: [(&str, &[u8]); 2] = [
     (".gitignore", b".grader/\n*.cubin\n"),
     (".vscode/settings.json", b"{ \"rust-analyzer.linkedProjects\": [\".grader/hosts/Cargo.toml\"] }\n"),
 ];
+const SETTINGS_FOR_CPP: [(&str, &[u8]); 2] = [
+    SETTINGS[0],
+    (".vscode/settings.json", b"{ \"C_Cpp.default.includePath\": [\"${workspaceFolder}/.grader/include\"] }\n"),
+];
+
+/// What a new lab has beside its course.
+pub fn settings(has_rust: bool) -> [(&'static str, &'static [u8]); 2] {
+    if has_rust { SETTINGS } else { SETTINGS_FOR_CPP }
+}
 
 pub struct Lab {
     pub root: PathBuf,

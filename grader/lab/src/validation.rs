@@ -3,11 +3,11 @@
 use crate::{ExerciseFolder, STARTER, suggestion, toml_file::TomlFile};
 use anyhow::{Result, bail, ensure};
 use grader_model::{
-    Phrase,
+    Element, MAKEFILE, Phrase, Shape,
     data::MAX_PIXELS,
     is_source,
-    manifest::{CaseEntry, Input, Manifest, Parameter, Spanned, Stage},
-    phrase,
+    manifest::{CaseEntry, Input, Manifest, Needs, Parameter, Rule, Spanned, Stage},
+    phrase, sizes,
 };
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -49,10 +49,13 @@ pub fn check(exercise: &ExerciseFolder, file: &TomlFile, needs_hints: bool) -> R
     validator.distinct("stage", stages.iter().map(|stage| &stage.id))?;
     validator.distinct("parameter", parameters.iter().map(|parameter| &parameter.name))?;
     editable.iter().try_for_each(|name| validator.editable_file(name))?;
+    validator.program()?;
     for case in cases {
+        validator.invocation(case)?;
         validator.limits(case)?;
         validator.parameters(&case.parameters, case.name.span())?;
         case.inputs.iter().try_for_each(|input| validator.input(input))?;
+        validator.sizes(case)?;
     }
     for bench in benches {
         let is_sensible = (1e-3..=1e6).contains(&bench.passes);
@@ -94,6 +97,61 @@ impl Validator<'_> {
             return Ok(());
         };
         Err(self.file.error(spanned.span(), objection))
+    }
+
+    /// A file or a folder that a program is built from or is given. `from` is where its name is looked for.
+    fn own_file(&self, name: &str, from: usize) -> Result<()> {
+        let (folder, span) = (self.exercise.folder(), self.file.find(name, from));
+        self.require(
+            stays_inside(name.trim_start_matches("./")),
+            span.clone(),
+            phrase!("manifest-file-outside", name),
+        )?;
+        let may_be_missing = name.ends_with('/') || self.exercise.editable().any(|editable| editable == name);
+        let missing = || phrase!("manifest-file-missing", suggestion = nearest_file(&folder, name), name);
+        ensure!(may_be_missing || folder.join(name).exists(), self.file.error(span, missing()));
+        Ok(())
+    }
+
+    fn program(&self) -> Result<()> {
+        let Some(program) = &self.exercise.manifest.program else { return Ok(()) };
+        let span = self.file.find("[program]", 0);
+        let has_makefile =
+            self.exercise.folder().join(MAKEFILE).exists() || self.exercise.editable().any(|it| it == MAKEFILE);
+        self.require(has_makefile || !program.sources.is_empty(), span.clone(), phrase!("manifest-no-sources"))?;
+        program.sources.iter().chain(&program.files).try_for_each(|name| self.own_file(name, span.start))
+    }
+
+    /// The keys that only a program's case has, and those that it lacks.
+    fn invocation(&self, case: &CaseEntry) -> Result<()> {
+        let span = case.name.span();
+        if self.exercise.manifest.program.is_some() {
+            self.require(case.inputs.is_empty(), span.clone(), phrase!("manifest-inputs-in-program"))?;
+            return case.files.iter().chain(&case.stdin).try_for_each(|name| self.own_file(name, span.end));
+        }
+        let keys = [
+            ("arguments", !case.arguments.is_empty()),
+            ("stdin", case.stdin.is_some()),
+            ("files", !case.files.is_empty()),
+            ("status", case.status != 0),
+            ("needs", case.needs != Needs::default()),
+            ("generator", case.generator.is_some()),
+        ];
+        let Some((key, _)) = keys.into_iter().find(|(_, is_given)| *is_given) else { return Ok(()) };
+        Err(self.file.error(self.file.find(key, span.end), phrase!("manifest-key-of-program", key)))
+    }
+
+    /// The size of a file is not known yet, and any will do to try the formulas.
+    fn sizes(&self, case: &CaseEntry) -> Result<()> {
+        let any = Shape { element: Element::U8, width: 83, height: 53, channels: 1 };
+        let shapes: Vec<_> = case.inputs.iter().map(|input| input.get_ref().shape().unwrap_or(any)).collect();
+        let parameters = self.exercise.with_defaults(&case.parameters);
+        let values = sizes::evaluate(&self.exercise.manifest.sizes, &shapes, &parameters);
+        values.map(drop).map_err(|fault| {
+            let name = fault.variables.first().and_then(|(_, name)| name.as_str()).unwrap_or_default();
+            let line = self.file.find(&format!("\n{name} "), self.file.find("[sizes]", 0).start);
+            self.file.error(line.start + 1..line.end + 1, fault)
+        })
     }
 
     /// A case's budget and its host rules.
@@ -157,7 +215,10 @@ impl Validator<'_> {
         self.require(!needs_hints || !stage.hints.is_empty(), stage.id.span(), phrase!("manifest-no-hint"))?;
         let points = self.file.find("points", stage.id.span().end);
         self.require((0.0..=1e6).contains(&stage.points), points, phrase!("manifest-points"))?;
-        let Some(when) = &stage.when else { return Ok(()) };
+        stage.when.iter().chain(&stage.or_when).try_for_each(|when| self.rule(when))
+    }
+
+    fn rule(&self, when: &Spanned<Rule>) -> Result<()> {
         let (rule, folder) = (when.get_ref(), self.exercise.folder());
         let cases = || self.exercise.manifest.cases.iter().map(CaseEntry::name);
         if let Some(name) = &rule.case

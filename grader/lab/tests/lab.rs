@@ -83,7 +83,7 @@ fn a_case_is_loaded_with_its_defaults_and_its_reference() {
     let exercise = load(&write_lab());
     let case = &exercise.cases[0];
     assert_eq!((case.parameters["factor"], case.checked, case.inputs[0].shape.width), (2.0, true, 100));
-    assert_eq!(case.expected.as_deref(), Some(&array(0..100)));
+    assert_eq!(*case.expected[0].data, array(0..100));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use crate::{Element, Shape};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 /// Twice an 8K picture.
 pub const MAX_PIXELS: u64 = 1 << 26;
@@ -17,7 +18,7 @@ pub struct Data {
 }
 
 /// How far a value may be from the expected one: the absolute part plus the relative part of it.
-#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Tolerance {
     pub absolute: f64,
@@ -34,7 +35,7 @@ impl Tolerance {
 
 /// Bytes in rows, or in colour, are a picture; anything else is an array.
 pub fn is_picture(shape: Shape) -> bool {
-    shape.element == Element::U8 && (shape.channels == 3 || shape.channels == 1 && shape.height > 1)
+    shape.element == Element::U8 && (matches!(shape.channels, 3 | 4) || shape.channels == 1 && shape.height > 1)
 }
 
 /// Whether there is too little of it to tell one pattern from another.
@@ -54,9 +55,25 @@ pub fn random(seed: u64, index: usize) -> f64 {
     ((state ^ state >> 31) >> 11) as f64 / (1u64 << 53) as f64
 }
 
+/// Of pixels that have `channels` channels of `size` items each, the items of the kept channels.
+pub(crate) fn pick_channels<T: Copy>(items: &[T], channels: usize, size: usize, kept: &Range<usize>) -> Vec<T> {
+    items.chunks_exact(channels * size).flat_map(|pixel| &pixel[kept.start * size..kept.end * size]).copied().collect()
+}
+
 impl Data {
     pub fn rgb(width: usize, height: usize, bytes: Vec<u8>) -> Self {
         Self { shape: Shape { element: Element::U8, width, height, channels: 3 }, bytes }
+    }
+
+    /// The contents of a file.
+    pub fn of_bytes(bytes: Vec<u8>) -> Self {
+        Self { shape: Shape { element: Element::U8, width: bytes.len(), height: 1, channels: 1 }, bytes }
+    }
+
+    /// The same with only these channels.
+    pub fn with_channels(&self, kept: Range<usize>) -> Self {
+        let bytes = pick_channels(&self.bytes, self.shape.channels, self.shape.element.size(), &kept);
+        Self { shape: Shape { channels: kept.len(), ..self.shape }, bytes }
     }
 
     pub fn from_values(shape: Shape, values: impl IntoIterator<Item = f64>) -> Self {

@@ -6,7 +6,7 @@ use crate::{
     protocol::{Call, Figures, Gap, Operation, Problem, Summary, Thread, Traffic},
 };
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Evidence {
@@ -112,7 +112,10 @@ pub struct BatchResults {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Run {
+    /// A host's lone output.
     pub output: Option<Arc<Data>>,
+    /// A host's named outputs. For a program exercise, the bytes of its standard output and of each file it wrote.
+    pub named: BTreeMap<String, Arc<Data>>,
     /// Why it did not end normally.
     pub stop: Option<Stop>,
     pub faults: Vec<Fault>,
@@ -129,6 +132,27 @@ pub struct Run {
     /// Whether it read a file, the environment, a clock or anything else that is not part of its case.
     pub read_surroundings: bool,
     pub streams: Option<Streams>,
+}
+
+impl Run {
+    /// Each output with its name, which is empty for a lone one.
+    pub fn outputs(&self) -> impl Iterator<Item = (&str, &Arc<Data>)> {
+        let lone = self.output.iter().map(|data| ("", data));
+        lone.chain(self.named.iter().map(|(name, data)| (name.as_str(), data)))
+    }
+
+    pub fn outputs_mut(&mut self) -> impl Iterator<Item = (&str, &mut Arc<Data>)> {
+        let lone = self.output.iter_mut().map(|data| ("", data));
+        lone.chain(self.named.iter_mut().map(|(name, data)| (name.as_str(), data)))
+    }
+
+    pub fn output_named(&self, name: &str) -> Option<&Arc<Data>> {
+        if name.is_empty() { self.output.as_ref() } else { self.named.get(name) }
+    }
+
+    pub fn has_output(&self) -> bool {
+        self.outputs().next().is_some()
+    }
 }
 
 /// What a whole program printed, and its exit status.

@@ -1,9 +1,11 @@
 //! What is to be judged, with all of its data in memory.
 
 use crate::{
-    Data, Tolerance,
-    manifest::{Budget, HostRules, Stage},
+    Data, Element, Form, Shape, Tolerance,
+    manifest::{Budget, HostRules, Needs, Stage},
+    picture::{self, Channels},
     protocol::Signature,
+    sizes::Sizes,
 };
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -11,6 +13,8 @@ use std::{collections::BTreeMap, sync::Arc};
 #[derive(Clone)]
 pub struct Exercise {
     pub goal: Goal,
+    pub form: Form,
+    pub sizes: Sizes,
     pub cases: Vec<Case>,
     /// In teaching order.
     pub stages: Vec<Stage>,
@@ -32,10 +36,12 @@ pub enum Goal {
     Program { counts: bool },
     /// The output, which is compared with nothing.
     Output,
+    /// The same from the checkers' device, provided that every checker is silent.
+    CheckedOutput,
     /// The times of repeated runs, provided that the output is right.
     Timing,
-    /// The thread that writes this byte of the output.
-    Writer { byte: usize },
+    /// The thread that writes this byte of the output. Among several outputs, it is that with the given digest.
+    Writer { byte: usize, digest: Option<u64> },
 }
 
 #[derive(Clone, Default)]
@@ -43,9 +49,10 @@ pub struct Case {
     pub name: String,
     pub inputs: Vec<Data>,
     pub parameters: BTreeMap<String, f64>,
-    /// The reference output.
-    pub expected: Option<Arc<Data>>,
-    pub tolerance: Tolerance,
+    /// How a program exercise is started. Its `inputs` then hold just its first picture, if it has any.
+    pub invocation: Invocation,
+    /// The references, with the most telling first.
+    pub expected: Vec<Expected>,
     /// Whether every checker runs on it. On the others, only addresses are checked.
     pub checked: bool,
     pub budget: Option<Budget>,
@@ -54,11 +61,87 @@ pub struct Case {
     pub modelled_on: Option<usize>,
 }
 
+/// The name of a program's standard output among its outputs.
+pub const STDOUT: &str = "stdout";
+
+#[derive(Clone, Default)]
+pub struct Invocation {
+    pub arguments: Vec<String>,
+    /// The files that the program finds in its folder, by their paths from there.
+    pub files: BTreeMap<String, Arc<[u8]>>,
+    /// The folders that it finds there, even if they are empty.
+    pub folders: Vec<String>,
+    /// The one of the files that is its standard input.
+    pub stdin: Option<String>,
+    /// The exit status that is right.
+    pub status: i32,
+    pub needs: Needs,
+}
+
+/// The reference for one output.
+#[derive(Clone, Debug)]
+pub struct Expected {
+    /// It is empty for a host's lone output.
+    pub name: String,
+    pub data: Arc<Data>,
+    pub tolerance: Tolerance,
+    pub format: Format,
+}
+
+/// How what a run hands back is read.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Format {
+    /// A host hands back the values themselves.
+    Values,
+    /// A picture's file.
+    Picture,
+    /// A file of little-endian values, after a header of `skip` bytes. They come in rows if there is a width.
+    Raw {
+        element: Element,
+        width: Option<usize>,
+        skip: usize,
+    },
+    Text {
+        masks: Vec<String>,
+        any_order: bool,
+    },
+}
+
+impl Format {
+    /// There are no values in a file that is not of this format. Text stays as its bytes.
+    pub fn read(&self, output: &Arc<Data>, channels: Channels) -> Option<Arc<Data>> {
+        match *self {
+            Self::Values | Self::Text { .. } => Some(output.clone()),
+            Self::Picture => picture::decode_whole(&output.bytes, channels).ok().map(Arc::new),
+            Self::Raw { element, width, skip } => {
+                let bytes = output.bytes.get(skip..).filter(|rest| rest.len().is_multiple_of(element.size()))?;
+                let count = bytes.len() / element.size();
+                let width = width.filter(|&width| width > 0 && count.is_multiple_of(width)).unwrap_or(count);
+                let shape = Shape { element, width, height: count.checked_div(width)?, channels: 1 };
+                Some(Arc::new(Data { shape, bytes: bytes.into() }))
+            }
+        }
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self, Self::Text { .. })
+    }
+}
+
+impl Expected {
+    /// Of a host's output.
+    pub fn values(name: &str, data: impl Into<Arc<Data>>, tolerance: Tolerance) -> Self {
+        Self { name: name.into(), data: data.into(), tolerance, format: Format::Values }
+    }
+}
+
 impl Exercise {
     /// An exercise with no stages and no known kernels.
     pub fn of_one_case(goal: Goal, case: Case, time_limit: f64) -> Self {
         Self {
             goal,
+            form: Form::default(),
+            sizes: Sizes::new(),
             cases: vec![case],
             stages: Vec::new(),
             kernels: Vec::new(),
@@ -70,8 +153,17 @@ impl Exercise {
 }
 
 impl Case {
+    /// All of its inputs and references, for a digest.
+    pub fn contents(&self) -> impl Iterator<Item = &[u8]> {
+        let data = self.inputs.iter().chain(self.expected.iter().map(|expected| &*expected.data));
+        let Invocation { arguments, files, .. } = &self.invocation;
+        let given = arguments.iter().map(String::as_bytes).chain(files.values().map(|file| &file[..]));
+        data.map(|data| &data.bytes[..]).chain(given)
+    }
+
     /// Whether it is too small to tell one pattern of wrong output from another.
     pub fn is_tiny(&self) -> bool {
-        self.inputs.first().or(self.expected.as_deref()).is_some_and(|data| crate::data::is_tiny(data.shape))
+        let values = self.expected.first().filter(|first| !first.format.is_text()).map(|first| &*first.data);
+        self.inputs.first().or(values).is_some_and(|data| crate::data::is_tiny(data.shape))
     }
 }

@@ -14,9 +14,12 @@ pub mod manifest;
 mod note;
 mod output;
 mod phrase;
+pub mod picture;
 mod request;
+pub mod sizes;
 mod sources;
 mod stop;
+pub mod text;
 mod verdict;
 
 pub use data::{Data, Tolerance};

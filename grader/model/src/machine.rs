@@ -21,6 +21,10 @@ pub enum MachineFault {
         message: String,
     },
     NoMake,
+    /// An exercise needs a library whose header is not installed.
+    NoHeader {
+        header: String,
+    },
     NoCargo {
         file: String,
         exercise: String,

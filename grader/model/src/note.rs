@@ -19,6 +19,7 @@ pub enum Note {
     CheckersStopped { by: Box<Located> },
     CheckersRefuseAlone,
     NoExitRecord,
+    ReadsEmptyInput,
     EndlessKernelKeptOffGpu,
     DivergentKernelKeptOffGpu,
     FalseAlarm { tool: Tool, place: Place },

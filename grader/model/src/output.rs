@@ -1,7 +1,7 @@
 //! A case's output, and what two runs with different poison tell of each of its values.
 
-use crate::{Data, POISONS, Tolerance};
-use std::sync::Arc;
+use crate::{Data, POISONS, Tolerance, data::pick_channels};
+use std::{ops::Range, sync::Arc};
 
 #[derive(Clone, Debug)]
 pub struct Output {
@@ -17,6 +17,13 @@ pub struct Output {
 impl Output {
     pub fn of_one_run(data: impl Into<Arc<Data>>, zeroed: bool) -> Self {
         Self { data: data.into(), unwritten: Vec::new(), unstable: Vec::new(), zeroed }
+    }
+
+    /// The same with only these channels.
+    pub fn with_channels(&self, kept: Range<usize>) -> Self {
+        let pick = |flags: &[bool]| pick_channels(flags, self.data.shape.channels, 1, &kept);
+        let data = Arc::new(self.data.with_channels(kept.clone()));
+        Self { data, unwritten: pick(&self.unwritten), unstable: pick(&self.unstable), zeroed: self.zeroed }
     }
 
     /// Takes in the second run. If that one alone is wrong, it is the one to show.

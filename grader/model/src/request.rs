@@ -49,7 +49,7 @@ pub enum Mode {
     /// Launches and copies are timed. Only the first turn's output is kept.
     Timed,
     /// The thread that writes this byte of the output is recorded.
-    Followed { byte: usize },
+    Followed { byte: usize, digest: Option<u64> },
     /// A whole program runs. A `rerun` prints nothing, and reads a copy of the first run's standard input.
     Program { rerun: bool },
 }

@@ -24,6 +24,8 @@ pub enum Failure {
         shape: Shape,
         bytes: usize,
     },
+    /// A program tried to change this file, which is outside its folder.
+    WroteOutside(String),
     Exited(i32),
     Signalled(i32),
     Limit(Limit),
@@ -114,6 +116,7 @@ pub enum RefusalCause {
     OverLimits,
     Silent,
     NeverRunsNvcc,
+    CompilesNothing,
     UndefinedReference,
     LaunchConfiguration,
 

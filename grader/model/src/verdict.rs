@@ -66,6 +66,10 @@ pub struct CaseResult {
     pub correct: Option<f64>,
     pub inputs: Vec<Shape>,
     pub parameters: BTreeMap<String, f64>,
+    /// A program exercise's.
+    #[serde(default)]
+    pub arguments: Option<Vec<String>>,
+    /// Of its first wrong output, or else of its first.
     #[serde(skip)]
     pub comparison: Option<Comparison>,
 }
@@ -73,6 +77,8 @@ pub struct CaseResult {
 /// A case's output beside its reference.
 #[derive(Clone, Debug)]
 pub struct Comparison {
+    /// It is empty for a host's lone output.
+    pub name: String,
     pub output: Arc<Output>,
     pub expected: Arc<Data>,
     pub tolerance: Tolerance,
@@ -99,9 +105,9 @@ impl Verdict {
         self.findings.is_empty()
     }
 
-    /// The output, for a goal that asks for one.
-    pub fn output(&self) -> Option<&Arc<Data>> {
-        self.runs.first().filter(|_| self.passed())?.output.as_ref()
+    /// The run that has the outputs, for a goal that asks for them.
+    pub fn clean_run(&self) -> Option<&Run> {
+        self.runs.first().filter(|run| self.passed() && run.has_output())
     }
 
     /// The index of the case whose wrong output goes with the findings.

@@ -10,8 +10,10 @@ pub enum Event {
     Opening,
     /// The next run of the job starts, on the device of this name.
     Began { device: String },
-    /// The run returned an output.
-    Returned { shape: Shape, seconds: f64 },
+    /// The run hands back one of several outputs. Its file is the run's own, with `.0`, `.1` and so on added.
+    Named { name: String, shape: Shape },
+    /// The run returned. There is no shape if its outputs are named.
+    Returned { shape: Option<Shape>, seconds: f64 },
     /// The run returned an error, or panicked.
     Failed(HostError),
     /// The end-of-run record. Without it a run is never clean.
@@ -34,6 +36,8 @@ pub enum Event {
     ReadClock,
     /// The host read a file, the environment or something else that is not part of its case.
     ReadSurroundings,
+    /// A program tried to change this file, which is outside its folder, and was stopped.
+    WroteOutside(String),
     /// A checker could not cover everything.
     Limited(Gap),
     /// The machine failed, not the program.

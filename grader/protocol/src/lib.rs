@@ -30,6 +30,13 @@ pub const FOCUS_VARIABLE: &str = "GRADER_FOCUS";
 
 /// Holds the offset of a byte of the output, whose writer the CPU device is to find.
 pub const FOLLOW_VARIABLE: &str = "GRADER_FOLLOW";
+/// Holds the [`digest`] of that output, where the host downloads others too.
+pub const FOLLOWED_DIGEST_VARIABLE: &str = "GRADER_FOLLOWED_DIGEST";
+/// For a case of a program exercise, holds a [`Run`]'s `poison`, `checked` and `in_order` as three numbers.
+pub const TURN_VARIABLE: &str = "GRADER_TURN";
+/// For such a case under a debugger, these name the program's working folder and its standard input.
+pub const FOLDER_VARIABLE: &str = "GRADER_FOLDER";
+pub const STDIN_VARIABLE: &str = "GRADER_STDIN";
 
 /// Set for a measured run, in which the CPU device records the host's calls and is the same on every machine.
 pub const MEASURE_VARIABLE: &str = "GRADER_MEASURE";

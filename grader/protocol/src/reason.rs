@@ -46,6 +46,33 @@ pub enum Reason {
     NoSuchEvent,
 }
 
+impl Reason {
+    pub fn is_of_a_launch(&self) -> bool {
+        matches!(
+            self,
+            Self::EmptyGrid { .. }
+                | Self::EmptyBlock { .. }
+                | Self::TooManyThreads { .. }
+                | Self::BeyondLaunchBounds { .. }
+                | Self::GridAndBlockSwapped { .. }
+                | Self::BlockTooLarge { .. }
+                | Self::GridTooLarge { .. }
+                | Self::TooMuchDynamicSharedMemory { .. }
+        )
+    }
+
+    /// Whether a larger device could accept the call.
+    pub fn depends_on_the_device(&self) -> bool {
+        matches!(
+            self,
+            Self::OutOfMemory { .. }
+                | Self::TooMuchDynamicSharedMemory { .. }
+                | Self::SharedMemoryOptInTooLarge { .. }
+                | Self::NoSuchDevice { .. }
+        )
+    }
+}
+
 /// One side of a copy or of a fill.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 
 type Bundle = FluentBundle<FluentResource>;
 
-pub(crate) const ENGLISH: [&str; 16] = [
+pub(crate) const ENGLISH: [&str; 18] = [
     include_str!("../locales/en/words.ftl"),
     include_str!("../locales/en/report.ftl"),
     include_str!("../locales/en/checkers.ftl"),
@@ -26,6 +26,8 @@ pub(crate) const ENGLISH: [&str; 16] = [
     include_str!("../locales/en/commands.ftl"),
     include_str!("../locales/en/measuring.ftl"),
     include_str!("../locales/en/debugging.ftl"),
+    include_str!("../locales/en/outputs.ftl"),
+    include_str!("../locales/en/drafting.ftl"),
     include_str!("../locales/en/authoring.ftl"),
     include_str!("../locales/en/grading.ftl"),
 ];

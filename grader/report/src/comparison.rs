@@ -14,15 +14,15 @@ pub struct Pictures {
 }
 
 fn in_colour(data: &Data) -> Data {
-    if data.shape.channels == 3 {
-        return data.clone();
+    if data.shape.channels >= 3 {
+        return data.with_channels(0..3);
     }
     Data::rgb(data.shape.width, data.shape.height, data.bytes.iter().flat_map(|&grey| [grey; 3]).collect())
 }
 
 impl Pictures {
     /// There are none for arrays, or when the two differ in size.
-    pub fn of(Comparison { output, expected, tolerance }: &Comparison) -> Option<Self> {
+    pub fn of(Comparison { output, expected, tolerance, .. }: &Comparison) -> Option<Self> {
         let channels = expected.shape.channels;
         if output.data.shape != expected.shape || !is_picture(expected.shape) {
             return None;

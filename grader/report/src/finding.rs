@@ -16,6 +16,8 @@ pub struct FindingReport {
     /// What was seen, as a sentence without its capital and its full stop.
     pub message: String,
     pub case: Option<String>,
+    /// The name of the output that is wrong, where the case has several.
+    pub output: Option<String>,
     pub file: Option<String>,
     pub line: Option<u32>,
     /// The text of that line.
@@ -77,6 +79,7 @@ impl FindingReport {
             kind: found.kind(),
             message,
             case: found.case.clone(),
+            output: found.output.clone(),
             file: found.file.clone(),
             line: found.line,
             source: found.place().as_ref().and_then(line_at),

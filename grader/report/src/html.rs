@@ -53,7 +53,7 @@ fn pictures(comparison: &Comparison) -> Result<Option<Pictures>> {
     }))
 }
 
-fn values(Comparison { output, expected, tolerance }: &Comparison) -> Vec<[String; 3]> {
+fn values(Comparison { output, expected, tolerance, .. }: &Comparison) -> Vec<[String; 3]> {
     if output.data.shape != expected.shape || is_picture(expected.shape) {
         return Vec::new();
     }

@@ -238,7 +238,11 @@ impl From<&CaseResult> for CaseReport {
                 None => Status::Skipped,
             },
             correct: case.correct,
-            input: case.inputs.iter().copied().map(describe).collect::<Vec<_>>().join(", "),
+            input: match case.arguments.as_deref() {
+                Some([]) => text!("no-arguments"),
+                Some(arguments) => words::printable(&arguments.join(" ")),
+                None => case.inputs.iter().copied().map(describe).collect::<Vec<_>>().join(", "),
+            },
             parameters: case.parameters.clone(),
             comparison: case.comparison.clone(),
         }

@@ -1,12 +1,15 @@
 //! The students' lab: starters and references, with no solution, no bug list and no hint past the limit.
 
+use super::verify::idle_launch;
+use crate::cache_of;
 use anyhow::{Result, bail, ensure};
+use grader_backend::host;
 use grader_lab::{
-    Course, ExerciseFolder, Lab, SETTINGS, STARTER,
+    Course, ExerciseFolder, Lab, STARTER,
     bugs::{self, Bugs},
 };
-use grader_model::manifest;
-use grader_report::text;
+use grader_model::{Form, HOST, REFERENCE, is_source, manifest};
+use grader_report::{describe_error, text};
 use grader_sys::files;
 use std::{collections::BTreeMap, path::Path};
 use walkdir::WalkDir;
@@ -24,6 +27,11 @@ pub struct Handout<'a> {
     exercises: Vec<(&'a ExerciseFolder, Bugs)>,
     /// Files that were left out, and why.
     pub withheld: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+fn edits_rust(exercise: &ExerciseFolder) -> bool {
+    exercise.editable().any(|name| name.ends_with(".rs"))
 }
 
 fn squeezed(text: &str) -> String {
@@ -45,7 +53,8 @@ fn censored(text: &str, limit: usize) -> Result<(String, Vec<String>)> {
 
 impl<'a> Handout<'a> {
     pub fn new(lab: &Lab, exercises: &'a [ExerciseFolder]) -> Result<Self> {
-        let mut handout = Self { common: Files::new(), exercises: Vec::new(), withheld: Vec::new() };
+        let mut handout =
+            Self { common: Files::new(), exercises: Vec::new(), withheld: Vec::new(), warnings: Vec::new() };
         let order = exercises.iter().map(|exercise| exercise.name.clone()).collect();
         handout.common.insert(
             "exercises/course.toml".into(),
@@ -63,19 +72,21 @@ impl<'a> Handout<'a> {
                 bail!(text!("handout-no-rule", stage = stage.id, exercise = exercise.name));
             }
             let folder = format!("exercises/{}", exercise.name);
-            handout.copy(lab, &folder, usize::MAX, |name| {
-                !name.ends_with(bugs::FILE) && exercise.editable().all(|editable| editable != name)
-            })?;
             let text = files::read_text(&exercise.folder().join(manifest::FILE))?;
             let (manifest, cut) = censored(&text, lab.course.hint_limit.unwrap_or(usize::MAX))?;
             handout.common.insert(format!("{folder}/{}", manifest::FILE), manifest.into());
             hints.extend(cut);
-            for case in &exercise.manifest.cases {
-                exercise.load_expected(case)?;
-                exercise.reference_file(case).map_or(Ok(()), |path| handout.add(lab, &path))?;
+            handout.copy(lab, &folder, usize::MAX, |name| {
+                name != manifest::FILE
+                    && !name.ends_with(bugs::FILE)
+                    && exercise.editable().all(|editable| editable != name)
+            })?;
+            handout.add_cases(lab, exercise)?;
+            let bugs = Bugs::read(exercise)?;
+            if let Some(objection) = idle_launch(exercise, &bugs)? {
+                bail!(objection);
             }
-            exercise.input_files().try_for_each(|path| handout.add(lab, &path))?;
-            handout.exercises.push((exercise, Bugs::read(exercise)?));
+            handout.exercises.push((exercise, bugs));
         }
         handout.withhold_solutions()?;
         for (path, contents) in
@@ -86,7 +97,64 @@ impl<'a> Handout<'a> {
                 bail!(text!("handout-quotes-hint", path, hint));
             }
         }
+        exercises.iter().try_for_each(|exercise| handout.add_built_hosts(lab, exercise))?;
+        handout.common.insert("README.md".into(), handout.readme().into());
+        let has_rust = exercises.iter().any(|exercise| exercise.form() == Form::RustHost);
+        handout.common.extend(grader_lab::settings(has_rust).map(|(path, contents)| (path.into(), contents.into())));
         Ok(handout)
+    }
+
+    /// A program's files are taken whatever they are called, as it cannot run without them.
+    fn add_cases(&mut self, lab: &Lab, exercise: &ExerciseFolder) -> Result<()> {
+        for entry in &exercise.manifest.cases {
+            exercise.load_expected(entry)?;
+            let files = if exercise.form() == Form::Program {
+                exercise.load_question(entry)?.invocation.files
+            } else {
+                BTreeMap::new()
+            };
+            for name in files.keys().filter(|name| exercise.editable().all(|editable| editable != *name)) {
+                self.withheld.retain(|reason| !reason.starts_with(&format!("exercises/{}/{name} ", exercise.name)));
+                self.add(lab, &exercise.folder().join(name))?;
+            }
+        }
+        exercise.reference_files().into_iter().chain(exercise.input_files()).try_for_each(|path| self.add(lab, &path))
+    }
+
+    /// A student who edits no Rust needs none.
+    fn add_built_hosts(&mut self, lab: &Lab, exercise: &ExerciseFolder) -> Result<()> {
+        if exercise.form() != Form::RustHost || edits_rust(exercise) {
+            return Ok(());
+        }
+        let (cache, mut sources) = (cache_of(lab)?, exercise.sources()?);
+        let folder = format!("exercises/{}", exercise.name);
+        sources.files.retain(|name, _| !name.ends_with(".rs") || self.common.contains_key(&format!("{folder}/{name}")));
+        for file in [HOST, REFERENCE].into_iter().filter(|file| sources.get(file).is_some()) {
+            match host::to_hand_out(&cache, &sources, file) {
+                Ok(built) => self.common.extend(built.map(|(path, bytes)| (format!("{folder}/{path}"), bytes))),
+                Err(error) => {
+                    self.warnings.push(text!(
+                        "handout-host-not-built",
+                        exercise = exercise.name,
+                        cause = describe_error(&error)
+                    ));
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn readme(&self) -> String {
+        let exercises = || self.exercises.iter().map(|&(exercise, _)| exercise);
+        let row = |exercise: &ExerciseFolder| {
+            let files: Vec<_> = exercise.editable().map(|name| format!("`{name}`")).collect();
+            let title = exercise.manifest.title.replace(['|', '<', '[', '\n'], " ");
+            format!("| [{0}](exercises/{0}/) | {title} | {1} |", exercise.name, files.join(", "))
+        };
+        let rows = exercises().map(row).collect::<Vec<_>>().join("\n");
+        let needs_cargo = exercises().any(edits_rust) || !self.warnings.is_empty();
+        text!("handout-readme", first = exercises().next().map_or("", |first| &first.name), rows, needs_cargo) + "\n"
     }
 
     fn add(&mut self, lab: &Lab, path: &Path) -> Result<()> {
@@ -97,6 +165,14 @@ impl<'a> Handout<'a> {
     /// Takes the files that `wanted` accepts, by their paths from `folder`.
     fn copy(&mut self, lab: &Lab, folder: &str, depth: usize, wanted: impl Fn(&str) -> bool) -> Result<()> {
         let root = lab.root.join(folder);
+        // A program does not build without a file that it lists or includes, whatever that is called.
+        let program = self.common.get(&format!("{folder}/{}", manifest::FILE)).map(|text| files::decode(text));
+        let sources = program.as_ref().map(|_| grader_lab::read_sources(&root)).transpose()?.unwrap_or_default();
+        let is_built = |name: &str| {
+            let name = name.rsplit('/').next().unwrap_or(name);
+            is_source(name)
+                && sources.iter().map(|(_, text)| text).chain(program.as_deref()).any(|text| text.contains(name))
+        };
         for entry in WalkDir::new(&root).max_depth(depth).into_iter().flatten().filter(|entry| entry.path().is_file()) {
             let name = entry.path().strip_prefix(&root)?.to_string_lossy();
             let hidden = name.split('/').any(|part| part.starts_with('.') || part == "target");
@@ -104,7 +180,7 @@ impl<'a> Handout<'a> {
                 continue;
             } else if entry.path().canonicalize()?.starts_with(lab.root.join("solutions")) {
                 self.withheld.push(text!("handout-link", folder, name));
-            } else if ["solution", "solved"].iter().any(|word| name.to_lowercase().contains(word)) {
+            } else if ["solution", "solved"].iter().any(|word| name.to_lowercase().contains(word)) && !is_built(&name) {
                 self.withheld.push(text!("handout-named-as-solution", folder, name));
             } else {
                 self.add(lab, entry.path())?;
@@ -134,7 +210,6 @@ impl<'a> Handout<'a> {
     /// Writes the lab with this student's bugs, or with each stage's first.
     pub fn write(&self, folder: &Path, student: Option<&str>) -> Result<()> {
         self.common.iter().try_for_each(|(path, contents)| files::write(&folder.join(path), contents))?;
-        SETTINGS.iter().try_for_each(|(path, contents)| files::write(&folder.join(path), contents))?;
         for (exercise, bugs) in &self.exercises {
             let (starter, folder) = (exercise.seeded(bugs, student)?, folder.join("exercises").join(&exercise.name));
             for name in exercise.editable() {

@@ -1,17 +1,20 @@
 //! An instructor's work: making an exercise, proving it, and handing it out.
 
-mod draft;
+pub mod code;
+pub mod course;
 pub mod handout;
-mod hunks;
 pub mod mixes;
-mod prototype;
+pub mod new;
+pub mod repair;
 pub mod roster;
 mod rules;
-mod scaffold;
 pub mod schema;
 pub mod verify;
 
-pub use draft::create;
+/// A TOML array of strings.
+fn quoted_list(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    format!("[{}]", texts.into_iter().map(|text| quoted(text.as_ref())).collect::<Vec<_>>().join(", "))
+}
 
 /// Any text as a TOML string.
 fn quoted(text: &str) -> String {

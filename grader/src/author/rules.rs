@@ -1,8 +1,8 @@
-//! Suggests a `when` rule that fits what a stage's bugs show, and not what other stages' bugs show.
+//! Suggests rules that fit what a stage's bugs show, and not what other stages' bugs show.
 
 use super::quoted;
 use grader_model::{
-    Source,
+    Finding, Kind, Source,
     finding::Measurement,
     manifest::{Condition, Rule},
 };
@@ -12,7 +12,11 @@ use std::collections::BTreeMap;
 /// A measured number may differ by this share on another device.
 const SLACK: f64 = 0.02;
 /// These say what a symptom is, so a hint would mislead without them.
-const ALWAYS: [&str; 8] = ["access", "axis", "call", "fault", "fraction", "layout", "limit", "memory"];
+const ALWAYS: [&str; 9] = ["access", "axis", "call", "fault", "fraction", "layout", "limit", "memory", "output"];
+/// Any mistake at all may be a `mismatch`, so a rule for one holds each of these that the finding has.
+const PINS: [&str; 4] = ["largest", "says", "value", "wrong"];
+/// A pin's range ends at no more than this many times its start.
+const WIDEST_PIN: f64 = 1.25;
 /// These change with how the code is written or where it runs.
 const NEVER: [&str; 2] = ["sanitizer", "untouched"];
 
@@ -50,9 +54,38 @@ fn passing(own: &[&Report]) -> Option<BTreeMap<String, f64>> {
     values.find(spared).map(|found| [found].into())
 }
 
+/// Rules that together fit all of `own` and none of `others`. Those of `present` that keep the others out are kept.
+pub fn cover<'a>(present: impl Iterator<Item = &'a Rule>, own: &[&Report], others: &[&Report]) -> Option<Vec<Rule>> {
+    let is_sound = |rule: &Rule| !others.iter().any(|report| holds(rule, report));
+    let is_used = |rule: &&Rule| own.iter().any(|report| holds(rule, report));
+    let mut rules: Vec<_> = present.filter(is_used).filter(|rule| is_sound(rule)).cloned().collect();
+    if rules.is_empty() {
+        rules.extend(suggest(own, others).filter(is_sound));
+    }
+    for &report in own {
+        if !rules.iter().any(|rule| holds(rule, report)) {
+            let mut candidates = report.findings.iter().filter_map(|lead| suggest_for(&[lead], &[report], others));
+            rules.push(candidates.find(is_sound)?);
+        }
+    }
+    Some(rules)
+}
+
 /// The rule, as narrow as it must be to keep `others` out, if it can. There is none if the bugs have no symptom in common.
 pub fn suggest(own: &[&Report], others: &[&Report]) -> Option<Rule> {
     let leads: Vec<_> = own.iter().map(|report| report.findings.first()).collect::<Option<_>>()?;
+    suggest_for(&leads, own, others)
+}
+
+fn is_pinned(condition: &Condition) -> bool {
+    match *condition {
+        Condition::Between([min, max]) => min * max > 0.0 && (1.0 / WIDEST_PIN..=WIDEST_PIN).contains(&(max / min)),
+        Condition::Word(_) | Condition::Number(_) => true,
+    }
+}
+
+/// `leads` has one finding of each of `own`.
+fn suggest_for(leads: &[&FindingReport], own: &[&Report], others: &[&Report]) -> Option<Rule> {
     let first = *leads.first()?;
     let common = |part: fn(&FindingReport) -> &Option<String>| {
         part(first).clone().filter(|_| leads.iter().all(|lead| part(lead) == part(first)))
@@ -71,10 +104,18 @@ pub fn suggest(own: &[&Report], others: &[&Report]) -> Option<Rule> {
     if kind.is_none() {
         return rule.passing.is_some().then_some(rule);
     }
+    if kind == Some(Kind::Mismatch)
+        && matches!(first.located.finding, Finding::WrongOutput { .. } | Finding::WrongText(_))
+    {
+        rule.case = Some(common(|lead| &lead.case)?);
+        for name in PINS.into_iter().filter(|name| first.measurements.contains_key(name)) {
+            rule.measured.insert(name.into(), condition(leads, name).filter(is_pinned)?);
+        }
+    }
     let mut names: Vec<_> = first.measurements.keys().copied().filter(|name| !NEVER.contains(name)).collect();
     names.sort_by_key(|name| (!ALWAYS.contains(name), name.starts_with("first_")));
     let confused = |rule: &Rule| others.iter().filter(|report| holds(rule, report)).count();
-    for (name, condition) in names.into_iter().filter_map(|name| Some((name, condition(&leads, name)?))) {
+    for (name, condition) in names.into_iter().filter_map(|name| Some((name, condition(leads, name)?))) {
         let (mut narrower, is_word) = (rule.clone(), matches!(condition, Condition::Word(_)));
         // A number means something only on one case.
         if !is_word {
@@ -88,8 +129,15 @@ pub fn suggest(own: &[&Report], others: &[&Report]) -> Option<Rule> {
     Some(rule)
 }
 
-/// As a manifest has it.
-pub fn written(rule: &Rule) -> String {
+/// A stage's `when` and `or_when`, as a manifest has them.
+pub fn written(rules: &[Rule]) -> String {
+    let Some((first, rest)) = rules.split_first() else { return String::new() };
+    let others: String = rest.iter().map(|rule| format!("    {},\n", inline(rule))).collect();
+    let others = if rest.is_empty() { others } else { format!("\nor_when = [\n{others}]") };
+    format!("when = {}{others}", inline(first))
+}
+
+fn inline(rule: &Rule) -> String {
     let table = |entries: Vec<String>| format!("{{ {} }}", entries.join(", "));
     let entry = |key: &str, value: String| match key
         .chars()
@@ -108,6 +156,8 @@ pub fn written(rule: &Rule) -> String {
     let mut entries: Vec<_> = words.into_iter().filter_map(|(key, word)| Some(entry(key, quoted(&word?)))).collect();
     let measured = rule.measured.iter().map(|(name, condition)| match condition {
         Condition::Word(word) => entry(name, quoted(word)),
+        // TOML's whole numbers end at 2⁶³.
+        Condition::Number(number) if number.abs() > 1e15 => entry(name, format!("{number:e}")),
         Condition::Number(number) => entry(name, number.to_string()),
         Condition::Between([min, max]) => entry(name, format!("[{min:?}, {max:?}]")),
     });
@@ -115,5 +165,5 @@ pub fn written(rule: &Rule) -> String {
     let values =
         |passing: &BTreeMap<String, f64>| passing.iter().map(|(name, value)| entry(name, value.to_string())).collect();
     entries.extend(rule.passing.iter().map(|passing| entry("passing", table(values(passing)))));
-    format!("when = {}", table(entries))
+    table(entries)
 }

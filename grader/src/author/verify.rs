@@ -1,14 +1,15 @@
 //! Proves that an exercise teaches what it claims.
 
 use super::{
+    code,
     mixes::{self, EXHAUSTIVE, Mix},
     rules,
 };
-use crate::check::{self, references};
+use crate::check::{self, generated, references};
 use anyhow::Result;
-use grader_backend::Machine;
+use grader_backend::{Backends, Machine, Subject};
 use grader_lab::{ExerciseFolder, bugs::Bugs, progress};
-use grader_model::Goal;
+use grader_model::{Form, Goal, manifest::Rule};
 use grader_report::{FindingReport, Report, Status, say, text};
 use grader_sys::files;
 use rayon::{ThreadPoolBuilder, prelude::*};
@@ -22,12 +23,17 @@ use std::{
 const MOST_AT_ONCE: usize = 4;
 /// One wrong rule spoils many mixes, and the smallest say it best.
 const MIXES_EXPLAINED: usize = 3;
+const FINDINGS_SHOWN: usize = 3;
 
 #[derive(Serialize)]
 pub struct Proof {
     pub claim: String,
     /// Empty when the claim holds.
     pub problems: Vec<Problem>,
+    #[serde(skip)]
+    pub remedies: Vec<Remedy>,
+    #[serde(skip)]
+    pub is_about_mixes: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -35,8 +41,18 @@ pub struct Problem {
     pub message: String,
     /// The findings, with their measurements.
     pub observed: Vec<String>,
-    /// A `when` line that would fit.
+    /// The lines of a `when`, and of any `or_when`, that would fit.
     pub rule: Option<String>,
+}
+
+/// What would mend a stage, which is known by its index.
+#[derive(Clone)]
+pub enum Remedy {
+    Rules(usize, Vec<Rule>),
+    /// No rule tells the stage from this later one.
+    Confused(usize, usize),
+    /// Its bug passes, alone or with that of another stage.
+    Harmless(usize, Option<usize>),
 }
 
 pub trait Observer: Sync {
@@ -44,15 +60,50 @@ pub trait Observer: Sync {
     fn proved(&self, proof: &Proof);
 }
 
+/// The check of one mix.
+struct Tried {
+    mix: Mix,
+    report: Report,
+}
+
+impl Tried {
+    /// The stage that it should give.
+    fn first(&self) -> usize {
+        self.mix.iter().position(Option::is_some).unwrap_or(0)
+    }
+
+    fn shown(&self) -> Option<usize> {
+        self.report.stage.as_ref().map(|stage| stage.number - 1)
+    }
+
+    fn present(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.mix.iter().enumerate().filter_map(|(stage, bug)| Some((stage, (*bug)?)))
+    }
+
+    fn passed(&self) -> bool {
+        self.report.verdict == Status::Pass
+    }
+
+    /// An earlier stage's rule is too wide; otherwise that of its own stage is too narrow.
+    fn culprit(&self) -> usize {
+        self.shown().unwrap_or(usize::MAX).min(self.first())
+    }
+}
+
 struct Verifier<'a> {
     machine: &'a Machine,
     exercise: &'a ExerciseFolder,
     bugs: Bugs,
     observer: &'a dyn Observer,
+    tried: Vec<Tried>,
 }
 
 fn problem(message: String) -> Problem {
     Problem { message, ..Problem::default() }
+}
+
+fn proof(claim: String, problems: impl IntoIterator<Item = Problem>) -> Proof {
+    Proof { claim, problems: problems.into_iter().collect(), remedies: Vec::new(), is_about_mixes: false }
 }
 
 fn observed(finding: &FindingReport) -> String {
@@ -64,18 +115,27 @@ fn observed(finding: &FindingReport) -> String {
         + &measured
 }
 
+/// The objection to a `<<<…>>>` that the student edits and that no host would run.
+pub fn idle_launch(exercise: &ExerciseFolder, bugs: &Bugs) -> Result<Option<String>> {
+    let versions = [&bugs.solution, &exercise.seeded(bugs, None)?];
+    let editable = exercise.editable().filter(|name| exercise.form() == Form::RustHost && !name.ends_with(".rs"));
+    let mut launches = editable
+        .flat_map(|file| versions.iter().filter_map(move |it| Some((file, code::first_launch(it.get(file)?)?))));
+    Ok(launches.next().map(|(file, line)| text!("verify-idle-launch", exercise = exercise.name, file, line)))
+}
+
 /// Later claims are left out once one fails that they rest on.
 pub fn verify(machine: &Machine, exercise: &ExerciseFolder, observer: &dyn Observer) -> Result<Vec<Proof>> {
-    let verifier = Verifier { machine, exercise, bugs: Bugs::read(exercise)?, observer };
+    let mut verifier = Verifier { machine, exercise, bugs: Bugs::read(exercise)?, observer, tried: Vec::new() };
     let mut proofs = Vec::new();
     for (step, is_needed) in [
-        (Verifier::references as fn(&_) -> _, true),
+        (Verifier::references as fn(&mut _) -> _, true),
         (Verifier::solution, true),
         (Verifier::starter, false),
         (Verifier::bugs_alone, true),
         (Verifier::mixes, true),
     ] {
-        let proof: Proof = step(&verifier)?;
+        let proof: Proof = step(&mut verifier)?;
         observer.proved(&proof);
         let stops = is_needed && !proof.problems.is_empty();
         proofs.push(proof);
@@ -95,96 +155,123 @@ impl Verifier<'_> {
         self.exercise.manifest.stages[stage].id()
     }
 
-    fn check(&self, mixes: &[Mix]) -> Result<Vec<Report>> {
-        let done = AtomicUsize::new(0);
+    fn check(&self, mixes: Vec<Mix>) -> Result<Vec<Tried>> {
+        let (done, total) = (AtomicUsize::new(0), mixes.len());
         let exercise = self.exercise.load(Goal::Check { every_case: false })?;
-        let check = |mix: &Mix| {
-            let mut report = check::check_loaded(self.machine, self.exercise, &self.bugs.seed(mix), &exercise)?;
+        let check = |mix: Mix| {
+            let mut report = check::check_loaded(self.machine, self.exercise, &self.bugs.seed(&mix), &exercise)?;
             report.cases.iter_mut().for_each(|case| case.comparison = None);
-            self.observer.advanced(1 + done.fetch_add(1, Relaxed), mixes.len());
-            Ok(report)
+            self.observer.advanced(1 + done.fetch_add(1, Relaxed), total);
+            Ok(Tried { mix, report })
         };
         let workers = thread::available_parallelism()?.get().min(MOST_AT_ONCE);
         let pool = ThreadPoolBuilder::new().num_threads(workers).build()?;
-        pool.install(|| mixes.par_iter().with_max_len(1).map(check).collect())
+        pool.install(|| mixes.into_par_iter().with_max_len(1).map(check).collect())
     }
 
-    fn references(&self) -> Result<Proof> {
+    fn references(&mut self) -> Result<Proof> {
         let stale = |change: &references::Change| {
-            problem(text!(
-                "verify-stale-reference",
-                path = files::shown(&change.path),
-                change = change.what,
-                exercise = self.exercise.name
-            ))
+            let path = files::shown(&change.path);
+            problem(text!("verify-stale-reference", path, change = change.what, exercise = self.exercise.name))
         };
-        let problems = match references::changes(self.machine, self.exercise) {
+        let problems = match references::changes(self.machine, self.exercise)
+            .and_then(|changes| self.generators().and(Ok(changes)))
+        {
             Err(error) if error.is::<references::Failed>() => vec![problem(error.to_string())],
             changes => changes?.iter().map(stale).collect(),
         };
-        Ok(Proof { claim: text!("verify-references"), problems })
+        Ok(proof(text!("verify-references"), problems))
     }
 
-    fn solution(&self) -> Result<Proof> {
-        let reports = self.check(&[vec![None; self.stages()]])?;
-        let failed = reports.iter().filter(|report| report.verdict != Status::Pass).map(|report| Problem {
-            observed: report.findings.iter().map(observed).collect(),
+    /// Each generator must give inputs that the solution runs on.
+    fn generators(&self) -> Result<()> {
+        let backends = Backends::new(self.machine, Subject::Exercise(&self.bugs.solution));
+        for entry in self.exercise.manifest.cases.iter().filter(|entry| entry.generator.is_some()) {
+            // The public files may well have come from a small seed.
+            let mut case = generated::case(self.exercise, entry, 1_000_003)?;
+            case.name = text!("verify-generated-case", case = case.name);
+            references::clean_run(&backends, self.exercise, &case, None)?;
+        }
+        Ok(())
+    }
+
+    fn solution(&mut self) -> Result<Proof> {
+        let tried = self.check(vec![vec![None; self.stages()]])?;
+        let failed = tried.iter().filter(|tried| !tried.passed()).map(|tried| Problem {
+            observed: tried.report.findings.iter().map(observed).collect(),
             ..problem(text!("verify-solution-fails", exercise = self.exercise.name))
         });
-        Ok(Proof { claim: text!("verify-solution"), problems: failed.collect() })
+        Ok(proof(text!("verify-solution"), failed))
     }
 
-    fn starter(&self) -> Result<Proof> {
+    fn starter(&mut self) -> Result<Proof> {
         let (seeded, committed) = (self.bugs.seed(&vec![Some(0); self.stages()]), self.exercise.sources()?);
         let differing =
             self.exercise.editable().filter(|name| self.stages() > 0 && seeded.get(name) != committed.get(name));
         let mut problems: Vec<_> =
             differing.map(|name| problem(text!("verify-stale-starter", exercise = self.exercise.name, name))).collect();
+        problems.extend(idle_launch(self.exercise, &self.bugs)?.map(problem));
         if check::check(self.machine, self.exercise, &committed)?.verdict == Status::Pass {
             problems.push(problem(text!("verify-starter-passes")));
         }
-        Ok(Proof { claim: text!("verify-starter"), problems })
+        Ok(proof(text!("verify-starter"), problems))
     }
 
-    fn bugs_alone(&self) -> Result<Proof> {
-        let (singles, alone): (Vec<_>, Vec<_>) = mixes::alone(&self.bugs).unzip();
-        let reports = self.check(&alone)?;
-        let of = |wanted: &dyn Fn(usize) -> bool| -> Vec<&Report> {
-            let failing = singles.iter().zip(&reports).filter(|(_, report)| report.verdict != Status::Pass);
-            failing.filter(|((stage, _), _)| wanted(*stage)).map(|(_, report)| report).collect()
+    /// What would mend a stage, by all that has been tried.
+    fn remedy(&self, stage: usize) -> Remedy {
+        let failing = || self.tried.iter().filter(|tried| !tried.passed());
+        let of = |wanted: &dyn Fn(usize) -> bool| -> Vec<_> {
+            failing().filter(|tried| wanted(tried.first())).map(|tried| &tried.report).collect()
         };
-        let (mut problems, mut explained) = (Vec::new(), BTreeSet::new());
-        for (&(stage, bug), report) in singles.iter().zip(&reports) {
-            let subject = text!("verify-bug", place = self.bugs.by_stage[stage][bug].place, stage = self.id(stage));
-            let shown = report.stage.as_ref().map(|shown| shown.number - 1);
-            if report.verdict == Status::Pass {
-                problems.push(problem(text!("verify-bug-passes", subject)));
-            } else if shown != Some(stage) && explained.insert((stage, shown)) {
-                // An earlier stage's rule is too wide; otherwise this one's is too narrow.
-                let culprit = shown.unwrap_or(stage).min(stage);
-                let rule = rules::suggest(&of(&|other| other == culprit), &of(&|other| other != culprit));
-                let twin = (culprit + 1..self.stages()).find(|&later| {
-                    of(&|other| other == later)
-                        .iter()
-                        .any(|report| rule.as_ref().is_some_and(|rule| rules::holds(rule, report)))
-                });
-                let id = self.id(culprit);
-                let remedy = match (&rule, twin) {
-                    (None, _) => {
-                        text!("verify-no-common-symptom", id)
-                    }
-                    (_, Some(twin)) => text!("verify-twins", twin = self.id(twin), id),
-                    _ => text!("verify-rule-fits", id),
-                };
-                problems.push(Problem {
-                    message: text!("verify-bug-misleads", gives = self.gives(report), subject, remedy),
-                    observed: report.findings.iter().take(3).map(observed).collect(),
-                    rule: rule.as_ref().filter(|_| twin.is_none()).map(rules::written),
-                });
-            }
+        let (own, present) = (of(&|first| first == stage), || self.exercise.manifest.stages[stage].rules());
+        // An earlier stage is tested first, but a rule that keeps it out too says more.
+        let mut candidates = [of(&|first| first != stage), of(&|first| first > stage)].into_iter();
+        if let Some(rules) = candidates.find_map(|others| rules::cover(present(), &own, &others)) {
+            return Remedy::Rules(stage, rules);
         }
-        let claim = text!("verify-bugs-alone", bugs = singles.len());
-        Ok(Proof { claim, problems })
+        let is_like = |&later: &usize| rules::cover(present(), &own, &of(&|first| first == later)).is_none();
+        Remedy::Confused(stage, (stage + 1..self.stages()).find(is_like).unwrap_or(stage + 1))
+    }
+
+    /// The proof that each mix which was tried, from this one on, gives its first stage.
+    fn judge(&self, claim: String, from: usize, explain: impl Fn(&Tried, &Remedy) -> String) -> Proof {
+        let (mut result, mut explained) = (proof(claim, []), BTreeSet::new());
+        for tried in self.tried[from..].iter().filter(|tried| tried.shown() != Some(tried.first())) {
+            let other = tried.present().nth(1).map(|(stage, _)| stage);
+            if !tried.passed() && !explained.insert((tried.first(), tried.shown())) {
+                continue;
+            }
+            let remedy =
+                if tried.passed() { Remedy::Harmless(tried.first(), other) } else { self.remedy(tried.culprit()) };
+            result.problems.push(Problem {
+                message: explain(tried, &remedy),
+                observed: tried.report.findings.iter().take(FINDINGS_SHOWN).map(observed).collect(),
+                rule: if let Remedy::Rules(_, rules) = &remedy { Some(rules::written(rules)) } else { None },
+            });
+            result.remedies.push(remedy);
+        }
+        result
+    }
+
+    fn rule_fits(&self, stage: usize) -> String {
+        text!("verify-rule-fits", id = self.id(stage))
+    }
+
+    fn bugs_alone(&mut self) -> Result<Proof> {
+        self.tried = self.check(mixes::alone(&self.bugs).map(|(_, mix)| mix).collect())?;
+        let explain = |tried: &Tried, remedy: &Remedy| {
+            let (stage, bug) = tried.present().next().unwrap_or_default();
+            let subject = text!("verify-bug", place = self.bugs.by_stage[stage][bug].place, stage = self.id(stage));
+            let remedy = match *remedy {
+                Remedy::Harmless(..) => return text!("verify-bug-passes", subject),
+                Remedy::Rules(stage, _) => self.rule_fits(stage),
+                Remedy::Confused(stage, twin) => {
+                    text!("verify-twins", twin = self.id(twin.min(self.stages() - 1)), id = self.id(stage))
+                }
+            };
+            text!("verify-bug-misleads", gives = self.gives(&tried.report), subject, remedy)
+        };
+        Ok(self.judge(text!("verify-bugs-alone", bugs = self.tried.len()), 0, explain))
     }
 
     fn gives(&self, report: &Report) -> String {
@@ -195,7 +282,7 @@ impl Verifier<'_> {
         }
     }
 
-    fn mixes(&self) -> Result<Proof> {
+    fn mixes(&mut self) -> Result<Proof> {
         let (plain, varied) = mixes::together(&self.bugs);
         let claim =
             text!("verify-mixes", is_all = self.stages() <= EXHAUSTIVE, plain = plain.len(), varied = varied.len());
@@ -204,43 +291,33 @@ impl Verifier<'_> {
             plain.into_iter().chain(varied).filter(|mix| mix.iter().flatten().count() > 1).collect();
         mixes.sort_by_key(|mix| mix.iter().flatten().count());
         // A whole version hides the later stages' bugs, so many mixes are the same files.
-        let first = |mix: &Mix| mix.iter().position(Option::is_some);
-        let identity = |mix: &Mix| (first(mix), progress::digest(&self.bugs.seed(mix)));
-        let mut tried: BTreeSet<_> = mixes::alone(&self.bugs).map(|(_, mix)| identity(&mix)).collect();
-        mixes.retain(|mix| tried.insert(identity(mix)));
-        let reports = self.check(&mixes)?;
-        let shown = |report: &Report| report.stage.as_ref().map(|stage| stage.number - 1);
-        let wrong: Vec<_> = mixes.iter().zip(&reports).filter(|(mix, report)| first(mix) != shown(report)).collect();
-        let mut problems: Vec<_> =
-            wrong.iter().take(MIXES_EXPLAINED).map(|(mix, report)| self.explain(mix, report)).collect::<Result<_>>()?;
-        let more = wrong.len() - problems.len();
-        problems.extend((more > 0).then(|| problem(text!("verify-more", more))));
-        Ok(Proof { claim, problems })
+        let identity = |mix: &Mix| (mix.iter().position(Option::is_some), progress::digest(&self.bugs.seed(mix)));
+        let mut known: BTreeSet<_> = self.tried.iter().map(|tried| identity(&tried.mix)).collect();
+        mixes.retain(|mix| known.insert(identity(mix)));
+        let (alone, together) = (self.tried.len(), self.check(mixes)?);
+        self.tried.extend(together);
+
+        let mut result = self.judge(claim, alone, |tried, remedy| self.explain_mix(tried, remedy));
+        result.problems.truncate(MIXES_EXPLAINED);
+        let wrong = self.tried[alone..].iter().filter(|tried| tried.shown() != Some(tried.first())).count();
+        let more = wrong - result.problems.len();
+        result.problems.extend((more > 0).then(|| problem(text!("verify-more", more))));
+        Ok(Proof { is_about_mixes: true, ..result })
     }
 
-    fn explain(&self, mix: &Mix, report: &Report) -> Result<Problem> {
-        let present = || mix.iter().enumerate().filter_map(|(stage, bug)| Some((stage, (*bug)?)));
+    fn explain_mix(&self, tried: &Tried, remedy: &Remedy) -> String {
         let named =
             |(stage, bug): (usize, usize)| format!("`{}` ({})", self.id(stage), self.bugs.by_stage[stage][bug].place);
-        let first = present().next().map_or(0, |(stage, _)| stage);
-        let only = |stage: usize| (0..mix.len()).map(|other| mix[other].filter(|_| other == stage)).collect::<Mix>();
-        let alone = self.check(&present().map(|(stage, _)| only(stage)).collect::<Vec<_>>())?;
-        let later: Vec<_> = alone[1..].iter().collect();
-        let rule = rules::suggest(&[&alone[0], report], &later)
-            .filter(|rule| !later.iter().any(|report| rules::holds(rule, report)));
-        let id = self.id(first);
-        let is_taken_by_earlier_stage = report.stage.as_ref().is_some_and(|shown| shown.number - 1 < first);
-        let remedy = match (&report.stage, &rule) {
-            (Some(shown), _) if is_taken_by_earlier_stage => text!("verify-narrow", stage = shown.id),
-            (_, Some(_)) => text!("verify-rule-fits", id),
-            (Some(shown), _) => text!("verify-hidden", stage = shown.id, id),
+        let id = self.id(tried.first());
+        let remedy = match (remedy, tried.shown()) {
+            (&Remedy::Rules(stage, _), _) => self.rule_fits(stage),
+            (Remedy::Confused(..), Some(shown)) if shown < tried.first() => {
+                text!("verify-narrow", stage = self.id(shown))
+            }
+            (Remedy::Confused(..), Some(shown)) => text!("verify-hidden", stage = self.id(shown), id),
             _ => text!("verify-new-symptom"),
         };
-        let bugs: Vec<_> = present().map(named).collect();
-        Ok(Problem {
-            message: text!("verify-mix-misleads", bugs, gives = self.gives(report), id, remedy),
-            observed: report.findings.iter().take(3).map(observed).collect(),
-            rule: rule.as_ref().filter(|_| !is_taken_by_earlier_stage).map(rules::written),
-        })
+        let bugs: Vec<_> = tried.present().map(named).collect();
+        text!("verify-mix-misleads", bugs, gives = self.gives(&tried.report), id, remedy)
     }
 }

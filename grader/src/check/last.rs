@@ -9,7 +9,7 @@ use anyhow::Result;
 use grader_backend::{Backends, Key, Machine, Subject};
 use grader_judge::Judge;
 use grader_lab::ExerciseFolder;
-use grader_model::{Comparison, Data, Evidence, Kind, Located, Output, Shape, Sources, Verdict, manifest};
+use grader_model::{Comparison, Data, Evidence, Form, Kind, Located, Output, Shape, Sources, Verdict, manifest};
 use grader_report::Report;
 use grader_sys::{files, process::joined};
 use serde::{Deserialize, Serialize};
@@ -26,7 +26,14 @@ struct Header {
     built: String,
     verdict: Verdict,
     /// The case whose output is shown, with the shapes of that output and of its reference.
-    shown: Option<(usize, [Shape; 2])>,
+    shown: Option<Shown>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Shown {
+    case: usize,
+    name: String,
+    shapes: [Shape; 2],
 }
 
 /// A check whose verdict is kept in `file`. Unless asked to run `again`, it gives that verdict while nothing changes.
@@ -37,10 +44,10 @@ pub fn check(
     file: &Path,
     again: bool,
 ) -> Result<Report> {
-    if !machine.target().is_deterministic() {
+    if !machine.target().is_deterministic() || sources.form() == Form::Program {
         return super::check(machine, folder, sources);
     }
-    let backends = Backends::new(machine, Subject::Kernel(sources));
+    let backends = Backends::new(machine, Subject::Exercise(sources));
     let last = read(file).filter(|(header, _)| !again && header.sources == digest_sources(sources));
     let given = thread::scope(|scope| {
         let digesting = scope.spawn(|| digest_given(machine, folder));
@@ -79,7 +86,7 @@ fn digest_sources(sources: &Sources) -> String {
 fn digest_given(machine: &Machine, folder: &ExerciseFolder) -> Option<String> {
     let cores = thread::available_parallelism().ok();
     let setting = format!("{} {cores:?} {:?}", bundle::FINGERPRINT, machine.notes);
-    let references = folder.manifest.cases.iter().filter_map(|case| folder.reference_file(case));
+    let references = folder.reference_files();
     let paths: BTreeSet<_> =
         folder.input_files().chain(references).chain([folder.folder().join(manifest::FILE)]).collect();
     let key = Key::new("given").with(setting);
@@ -107,7 +114,7 @@ fn read(file: &Path) -> Option<(Header, Vec<u8>)> {
 }
 
 fn restore(Header { mut verdict, shown, .. }: Header, values: &[u8], folder: &ExerciseFolder) -> Option<Verdict> {
-    let Some((case, shapes)) = shown else { return Some(verdict) };
+    let Some(Shown { case, name, shapes }) = shown else { return Some(verdict) };
     let (output, rest) = values.split_at_checked(shapes[0].bytes())?;
     let (expected, unwritten) = rest.split_at_checked(shapes[1].bytes())?;
     let mut output = Output::of_one_run(Data { shape: shapes[0], bytes: output.into() }, false);
@@ -115,14 +122,19 @@ fn restore(Header { mut verdict, shown, .. }: Header, values: &[u8], folder: &Ex
     verdict.cases.get_mut(case)?.comparison = Some(Comparison {
         output: Arc::new(output),
         expected: Arc::new(Data { shape: shapes[1], bytes: expected.into() }),
-        tolerance: folder.manifest.cases.get(case)?.tolerance.unwrap_or(folder.manifest.tolerance),
+        tolerance: folder.manifest.tolerance_of(&name, folder.manifest.cases.get(case)),
+        name,
     });
     Some(verdict)
 }
 
 fn write(file: &Path, sources: &Sources, given: String, built: String, verdict: &Verdict) -> Result<()> {
     let comparison = verdict.shown_case().and_then(|case| Some((case, verdict.cases[case].comparison.as_ref()?)));
-    let shown = comparison.map(|(case, both)| (case, [both.output.data.shape, both.expected.shape]));
+    let shown = comparison.map(|(case, both)| Shown {
+        case,
+        name: both.name.clone(),
+        shapes: [both.output.data.shape, both.expected.shape],
+    });
     let sources = digest_sources(sources);
     let mut bytes = serde_json::to_vec(&Header { sources, given, built, verdict: verdict.clone(), shown })?;
     bytes.push(b'\n');

@@ -1,5 +1,6 @@
 //! The one loop that every command runs code through, and the ways into it.
 
+pub mod generated;
 pub mod last;
 pub mod references;
 pub mod saved;
@@ -10,9 +11,9 @@ use grader_lab::{
     ExerciseFolder,
     progress::{self, Outcome},
 };
-use grader_model::{Case, Evidence, Exercise, Goal, Sources, Verdict};
+use grader_model::{Case, Evidence, Exercise, Form, Goal, Note, Source, Sources, Verdict};
 use grader_report::{Report, Status};
-use grader_sys::{files, process::joined};
+use grader_sys::{files, pattern, process::joined};
 
 use anyhow::Result;
 use std::thread;
@@ -48,7 +49,24 @@ fn load_while_building(backends: &Backends, folder: &ExerciseFolder) -> Result<E
 }
 
 pub fn report(folder: &ExerciseFolder, sources: &Sources, verdict: &Verdict) -> Report {
-    Report::of(folder.named_manifest(), verdict, &|file| text_of(sources, file))
+    let mut report = Report::of(folder.named_manifest(), verdict, &|file| text_of(sources, file));
+    let failing = verdict
+        .findings
+        .first()
+        .filter(|first| first.source() != Source::Checkers)
+        .and_then(|first| first.case.as_ref());
+    let lacks_input =
+        folder.manifest.cases.iter().any(|case| Some(case.name.get_ref()) == failing && case.stdin.is_none());
+    if sources.form() == Form::Program && lacks_input && reads_standard_input(sources) {
+        report.note(&Note::ReadsEmptyInput);
+    }
+    report
+}
+
+pub fn reads_standard_input(sources: &Sources) -> bool {
+    let reading =
+        pattern(r"\b(?:scanf|getchar|gets)\s*\(|\bcin\s*(?:>>|\.|,)|\bstdin\s*[,)]|\bread\s*\(\s*(?:0|STDIN_FILENO)\b");
+    sources.cuda().any(|(_, text)| reading.is_match(&crate::author::code::without_comments(text)))
 }
 
 /// The report of a goal that concerns one case, and so has no stages.
@@ -64,7 +82,7 @@ pub fn outcome(report: &Report, sources: &Sources) -> Outcome {
 
 /// Judges these sources as a solution of the exercise.
 pub fn check(machine: &Machine, folder: &ExerciseFolder, sources: &Sources) -> Result<Report> {
-    let backends = Backends::new(machine, Subject::Kernel(sources));
+    let backends = Backends::new(machine, Subject::Exercise(sources));
     let exercise = load_while_building(&backends, folder)?;
     Ok(report(folder, sources, &verdict(&backends, &exercise)?))
 }
@@ -76,7 +94,7 @@ pub fn check_loaded(
     sources: &Sources,
     exercise: &Exercise,
 ) -> Result<Report> {
-    Ok(report(folder, sources, &verdict(&Backends::new(machine, Subject::Kernel(sources)), exercise)?))
+    Ok(report(folder, sources, &verdict(&Backends::new(machine, Subject::Exercise(sources)), exercise)?))
 }
 
 /// Runs one case for its output, which is compared with nothing.

@@ -1,11 +1,12 @@
-//! Computes the references, from `reference.rs` or else from the solution, and finds those that are out of date.
+//! Computes the references, from a reference on the CPU or else from the solution, and finds those that are out of date.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use grader_backend::{Backends, Machine, Subject};
-use grader_lab::{ExerciseFolder, data};
-use grader_model::{Data, Output, REFERENCE};
-use grader_report::{describe, summary, text, words};
+use grader_lab::{ExerciseFolder, references::read_file};
+use grader_model::{Case, Data, Expected, Form, Run, manifest::CaseEntry, printable};
+use grader_report::{FindingReport, describe, summary, text, words};
 use std::{path::PathBuf, sync::Arc};
+use walkdir::WalkDir;
 
 pub struct Change {
     pub path: PathBuf,
@@ -15,16 +16,17 @@ pub struct Change {
 }
 
 impl Change {
-    pub fn apply(&self) -> Result<()> {
-        self.data
-            .as_ref()
-            .map_or_else(|| Ok(std::fs::remove_file(&self.path)?), |data| data::write_small(data, &self.path))
+    pub fn apply(&self, exercise: &ExerciseFolder) -> Result<()> {
+        match &self.data {
+            Some(data) => exercise.references().write(data, &self.path),
+            None => Ok(std::fs::remove_file(&self.path)?),
+        }
     }
 }
 
 /// The error for a source of references that does not run, which is the author's fault and not the machine's.
 #[derive(Debug)]
-pub struct Failed(String);
+pub struct Failed(pub String);
 
 impl std::fmt::Display for Failed {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -34,41 +36,81 @@ impl std::fmt::Display for Failed {
 
 impl std::error::Error for Failed {}
 
+/// A run's outputs as the references of a case, but for those that the exercise ignores.
+pub fn as_expected(exercise: &ExerciseFolder, entry: Option<&CaseEntry>, run: &Run) -> Vec<Expected> {
+    let manifest = &exercise.manifest;
+    let reference = |(name, output): (&str, &Arc<Data>)| {
+        let values = Expected::values(name, output.clone(), manifest.tolerance_of(name, entry));
+        let of_file = (exercise.form() == Form::Program).then(|| read_file(&manifest.output(name), output)).flatten();
+        of_file.map_or(values.clone(), |(format, data)| Expected { format, data, ..values })
+    };
+    run.outputs().filter(|(name, _)| !manifest.output(name).ignore).map(reference).collect()
+}
+
+/// The run that a case's references are taken from. `file` names the reference on the CPU, if that is what runs.
+pub fn clean_run(backends: &Backends, exercise: &ExerciseFolder, case: &Case, file: Option<&str>) -> Result<Run> {
+    let verdict = super::output(backends, exercise, case)?;
+    let Some(run) = verdict.clean_run() else {
+        let finding = verdict.findings.first().map(summary).unwrap_or_default();
+        bail!(Failed(text!("bless-source-fails", file, case = case.name, finding)));
+    };
+    for name in run.named.keys().filter(|_| exercise.form() != Form::Program) {
+        let is_plain = name.split('.').all(|part| grader_lab::is_plain_name(part.trim_start_matches('_')));
+        ensure!(is_plain, Failed(text!("bless-bad-output-name", name = printable(name))));
+    }
+    Ok(run.clone())
+}
+
+/// A program may print anything, such as a time, so it must be seen to pass by its own outputs.
+fn require_steady(backends: &Backends, exercise: &ExerciseFolder, case: Case) -> Result<()> {
+    let run = clean_run(backends, exercise, &case, None)?;
+    let Some(found) = grader_judge::first_difference(&case, &run) else { return Ok(()) };
+    let FindingReport { message, detail, .. } = FindingReport::new(&found, &|_| None);
+    let diff = detail.map(|diff| format!("\n{}", diff.trim_end())).unwrap_or_default();
+    bail!(Failed(text!("bless-unsteady", case = case.name, finding = message, diff)))
+}
+
 pub fn changes(machine: &Machine, exercise: &ExerciseFolder) -> Result<Vec<Change>> {
-    let has_reference = exercise.folder().join(REFERENCE).exists();
-    let sources = if has_reference { exercise.sources() } else { exercise.solution() }?;
-    let subject = if has_reference { Subject::Reference(&sources) } else { Subject::Kernel(&sources) };
-    let backends = Backends::new(machine, subject);
-    let (mut changes, mut needed) = (Vec::new(), Vec::new());
+    let own = grader_lab::read_sources(&exercise.folder())?;
+    let file = own.reference().filter(|_| exercise.form() != Form::Program);
+    let sources = if file.is_some() { exercise.sources() } else { exercise.solution() }?;
+    let backends =
+        Backends::new(machine, if file.is_some() { Subject::Reference(&sources) } else { Subject::Exercise(&sources) });
+    let (references, mut changes, mut needed) = (exercise.references(), Vec::new(), Vec::new());
     for entry in &exercise.manifest.cases {
         let case = exercise.load_question(entry)?;
-        let verdict = super::output(&backends, exercise, &case)?;
-        let Some(data) = verdict.output().cloned() else {
-            let finding = verdict.findings.first().map(summary).unwrap_or_default();
-            let file = has_reference.then_some(REFERENCE);
-            bail!(Failed(text!("bless-source-fails", file, case = case.name, finding)));
-        };
-        let path = exercise.references().join(format!("{}.{}", case.name, data::extension(&data)));
-        needed.push(path.clone());
-        let what = match data::read(&path, None) {
-            Ok(stored) if data.matches(&stored, case.tolerance) => continue,
-            Ok(stored) if stored.shape == data.shape => text!(
-                "bless-values-change",
-                share = words::percent(1.0 - Output::of_one_run(data.clone(), false).correct(&stored, case.tolerance))
-            ),
-            Ok(_) => text!("bless-shape-changes", shape = describe(data.shape)),
-            Err(_) if path.exists() => text!("bless-damaged"),
-            Err(_) => text!("bless-new"),
-        };
-        changes.push(Change { path, what, data: Some(data) });
+        let run = clean_run(&backends, exercise, &case, file)?;
+        let expected = as_expected(exercise, Some(entry), &run);
+        for (new, data) in expected.iter().filter_map(|new| Some((new, run.output_named(&new.name)?))) {
+            let path = references.path(&case.name, &new.name, data);
+            needed.push(path.clone());
+            let what = match references.read(&new.name, &path, entry) {
+                Ok(stored) => match grader_judge::share_if_wrong(&stored, &run) {
+                    None => continue,
+                    Some(share) if stored.format.is_text() || stored.data.shape == new.data.shape => {
+                        text!("bless-values-change", share = words::percent(1.0 - share))
+                    }
+                    Some(_) => text!("bless-shape-changes", shape = describe(new.data.shape)),
+                },
+                Err(_) if path.exists() => text!("bless-damaged"),
+                Err(_) => text!("bless-new"),
+            };
+            changes.push(Change { path, what, data: Some(data.clone()) });
+        }
+        if exercise.form() == Form::Program
+            && changes.iter().any(|change| needed[needed.len() - expected.len()..].contains(&change.path))
+        {
+            require_steady(&backends, exercise, Case { expected, ..case })?;
+        }
     }
-    let stored = exercise.references().read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut stale: Vec<_> = stored
-        .filter(|path| {
-            !needed.contains(path) && path.extension().is_some_and(|extension| extension == "png" || extension == "npy")
-        })
-        .collect();
-    stale.sort();
-    changes.extend(stale.into_iter().map(|path| Change { path, what: text!("bless-unused"), data: None }));
+    let is_a_reference = |path: &PathBuf| {
+        let is_of_a_case = exercise.form() == Form::Program && path.parent() != Some(&references.folder);
+        path.is_file()
+            && (is_of_a_case || path.extension().is_some_and(|extension| extension == "png" || extension == "npy"))
+    };
+    let stored =
+        WalkDir::new(&references.folder).sort_by_file_name().into_iter().flatten().map(|entry| entry.into_path());
+    let stale = stored.filter(|path| is_a_reference(path) && !needed.contains(path));
+    changes.extend(stale.map(|path| Change { path, what: text!("bless-unused"), data: None }));
     Ok(changes)
 }

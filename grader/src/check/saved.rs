@@ -14,7 +14,7 @@ use std::path::Path;
 
 /// The evidence is saved even if it leads to no verdict, as that is when it is most worth sending to someone.
 pub fn check_and_save(machine: &Machine, folder: &ExerciseFolder, sources: &Sources, file: &Path) -> Result<Report> {
-    let backends = Backends::new(machine, Subject::Kernel(sources));
+    let backends = Backends::new(machine, Subject::Exercise(sources));
     let exercise = load_while_building(&backends, folder)?;
     let judge = Judge::new(&exercise);
     let evidence = gather(&judge, &backends, &exercise)?;

@@ -3,12 +3,13 @@
 use super::{plan::Plan, store::Store};
 use anyhow::Result;
 use grader_backend::{Machine, ToolPaths};
+use grader_model::Form;
 use grader_sys::process::jail::Jail;
 use std::path::{Path, PathBuf};
 
 /// Also builds what all submissions share, which a confined tool could not.
-pub fn jail(machine: &Machine, plan: &Plan, store: &Store, scratch: &Path) -> Result<Jail> {
-    let ToolPaths { tools, public } = machine.tool_paths()?;
+pub fn jail(machine: &Machine, form: Form, plan: &Plan, store: &Store, scratch: &Path) -> Result<Jail> {
+    let ToolPaths { tools, public } = machine.tool_paths(form)?;
     let graders = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
         .map(|folder| folder.join("grader"))
         .collect::<Vec<_>>();

@@ -1,16 +1,15 @@
 //! Cases that no student has seen: some of the exercise's own, with other data from the secret seed.
 
 use super::store::digest;
-use crate::check;
+use crate::check::{self, generated, references::as_expected};
 use anyhow::Result;
 use grader_backend::{Backends, Machine, Subject};
 use grader_lab::ExerciseFolder;
 use grader_model::{
-    Case, Data, REFERENCE, Sources,
+    Case, Data, Form, Run, Sources,
     data::is_tiny,
     manifest::{CaseEntry, Input, Spanned},
 };
-use std::sync::Arc;
 
 const MOST: usize = 3;
 
@@ -24,6 +23,7 @@ pub fn twins(exercise: &ExerciseFolder) -> Result<Vec<usize>> {
     let varies = |data: &Data| data.elements().any(|value| Some(value) != data.elements().next());
     let mut ranked = Vec::new();
     for (index, case) in cases.iter().enumerate() {
+        ranked.extend(case.generator.as_ref().map(|_| ((false, false), index)));
         let inputs = exercise.load_inputs(&case.inputs)?;
         ranked.extend(
             inputs
@@ -38,16 +38,24 @@ pub fn twins(exercise: &ExerciseFolder) -> Result<Vec<usize>> {
     Ok((0..MOST).filter_map(|place| fit.get(place * fit.len().saturating_sub(1) / (MOST - 1)).copied()).collect())
 }
 
+/// A case like this one with other inputs, and without its references.
+pub fn case(exercise: &ExerciseFolder, entry: &CaseEntry, seed: &str, number: usize) -> Result<Case> {
+    let name = format!("{}/{}/{number}", exercise.name, entry.name());
+    match exercise.form() {
+        Form::Program => generated::case(exercise, entry, draw(seed, &[&name])),
+        _ => Ok(Case { inputs: inputs(exercise, entry, seed, &name)?, ..exercise.load_question(entry)? }),
+    }
+}
+
 /// Odd sizes shrink a little, so that they stay ragged and in range. Sizes that were equal stay equal.
-pub fn inputs(exercise: &ExerciseFolder, case: &CaseEntry, seed: &str, number: usize) -> Result<Vec<Data>> {
-    let name = format!("{}/{}/{number}", exercise.name, case.name());
+fn inputs(exercise: &ExerciseFolder, case: &CaseEntry, seed: &str, name: &str) -> Result<Vec<Data>> {
     let generated = case.inputs.iter().all(|input| input.get_ref().generate.is_some());
     let resize = |size: usize| match generated && size % 2 == 1 && size > 24 {
-        true => size - 2 * (draw(seed, &[&name, &size.to_string()]) % 4) as usize,
+        true => size - 2 * (draw(seed, &[name, &size.to_string()]) % 4) as usize,
         false => size,
     };
     let fresh = |(position, input): (usize, &Spanned<Input>)| {
-        let (old, seed) = (input.get_ref(), draw(seed, &[&name, "input", &position.to_string()]));
+        let (old, seed) = (input.get_ref(), draw(seed, &[name, "input", &position.to_string()]));
         let new = Input { seed, width: old.width.map(resize), height: old.height.map(resize), ..old.clone() };
         let mut data = exercise.load_input(&new)?;
         if old.file.is_some() {
@@ -59,22 +67,25 @@ pub fn inputs(exercise: &ExerciseFolder, case: &CaseEntry, seed: &str, number: u
     case.inputs.iter().enumerate().map(fresh).collect()
 }
 
-/// A fresh case's reference. There is none if the solution fails on it, as other data may be more than the exercise
-/// promises to handle.
+/// The run that a fresh case's references come from. There is none if the solution fails on it, as other data may be
+/// more than the exercise promises to handle.
 pub fn reference(
     machine: &Machine,
     exercise: &ExerciseFolder,
     solution: &Sources,
-    case: &Case,
-) -> Result<Option<Arc<Data>>> {
-    let output =
-        |subject| check::output(&Backends::new(machine, subject), exercise, case).map(|it| it.output().cloned());
-    let solved = output(Subject::Kernel(solution));
-    if solution.get(REFERENCE).is_none() {
+    (entry, case): (&CaseEntry, &Case),
+) -> Result<Option<Run>> {
+    let run =
+        |subject| check::output(&Backends::new(machine, subject), exercise, case).map(|it| it.clean_run().cloned());
+    let solved = run(Subject::Exercise(solution));
+    if solution.reference().is_none() {
         return Ok(solved.ok().flatten());
     }
-    let expected = output(Subject::Reference(solution))?;
+    let reference = run(Subject::Reference(solution))?;
     // A kernel that only a GPU runs is tried later, when the solution is checked on these cases.
-    let Ok(solved) = solved else { return Ok(expected) };
-    Ok(expected.filter(|expected| solved.is_some_and(|solved| solved.matches(expected, case.tolerance))))
+    let Ok(solved) = solved else { return Ok(reference) };
+    let agrees = |reference: &Run| {
+        solved.is_some_and(|it| grader_judge::is_right(&as_expected(exercise, Some(entry), reference), &it))
+    };
+    Ok(reference.filter(agrees))
 }

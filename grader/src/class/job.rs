@@ -9,8 +9,8 @@ use super::{
 use crate::{cache_of, check};
 use anyhow::{Context, Result, ensure};
 use grader_backend::{Backends, Device, Machine, Subject, has_cargo, host};
-use grader_lab::{ExerciseFolder, Lab, bugs::Bugs};
-use grader_model::{Goal, Kind, Note, REFERENCE, Sources, Verdict};
+use grader_lab::{ExerciseFolder, Lab, MAX_SOURCE_BYTES, bugs::Bugs, invocation::files_under};
+use grader_model::{Form, Goal, Kind, Note, Sources, Verdict, is_source};
 use grader_report::{Report, Status, html, say, summary, text};
 use grader_sys::files;
 use serde::{Deserialize, Serialize};
@@ -94,7 +94,7 @@ pub fn run(store: &Store, job: &Job, step: Step) -> Result<()> {
     let machine = Machine::find(cache, if step == Step::Judge { plan.device } else { Device::Cpu })?;
 
     let mut sources = bugs.solution.clone();
-    sources.files.remove(REFERENCE);
+    sources.files.retain(|name, _| bugs.solution.reference() != Some(name));
     for (name, kept) in &job.files {
         sources.set(name, store.text(kept)?);
     }
@@ -103,12 +103,16 @@ pub fn run(store: &Store, job: &Job, step: Step) -> Result<()> {
     let sources = Sources { origin: shared.join(&exercise.name), sealed: true, ..sources };
     std::fs::create_dir_all(&sources.origin)?;
 
-    let jail = confinement::jail(&machine, &plan, store, &scratch)?;
+    if sources.form() == Form::Program {
+        copy_what_builds_may_read(&exercise, &sources)?;
+    }
+
+    let jail = confinement::jail(&machine, sources.form(), &plan, store, &scratch)?;
     if plan.confined {
         jail.enforce();
     }
     let hosts = store.path("hosts");
-    if !host::import(&machine.cache, &sources, &hosts)? && step == Step::Build {
+    if sources.form() == Form::RustHost && !host::import(&machine.cache, &sources, &hosts)? && step == Step::Build {
         return host::export(&machine.cache, &sources, &hosts, || has_room(&scratch));
     }
     let scale = Scale { exercise: &exercise, bugs: &bugs, prepared };
@@ -124,6 +128,16 @@ pub fn run(store: &Store, job: &Job, step: Step) -> Result<()> {
     store.write(&job.file(&plan, "result.json"), &judged)
 }
 
+/// A program's build may need an archive or another file that is no source, and the lab itself is closed to it.
+fn copy_what_builds_may_read(exercise: &ExerciseFolder, sources: &Sources) -> Result<()> {
+    for name in files_under(&exercise.folder(), "").iter().filter(|name| !is_source(name)) {
+        let (from, to) = (exercise.folder().join(name), sources.origin.join(name));
+        let is_needed = from.metadata()?.len() <= MAX_SOURCE_BYTES || name.ends_with(".a") || name.ends_with(".o");
+        files::write(&to, if is_needed { files::read(&from)? } else { Vec::new() })?;
+    }
+    Ok(())
+}
+
 /// Asks for the room, as a quota does not show in what a file system says is free.
 fn has_room(folder: &Path) -> Result<()> {
     // SAFETY: the descriptor is that of a live file.
@@ -135,7 +149,7 @@ fn has_room(folder: &Path) -> Result<()> {
 impl Work<'_> {
     fn verdict(&self, sources: &Sources, goal: Goal) -> Result<Verdict> {
         let exercise = self.prepared.load(self.exercise, self.store, goal)?;
-        check::verdict(&Backends::new(&self.machine, Subject::Kernel(sources)), &exercise)
+        check::verdict(&Backends::new(&self.machine, Subject::Exercise(sources)), &exercise)
     }
 
     fn check(&self, sources: &Sources, goal: Goal) -> Result<Report> {
@@ -194,7 +208,7 @@ impl Work<'_> {
     }
 
     fn score(&mut self, judged: Judged) -> Result<Judged> {
-        ensure!(has_cargo(), text!("grade-scoring-needs-cargo"));
+        ensure!(self.sources.form() != Form::RustHost || has_cargo(), text!("grade-scoring-needs-cargo"));
         self.machine.recipe = judged.penalty.map(|_| self.prepared.recipe()).transpose()?;
         let is_endless = judged.finding.as_ref().is_some_and(|(kind, _)| *kind == Kind::Timeout.to_string());
         let report = (!is_endless).then(|| self.check(&self.sources, Goal::Check { every_case: true }).ok()).flatten();

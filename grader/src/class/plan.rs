@@ -5,10 +5,10 @@ use super::{
     store::{Store, digest},
 };
 use crate::{bundle, cache_of, check};
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use grader_backend::{Device, Machine, Options};
-use grader_lab::{ExerciseFolder, Lab, bugs::Bugs, data};
-use grader_model::{Case, Exercise, Goal, Refusal, Sources, manifest};
+use grader_lab::{ExerciseFolder, Lab, bugs::Bugs, data, invocation::first_picture, references::References};
+use grader_model::{Case, Exercise, Form, Goal, Refusal, Run, Sources, manifest, picture::Channels};
 use grader_report::{Status, text};
 use grader_sys::files;
 use serde::{Deserialize, Serialize};
@@ -16,6 +16,9 @@ use std::{collections::BTreeMap, path::PathBuf};
 
 const SEED: &str = "seed.json";
 const PLAN: &str = "plan.json";
+/// The names of a fresh case's two parts in its folder.
+const INPUTS: &str = "inputs";
+const OUTPUTS: &str = "outputs";
 
 #[derive(Serialize, Deserialize)]
 pub struct Plan {
@@ -42,8 +45,10 @@ pub struct Prepared {
 struct Fresh {
     /// The case that it is made from.
     twin: usize,
-    /// In the store: its inputs, and then its reference.
+    /// A host's inputs, or a program's files, by their paths from the case's folder in the store.
     files: Vec<String>,
+    #[serde(default)]
+    arguments: Vec<String>,
 }
 
 /// The one given, else that of the last run into this folder, else a new one.
@@ -82,7 +87,10 @@ fn fingerprint(exercise: &ExerciseFolder, seed: &str) -> Result<String> {
     parts.extend(exercise.shared_files()?.into_iter().map(|(name, text)| digest([name, text])));
     parts.extend(exercise.manifest.stages.iter().map(|stage| stage.hints.len().to_string()));
     for case in exercise.load(Goal::Grade)?.cases {
-        parts.push(digest(case.inputs.iter().chain(case.expected.as_deref()).map(|data| &data.bytes)));
+        parts.push(digest(case.contents()));
+    }
+    for (_, script) in exercise.manifest.cases.iter().flat_map(|case| check::generated::scripts(exercise, case)) {
+        parts.push(digest([files::read(&script)?]));
     }
     Ok(digest(parts))
 }
@@ -103,15 +111,10 @@ impl Prepared {
         let mut prepared = Self { digest, fresh: Vec::new(), baseline: 0, recipe };
         for (number, twin) in fresh::twins(exercise)?.into_iter().enumerate() {
             let entry = &exercise.manifest.cases[twin];
-            let case = Case { inputs: fresh::inputs(exercise, entry, seed, number)?, ..exercise.load_question(entry)? };
-            let Some(expected) = fresh::reference(&machine, exercise, &solution, &case)? else { continue };
-            let mut files = Vec::new();
-            for (index, data) in case.inputs.iter().chain([&*expected]).enumerate() {
-                let name = format!("exercises/{}/{number}-{index}.{}", prepared.digest, data::extension(data));
-                data::write(data, &store.path(&name))?;
-                files.push(name);
+            let case = fresh::case(exercise, entry, seed, number)?;
+            if let Some(run) = fresh::reference(&machine, exercise, &solution, (entry, &case))? {
+                prepared.keep(exercise, store, twin, &case, &run)?;
             }
-            prepared.fresh.push(Fresh { twin, files });
         }
         let starter = exercise.seeded(&Bugs::read(exercise)?, None)?;
         let machine = Machine { recipe: Some(prepared.recipe()?), ..machine };
@@ -122,6 +125,29 @@ impl Prepared {
         store.write(&name, &prepared).map(|()| prepared)
     }
 
+    /// The folder of the fresh case that has this index.
+    fn folder(&self, store: &Store, index: usize) -> PathBuf {
+        store.path(format!("exercises/{}/{index}", self.digest))
+    }
+
+    fn keep(&mut self, exercise: &ExerciseFolder, store: &Store, twin: usize, case: &Case, run: &Run) -> Result<()> {
+        let folder = self.folder(store, self.fresh.len());
+        let mut files: Vec<_> = case.invocation.files.keys().cloned().collect();
+        case.invocation
+            .files
+            .iter()
+            .try_for_each(|(name, bytes)| files::write(&folder.join(INPUTS).join(name), bytes))?;
+        for (index, input) in case.inputs.iter().enumerate().filter(|_| exercise.form() != Form::Program) {
+            files.push(format!("{index}.{}", data::extension(input)));
+            data::write(input, &folder.join(INPUTS).join(&files[index]))?;
+        }
+        let references = References { folder, ..exercise.references() };
+        run.outputs()
+            .try_for_each(|(name, output)| references.write(output, &references.path(OUTPUTS, name, output)))?;
+        self.fresh.push(Fresh { twin, files, arguments: case.invocation.arguments.clone() });
+        Ok(())
+    }
+
     pub fn recipe(&self) -> Result<Options> {
         Options::parse(&self.recipe, false).map_err(|message| anyhow!(message))
     }
@@ -129,22 +155,22 @@ impl Prepared {
     /// The exercise with its own cases, and then the fresh ones.
     pub fn load(&self, folder: &ExerciseFolder, store: &Store, goal: Goal) -> Result<Exercise> {
         let mut exercise = folder.load(goal)?;
-        for (Fresh { twin, files }, number) in self.fresh.iter().zip(1..) {
-            let mut inputs: Vec<_> =
-                files.iter().map(|name| data::read(&store.path(name), None)).collect::<Result<_>>()?;
-            let expected = inputs.pop().context("a fresh case has no reference")?;
-            let model = &exercise.cases[*twin];
-            exercise.cases.push(Case {
-                name: format!("fresh.{number}"),
-                inputs,
-                parameters: model.parameters.clone(),
-                expected: Some(expected.into()),
-                tolerance: model.tolerance,
-                checked: model.checked,
-                budget: None,
-                host_rules: None,
-                modelled_on: Some(*twin),
-            });
+        for (index, Fresh { twin, files, arguments }) in self.fresh.iter().enumerate() {
+            let (mut case, kept) = (exercise.cases[*twin].clone(), self.folder(store, index));
+            let path = |name: &String| kept.join(INPUTS).join(name);
+            if exercise.form == Form::Program {
+                let read = |name: &String| Ok((name.clone(), files::read(&path(name))?.into()));
+                (case.invocation.files, case.invocation.arguments) =
+                    (files.iter().map(read).collect::<Result<_>>()?, arguments.clone());
+                case.inputs = first_picture(&case.invocation).into_iter().collect();
+            } else {
+                case.inputs = files.iter().map(|name| data::read(&path(name), Channels::Own)).collect::<Result<_>>()?;
+            }
+            case.expected =
+                References { folder: kept, ..folder.references() }.load(OUTPUTS, &folder.manifest.cases[*twin])?;
+            ensure!(!case.expected.is_empty(), "a fresh case has no reference");
+            let name = format!("fresh.{}", index + 1);
+            exercise.cases.push(Case { name, budget: None, host_rules: None, modelled_on: Some(*twin), ..case });
         }
         Ok(exercise)
     }

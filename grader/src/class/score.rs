@@ -85,7 +85,7 @@ impl Scale<'_> {
             self.exercise.manifest.stages.iter().enumerate().rev().take_while(|(index, _)| self.before(*index) > least);
         for (index, stage) in stages {
             // Only a refused call spares an endless kernel, and any other check would cost the whole time limit.
-            if is_endless && stage.rule().is_none_or(|rule| rule.kind != Some(Kind::DriverError)) {
+            if is_endless && stage.rules().all(|rule| rule.kind != Some(Kind::DriverError)) {
                 continue;
             }
             let Some(seeded) =

@@ -11,7 +11,7 @@ use crate::{
 };
 use anyhow::{Context, Result};
 use grader_backend::Driver;
-use grader_model::{Kind, Note, REFERENCE};
+use grader_model::{Kind, Note};
 use grader_report::{
     DeviceReport, Report, Status, plot, table,
     terminal::{self, Screen},
@@ -98,7 +98,7 @@ fn measure(args: &Args, place: &Place) -> Result<Result<Timed, Report>> {
     let names: Vec<_> = left_out.iter().map(|setting| setting.name().to_owned()).collect();
     notes.extend((!names.is_empty()).then_some(Note::BenchesLeftOut { names }));
     notes.extend(machine.notes.iter().filter(|note| **note != Note::NoNvcc).cloned());
-    notes.extend(sources.get(REFERENCE).is_none().then_some(Note::NoReferenceToTime));
+    notes.extend(sources.reference().is_none().then_some(Note::NoReferenceToTime));
     notes.extend((checked.verdict == Status::Fail).then(|| Note::NotPassingYet { exercise: exercise.name.clone() }));
 
     let (device, heading) = (DeviceReport::from(&driver.target), report.heading());
@@ -125,7 +125,7 @@ fn draw(heading: &str, rows: &[Row], cpu_threads: usize, has_real_speed: bool) -
         Some(plot::Series { name, values: rows.iter().map(ms).collect::<Option<_>>()? })
     };
     let series = [
-        series(text!("on-cores", what = REFERENCE, cores = cpu_threads), |row| row.cpu_ms),
+        series(text!("on-cores", what = text!("bench-reference"), cores = cpu_threads), |row| row.cpu_ms),
         series(text!("bench-with-copies"), |row| Some(row.with_copies_ms)),
         series(text!("bench-kernel-alone"), |row| Some(row.kernel_ms)),
     ];
@@ -172,7 +172,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
                 text!("bench-column-share"),
             ];
             say(table(&header, 1, timed.rows.iter().map(cells)));
-            say(text!("bench-method", reference = REFERENCE, cores = timed.cpu_threads, rate = timed.copy_gb_per_s));
+            say(text!("bench-method", cores = timed.cpu_threads, rate = timed.copy_gb_per_s));
             timed.saved.say(&timed.notes);
             Ok(true)
         }

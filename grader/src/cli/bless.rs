@@ -33,7 +33,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
             continue;
         }
         let backup = lab.back_up(&exercise.name, changes.iter().map(|change| change.path.as_path()))?;
-        changes.iter().try_for_each(references::Change::apply)?;
+        changes.iter().try_for_each(|change| change.apply(&exercise))?;
         backup.iter().for_each(|folder| say(format_args!("  {}", text!("bless-backup", path = files::shown(folder)))));
     }
     Ok(current)

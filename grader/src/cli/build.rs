@@ -9,7 +9,7 @@ use grader_backend::{
     text_of,
 };
 use grader_lab::{ExerciseFolder, bugs::Bugs};
-use grader_model::{Finding, Unjudged};
+use grader_model::{Finding, Form, Unjudged};
 use grader_report::{
     FindingReport,
     terminal::{Page, Screen},
@@ -55,9 +55,11 @@ fn build(machine: &Machine, exercise: &ExerciseFolder, args: &Args) -> Passed {
         host::prepare(cache, Purpose::EveryMix, &seeded)?;
     }
     let mut refusals = host::prepare(cache, purpose, std::slice::from_ref(&sources))?;
-    say(text!("build-host", name, is_built = refusals.is_empty()));
+    if sources.form() == Form::RustHost {
+        say(text!("build-host", name, is_built = refusals.is_empty()));
+    }
 
-    let backends = Backends::new(machine, Subject::Kernel(&sources));
+    let backends = Backends::new(machine, Subject::Exercise(&sources));
     let built = backends.build()?;
     if let Some(unsupported) = built.unsupported.clone().filter(|_| built.target.runs_checkers()) {
         bail!(Unjudged::Unsupported(unsupported));

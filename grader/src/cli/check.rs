@@ -80,7 +80,9 @@ fn save_output(report: &Report, folder: &Path) -> Result<Option<Saved>> {
     let Some((case, comparison)) = report.shown_case() else { return Ok(None) };
     let FilesToSave { output, difference } = files_to_save(comparison);
     let write = |data: Data, suffix: &str| {
-        let path = folder.join(format!("{}{suffix}.{}", case.name, data::extension(&data)));
+        let output = comparison.name.replace(['/', '.'], "-");
+        let stem = if output.is_empty() { case.name.clone() } else { format!("{}-{output}", case.name) };
+        let path = folder.join(format!("{stem}{suffix}.{}", data::extension(&data)));
         data::write(&data, &path).map(|()| path)
     };
     let (output, difference) = thread::scope(|scope| {

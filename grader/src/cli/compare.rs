@@ -3,6 +3,7 @@
 use super::{Passed, json, json_error, say};
 use anyhow::{Result, ensure};
 use grader_lab::data::{self, read_picture};
+use grader_model::picture::Channels;
 use grader_report::{FORMAT, difference, text};
 use grader_sys::process::joined;
 use serde_json::json as object;
@@ -32,8 +33,8 @@ fn compare(args: &Args) -> Result<(bool, String, serde_json::Value)> {
         );
     }
     let (a, b) = thread::scope(|scope| {
-        let b = scope.spawn(|| read_picture(&args.b, Some(3)));
-        (read_picture(&args.a, Some(3)), joined(b))
+        let b = scope.spawn(|| read_picture(&args.b, Channels::Exactly(3)));
+        (read_picture(&args.a, Channels::Exactly(3)), joined(b))
     });
     let (a, b) = (a?, b?);
     let (width, pixels, sizes) =

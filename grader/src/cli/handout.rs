@@ -1,6 +1,6 @@
 //! `grader handout`.
 
-use super::{Passed, Place, say};
+use super::{Passed, Place, say, say_notes};
 use crate::author::{handout::Handout, roster};
 use anyhow::{Result, ensure};
 use grader_report::text;
@@ -36,6 +36,7 @@ pub fn run(Args { dir, only, roster, column }: Args, place: &Place) -> Passed {
     let roster = roster.map(|path| roster::read(&path, column.as_deref())).transpose()?;
     let handout = Handout::new(&lab, &exercises)?;
     handout.withheld.iter().for_each(|reason| say(text!("handout-left-out", reason)));
+    say_notes(&handout.warnings);
     let (exercises, path) = (exercises.len(), dir.display().to_string());
     let Some(roster) = roster else {
         handout.write(&dir, None)?;

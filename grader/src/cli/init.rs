@@ -1,12 +1,12 @@
 //! `grader init`.
 
 use super::{Passed, say};
-use crate::{author::schema, bundle};
+use crate::author::{course, schema};
 use anyhow::ensure;
 use grader_backend::host;
-use grader_lab::{Lab, SETTINGS, STARTER};
+use grader_lab::{HostLanguage, Lab, STARTER};
+use grader_model::{CPP_HOST, HOST};
 use grader_report::text;
-
 use grader_sys::files;
 use std::path::PathBuf;
 
@@ -18,13 +18,25 @@ pub struct Args {
     /// Include the solutions and their bugs
     #[arg(long)]
     instructor: bool,
+    /// The language of the hosts [default: that of the lab in the folder, else rust]
+    #[arg(long, value_enum, value_name = "LANGUAGE", ignore_case = true)]
+    host: Option<HostLanguage>,
 }
 
-pub fn run(Args { dir, instructor }: Args) -> Passed {
+pub fn run(Args { dir, instructor, host }: Args) -> Passed {
     ensure!(dir.is_dir() || !dir.exists(), text!("init-not-a-folder", path = dir.display().to_string()));
-    let course = bundle::COURSE.iter().copied().filter(|(path, _)| instructor || !path.starts_with("solutions/"));
-    let (kept, new): (Vec<_>, Vec<_>) =
-        course.chain(SETTINGS).partition(|(path, _)| dir.join(path).symlink_metadata().is_ok());
+    let present = Lab::open(Some(&dir)).ok().map(|lab| lab.course.host.unwrap_or_default());
+    let language = host.or(present).unwrap_or_default();
+    let course = course::files(language)?;
+    let other_host = if language == HostLanguage::Rust { CPP_HOST } else { HOST };
+    let has_other_host =
+        course.keys().any(|path| path.ends_with(".toml") && dir.join(path).with_file_name(other_host).exists());
+    ensure!(!has_other_host, text!("init-other-language", path = dir.display().to_string(), other_host));
+    let wanted = course.iter().filter(|(path, _)| instructor || !path.starts_with("solutions/"));
+    let all = wanted
+        .map(|(path, contents)| (path.as_str(), &contents[..]))
+        .chain(grader_lab::settings(language == HostLanguage::Rust));
+    let (kept, new): (Vec<_>, Vec<_>) = all.partition(|(path, _)| dir.join(path).symlink_metadata().is_ok());
     new.iter().try_for_each(|(path, contents)| files::write(&dir.join(path), contents))?;
     let lab = Lab::open(Some(&dir))?;
     host::write_project(&lab.root, &lab.names()?)?;
@@ -36,8 +48,7 @@ pub fn run(Args { dir, instructor }: Args) -> Passed {
         for name in exercise.editable() {
             let (kept, path) =
                 (exercise.folder().join(STARTER).join(name), format!("exercises/{}/{name}", exercise.name));
-            let bundled = bundle::COURSE.iter().find(|file| file.0 == path && !kept.exists());
-            bundled.map_or(Ok(()), |(_, contents)| files::write(&kept, contents))?;
+            course.get(&path).filter(|_| !kept.exists()).map_or(Ok(()), |contents| files::write(&kept, contents))?;
         }
     }
     say(text!("init-wrote", new = new.len(), kept = kept.len(), path = dir.display().to_string()));

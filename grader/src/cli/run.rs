@@ -5,13 +5,17 @@ use crate::{cache_of, check};
 use anyhow::{Context, Result, bail, ensure};
 use grader_backend::{Backends, Device, Machine, Subject};
 use grader_lab::{ExerciseFolder, accepted_values, data};
-use grader_model::{Case, Goal, REFERENCE, manifest::Parameter};
+use grader_model::{Case, Form, Goal, Sources, manifest::Parameter, picture::Channels};
 use grader_report::{
     describe,
     terminal::{self, Screen},
     text, words,
 };
-use std::{collections::BTreeMap, path::Path};
+use grader_sys::files;
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 /// Run an exercise on an input of your own
 #[derive(clap::Args)]
@@ -86,9 +90,29 @@ fn parse<'a>(exercise: &ExerciseFolder, words: &'a [String]) -> Result<Line<'a>>
     Ok(Line { inputs: positional[..inputs].into(), output: positional[inputs], parameters, on_reference })
 }
 
+/// The error for a program exercise, which `exec` runs on any files.
+fn use_exec(place: &Place, exercise: &ExerciseFolder, sources: &Sources) -> Result<anyhow::Error> {
+    let words = grader_backend::recipe(&place.cache()?, sources)?
+        .map_or_else(|_| vec!["FILES".into()], |options| options.words());
+    let (folder, words) = (files::shown(&exercise.folder()), words.join(" "));
+    Ok(anyhow::anyhow!(text!("run-is-a-program", exercise = exercise.name, folder, words)))
+}
+
+/// A named output goes beside the given path, with its name added.
+fn path_of(output: &str, name: &str) -> PathBuf {
+    let path = Path::new(output);
+    let extension = path.extension().map(|extension| format!(".{}", extension.display())).unwrap_or_default();
+    let named = format!("{}-{}{extension}", path.file_stem().unwrap_or_default().display(), name.replace('/', "-"));
+    if name.is_empty() { path.into() } else { path.with_file_name(named) }
+}
+
 pub fn run(args: Args, place: &Place) -> Passed {
     let lab = place.lab()?;
     let exercise = lab.exercise(&args.exercise)?;
+    let sources = if args.solution { exercise.solution() } else { exercise.sources() }?;
+    if sources.form() == Form::Program {
+        return Err(use_exec(place, &exercise, &sources)?);
+    }
     let line = parse(&exercise, &args.args)
         .map_err(|error| anyhow::anyhow!(text!("run-usage", cause = error.to_string(), usage = usage(&exercise))))?;
     let same = |input: &&str| {
@@ -102,17 +126,13 @@ pub fn run(args: Args, place: &Place) -> Passed {
         .inputs
         .iter()
         .zip(kinds)
-        .map(|(path, channels)| data::read(Path::new(path), Some(channels)))
+        .map(|(path, channels)| data::read(Path::new(path), Channels::Exactly(channels)))
         .collect::<Result<_>>()?;
-    let sources = if args.solution { exercise.solution() } else { exercise.sources() }?;
     let (machine, subject) = if line.on_reference {
-        ensure!(
-            sources.get(REFERENCE).is_some(),
-            text!("run-no-reference", exercise = exercise.name, reference = REFERENCE)
-        );
+        ensure!(sources.reference().is_some(), text!("run-no-reference", exercise = exercise.name));
         (Machine::find(cache_of(&lab)?, Device::Cpu)?, Subject::Reference(&sources))
     } else {
-        (place.machine(&lab)?, Subject::Kernel(&sources))
+        (place.machine(&lab)?, Subject::Exercise(&sources))
     };
     let case = Case { inputs, parameters: line.parameters, ..Case::default() };
     let timed = exercise.with_one_case(Goal::Output, case);
@@ -121,11 +141,11 @@ pub fn run(args: Args, place: &Place) -> Passed {
     if let Some(device) = report.device.as_mut().filter(|_| line.on_reference) {
         device.name = text!("on-cores", what = device.name, cores = std::thread::available_parallelism()?.get());
     }
-    let Some(output) = verdict.output() else {
+    let Some(run) = verdict.clean_run() else {
         print(terminal::render(&report, Screen::of(std::io::stdout())));
         return Ok(false);
     };
-    data::write(output, Path::new(line.output))?;
+    run.outputs().try_for_each(|(name, output)| data::write(output, &path_of(line.output, name)))?;
     let ms = words::value((verdict.runs[0].seconds * 1e4).round() / 10.0);
     let time = if line.on_reference {
         text!("run-time", ms)
@@ -137,7 +157,10 @@ pub fn run(args: Args, place: &Place) -> Passed {
         text!("run-time-whole", ms)
     };
     say(report.heading());
-    say(text!("run-wrote", path = line.output, shape = describe(output.shape)));
+    for (name, output) in run.outputs() {
+        let path = words::printable(&path_of(line.output, name).display().to_string());
+        say(text!("run-wrote", path, shape = describe(output.shape)));
+    }
     say(time);
     Ok(true)
 }

@@ -2,13 +2,18 @@
 
 use super::{Passed, Place, json, json_error, say, say_notes, worded};
 use crate::author::{
-    verify,
+    repair, verify,
     verify::{Observer, Proof},
 };
+use anyhow::Result;
+use grader_backend::Machine;
+use grader_lab::{ExerciseFolder, Lab};
+use grader_model::manifest;
 use grader_report::{
     DeviceReport, FORMAT, text,
     words::{printable, sentence},
 };
+use grader_sys::files;
 use serde_json::json as object;
 use std::io::{IsTerminal, Write, stderr};
 
@@ -20,10 +25,13 @@ pub struct Args {
     /// Print the result as one JSON document
     #[arg(long)]
     json: bool,
+    /// Store the rules that it suggests in exercise.toml, and any references that are missing
+    #[arg(long)]
+    write: bool,
 }
 
-struct Printer {
-    json: bool,
+pub struct Printer {
+    pub json: bool,
 }
 
 impl Observer for Printer {
@@ -43,12 +51,34 @@ impl Observer for Printer {
         say(format_args!("  {}", text!("verify-claim", claim = proof.claim, holds = proof.problems.is_empty())));
         for problem in &proof.problems {
             say(format_args!("    {}", printable(&sentence(&problem.message))));
-            problem.rule.iter().for_each(|rule| say(format_args!("      {rule}")));
+            problem
+                .rule
+                .iter()
+                .flat_map(|rule| rule.lines())
+                .for_each(|line| say(format_args!("      {}", printable(line))));
             problem.observed.iter().for_each(|finding| {
                 say(format_args!("      {}", text!("verify-observed", finding = printable(finding))))
             });
         }
     }
+}
+
+fn write(machine: &Machine, lab: &Lab, exercise: &ExerciseFolder, printer: &Printer) -> Result<Vec<Proof>> {
+    let path = exercise.folder().join(manifest::FILE);
+    let old = files::read(&path)?;
+    repair::add_missing_references(machine, exercise)?;
+    let repaired = repair::repair(machine, lab, &exercise.name, printer);
+    let kept = files::unused(&lab.private().join("backups").join(&exercise.name)).join(manifest::FILE);
+    if files::read(&path)? != old {
+        files::write(&kept, old)?;
+    }
+    let repair::Repaired { proofs, stages } = repaired?;
+    if !stages.is_empty() && !printer.json {
+        let stages: Vec<_> = stages.iter().map(|id| format!("`{id}`")).collect();
+        say(format_args!("  {}", text!("verify-wrote", stages, path = files::shown(&kept))));
+    }
+    proofs.iter().for_each(|proof| printer.proved(proof));
+    Ok(proofs)
 }
 
 fn prove(args: &Args, place: &Place) -> Passed {
@@ -60,7 +90,14 @@ fn prove(args: &Args, place: &Place) -> Passed {
         if !args.json {
             say(format_args!("{} · {}", exercise.name, machine.target().name));
         }
-        let proofs = verify::verify(&machine, &exercise, &Printer { json: args.json })?;
+        let printer = Printer { json: args.json };
+        let proofs = match args.write {
+            true => write(&machine, &lab, &exercise, &printer)?,
+            false => verify::verify(&machine, &exercise, &printer)?,
+        };
+        if !args.json && !args.write && proofs.iter().flat_map(|proof| &proof.problems).any(|it| it.rule.is_some()) {
+            say(format_args!("  {}", text!("verify-offer-write", exercise = exercise.name)));
+        }
         passed &= proofs.iter().all(|proof| proof.problems.is_empty());
         results.push(object!({ "name": exercise.name, "claims": proofs }));
     }

@@ -5,7 +5,9 @@ use crate::check;
 use anyhow::{Context, Result, ensure};
 use grader_backend::{Backends, Focus, Launch, Machine, Options, Program, Subject};
 use grader_lab::{ExerciseFolder, suggestion};
-use grader_model::{Goal, KERNEL, Located, Place, Refusal, Source, Unjudged};
+use grader_model::{
+    CPP_HOST, Form, Goal, KERNEL, Located, Place, Refusal, Source, Unjudged, picture::Channels, protocol::digest,
+};
 use grader_report::{Report, text};
 use grader_sys::{files, process};
 use std::{ffi::OsString, ops::Range, path::Path};
@@ -48,7 +50,7 @@ impl Wishes<'_> {
             let line = line.parse().ok().filter(|line| (1..=lines as u32).contains(line));
             let line = line.with_context(|| text!("debug-break-line", file, lines))?;
             stop.at.place = Some(Place { file: file.into(), line });
-            let in_host = [".rs", ".cpp", ".cc", ".c"].iter().any(|extension| file.ends_with(extension));
+            let in_host = [".rs", ".cpp", ".cc", ".c", CPP_HOST].iter().any(|extension| file.ends_with(extension));
             stop.at.thread = (!in_host).then(|| stop.at.thread.unwrap_or_default());
         }
         stop.at.thread.iter_mut().for_each(|thread| thread.launch = self.launch.unwrap_or(thread.launch));
@@ -67,7 +69,7 @@ impl Plan {
                 .with_context(|| text!("unknown-case", suggestion = suggestion(), name))
         };
         let chosen = wishes.case.map(named).transpose()?;
-        let backends = Backends::new(machine, Subject::Kernel(&sources));
+        let backends = Backends::new(machine, Subject::Exercise(&sources));
         let loaded = exercise.load(Goal::Check { every_case: false })?;
         let verdict = check::verdict(&backends, &loaded)?;
         if !verdict.build.refusals.is_empty() {
@@ -87,21 +89,32 @@ impl Plan {
         let own = verdict.findings.iter().chain(&verdict.unfolded).filter(is_on_this_case);
         let fault =
             own.filter(|found| matches!(found.source(), Source::Run | Source::Checkers)).find_map(Stop::of_finding);
-        let output = match &result.comparison {
-            Some(comparison) => Some(comparison.output.data.clone()),
-            None if fault.is_some() || result.correct.is_some() => None,
-            None => check::output(&backends, exercise, case)?.output().cloned(),
+        let wanted = result.comparison.as_ref().map(|comparison| &comparison.name);
+        let mut with_values = case.expected.iter().filter(|expected| !expected.format.is_text());
+        let expected = with_values.find(|expected| wanted.is_none_or(|name| *name == expected.name));
+        let output = match (&result.comparison, expected) {
+            (Some(comparison), _) => Some(comparison.output.data.clone()),
+            (None, Some(expected)) if fault.is_none() && result.correct.is_none() => {
+                let channels = Channels::Exactly(expected.data.shape.channels);
+                let verdict = check::output(&backends, exercise, case)?;
+                verdict.clean_run().and_then(|run| expected.format.read(run.output_named(&expected.name)?, channels))
+            }
+            (None, _) => None,
         };
-        let expected = case.expected.as_ref().context("the case has no reference")?;
-        let comparable = output.filter(|output| output.shape == expected.shape);
-        let wrong = comparable.map(|output| output.wrong_values(expected, case.tolerance));
-        let first_wrong =
-            |mut values: Range<usize>| values.find(|&value| wrong.as_ref().is_some_and(|wrong| wrong[value]));
-        let writer = |value| Stop::of_writer(&backends, exercise, case, expected.shape, value);
-        let stop = match (wishes.pixel, fault, first_wrong(0..expected.shape.values())) {
+        let comparable = output.as_ref().zip(expected).filter(|(output, expected)| output.shape == expected.data.shape);
+        let wrong = comparable
+            .map(|(output, expected)| output.wrong_values(&expected.data, expected.tolerance))
+            .unwrap_or_default();
+        let first_wrong = |mut values: Range<usize>| values.find(|&value| wrong.get(value) == Some(&true));
+        let shape = || expected.map(|expected| expected.data.shape).with_context(|| text!("debug-no-values"));
+        // Only among several outputs must the right download be told from the others.
+        let digest =
+            output.as_ref().filter(|_| expected.is_some_and(|it| !it.name.is_empty())).map(|it| digest(&it.bytes));
+        let writer = |value| Stop::of_writer(&backends, exercise, case, (shape()?, digest), value);
+        let stop = match (wishes.pixel, fault, first_wrong(0..wrong.len())) {
             (Some(pixel), ..) => {
-                let value = value_at(expected.shape, pixel)?;
-                writer(first_wrong(value..value + expected.shape.channels).unwrap_or(value))?
+                let value = value_at(shape()?, pixel)?;
+                writer(first_wrong(value..value + shape()?.channels).unwrap_or(value))?
             }
             (_, Some(fault), _) => fault,
             (.., Some(value)) => {
@@ -112,7 +125,9 @@ impl Plan {
             ),
         };
         let launch = backends.launch(&exercise.with_one_case(Goal::Output, case.clone()), folder)?;
-        Ok(Ok(Self { stop: wishes.amend(stop, &launch.cwd, KERNEL)?, launch, remarks }))
+        let of_a_program =
+            exercise.editable().find(|name| name.ends_with(".cu")).filter(|_| sources.form() == Form::Program);
+        Ok(Ok(Self { stop: wishes.amend(stop, &launch.cwd, of_a_program.unwrap_or(KERNEL))?, launch, remarks }))
     }
 
     /// With `may_run`, the program first runs under the checkers, unless the wishes name a thread.

@@ -32,7 +32,7 @@ impl Stop {
         backends: &Backends,
         exercise: &ExerciseFolder,
         case: &Case,
-        shape: Shape,
+        (shape, digest): (Shape, Option<u64>),
         value: usize,
     ) -> Result<Self> {
         let pixel = value / shape.channels;
@@ -40,11 +40,14 @@ impl Stop {
             true => text!("debug-pixel", x = pixel % shape.width, y = pixel / shape.width),
             false => text!("debug-element", pixel),
         };
-        let goal = Goal::Writer { byte: value * shape.element.size() };
+        let goal = Goal::Writer { byte: value * shape.element.size(), digest };
         let Some(run) = check::verdict(backends, &exercise.with_one_case(goal, case.clone()))?.runs.pop() else {
             return Ok(Self::entry(text!("debug-writer-unknown", what)));
         };
         let Some(Writer { launch, thread, place }) = run.writer else {
+            if digest.is_some() && run.stop.is_none() {
+                return Ok(Self::entry(text!("debug-writer-not-found", what)));
+            }
             return Ok(Self::entry(text!("debug-no-writer", what, has_failed = run.stop.is_some())));
         };
         let thread = Some(Focus { launch, block: thread.block, thread: thread.thread });

@@ -7,7 +7,7 @@ if ! command -v g++ >/dev/null || ! command -v make >/dev/null; then
     apt-get update -qq
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends g++ make
 fi
-if ! command -v cargo >/dev/null && [ ! -x "$HOME/.cargo/bin/cargo" ]; then
+if compgen -G "$source/lab/exercises/*/host.rs" >/dev/null && ! command -v cargo >/dev/null && [ ! -x "$HOME/.cargo/bin/cargo" ]; then
     command -v curl >/dev/null || { apt-get update -qq && apt-get install -y -qq curl ca-certificates; }
     curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal
 fi

@@ -67,9 +67,12 @@ fn a_failing_check_saves_pictures_and_changes_no_source() {
     assert_eq!(files(), before);
     let [yours, difference] = ["Your output: ", "The difference: "].map(|label| {
         let path = ran.stdout.lines().find_map(|line| line.trim().strip_prefix(label)).unwrap();
-        read_picture(&lab.path(path), None).unwrap().bytes
+        read_picture(&lab.path(path), grader_model::picture::Channels::WithoutAlpha).unwrap().bytes
     });
-    let expected = read_picture(&lab.path("output_examples/tp0/cat-1.png"), None).unwrap().bytes;
+    let expected =
+        read_picture(&lab.path("output_examples/tp0/cat-1.png"), grader_model::picture::Channels::WithoutAlpha)
+            .unwrap()
+            .bytes;
     let third = expected.len() / 3;
     assert!(yours[..third] == expected[..third]);
     assert!(difference[third..].chunks(3).all(|pixel| pixel == [255, 0, 255]));
@@ -132,7 +135,7 @@ fn compare_counts_and_places_the_differences() {
 
     let ran = lab.grader("compare a.png b.png --diff d.png").exits(1);
     ran.says("2 of 20 pixels").says("first is (2, 1)").says("largest error is 90, at (3, 3)");
-    let difference = read_picture(&lab.path("d.png"), None).unwrap().bytes;
+    let difference = read_picture(&lab.path("d.png"), grader_model::picture::Channels::WithoutAlpha).unwrap().bytes;
     assert_eq!((0..20).filter(|pixel| difference[3 * pixel] == 255).collect::<Vec<_>>(), [7, 18]);
     assert_eq!(lab.grader("compare a.png b.png --json").json()["differing"], 2);
     lab.grader("compare a.png c.png").exits(1).says("sizes differ");

@@ -4,9 +4,10 @@ use super::{Program, Subject};
 use crate::{
     Machine,
     build::{
-        Options,
+        Built, Nvcc, Options,
         cpu::{self, Flavour},
-        make,
+        executable::Executable,
+        recipe,
         review::Review,
     },
     cache::Entry,
@@ -14,7 +15,8 @@ use crate::{
 };
 use anyhow::Result;
 use grader_model::{
-    Build, Feature, HOST, MachineFault, Note, Place, REFERENCE, Refusal, Sources, Stop, Target, Unsupported,
+    Build, CPP_HOST, CPP_REFERENCE, Feature, Form, HOST, KERNEL, MachineFault, Note, Place, REFERENCE, Refusal,
+    Sources, Stop, Target, Unsupported,
 };
 use grader_sys::{
     files::{self, Scratch},
@@ -25,7 +27,7 @@ use std::{sync::OnceLock, thread};
 pub struct Artifacts {
     pub build: Build,
     pub options: Options,
-    /// A whole program has no host.
+    /// A Rust host, or a reference. A C++ host is built together with its kernel.
     pub host: Option<Entry>,
     /// The kernel, or the whole program, for the CPU device.
     pub for_cpu: Option<Entry>,
@@ -55,10 +57,15 @@ impl Artifacts {
         let mut artifacts =
             Self { build, options, host: None, for_cpu: None, for_gpu: None, scratch: None, first_stop };
         match subject {
-            Subject::Kernel(sources) => artifacts.add_kernel(machine, sources)?,
+            Subject::Exercise(sources) => artifacts.add_kernel(machine, sources)?,
             Subject::Optimised(sources) => {
                 artifacts.add_kernel(machine, sources)?;
                 artifacts.optimise(machine, sources)?;
+            }
+            Subject::Reference(sources) if sources.form() == Form::CppHost => {
+                artifacts.build.target = Target::cpu(CPP_REFERENCE);
+                let built = Executable { machine, sources, options: &artifacts.options }.reference()?;
+                artifacts.host = artifacts.accept(built);
             }
             Subject::Reference(sources) => {
                 artifacts.build.target = Target::cpu(REFERENCE);
@@ -72,34 +79,54 @@ impl Artifacts {
         Ok(artifacts)
     }
 
-    /// The three compilers work side by side.
     fn add_kernel(&mut self, machine: &Machine, sources: &Sources) -> Result<()> {
-        let Machine { cache, support, nvcc, .. } = machine;
+        let Machine { cache, nvcc, .. } = machine;
         let recipe = match &machine.recipe {
             Some(given) => Ok(given.clone()),
-            None => match self.excuse_nvcc(make::recipe(cache, sources, nvcc.as_ref()).map(Some))? {
+            None => match self.excuse_nvcc(recipe::of(cache, sources, nvcc.as_ref()).map(Some))? {
                 Some(recipe) => recipe,
-                None => make::recipe(cache, sources, None)?,
+                None => recipe::of(cache, sources, None)?,
             },
         };
         if let Some(options) = self.accept(recipe) {
-            let (by_nvcc, for_cpu, host) = thread::scope(|scope| {
-                let compile = |nvcc: &crate::Nvcc| nvcc.kernel(cache, sources, &options, machine.architecture());
-                let by_nvcc = nvcc.as_ref().map(|nvcc| scope.spawn(move || compile(nvcc)));
-                let host = scope.spawn(|| host::build(cache, sources, HOST));
-                let for_cpu = cpu::kernel(cache, support, sources, &options, Flavour::Checked);
-                (by_nvcc.map(joined).transpose(), for_cpu, joined(host))
-            });
-            let (by_nvcc, host) = (self.excuse_nvcc(by_nvcc)?, host?);
-            self.reconcile(by_nvcc, for_cpu?)?;
-            self.host = self.accept(host);
-            self.name_compilers(machine, &options.summary());
             self.build.has_debug_info = options.has("--device-debug");
-            self.options = options;
+            self.options = match sources.form() {
+                Form::RustHost => options,
+                Form::CppHost => options.with_inputs(&[CPP_HOST]),
+                Form::Program => options.debugged(),
+            };
+            self.compile(machine, sources)?;
+            self.name_compilers(machine, &self.options.summary());
         }
         if !self.build.refusals.is_empty() {
             self.build.notes.clone_from(&machine.notes);
         }
+        self.build.refusals.iter().try_for_each(|refusal| excuse_missing_header(refusal, sources))
+    }
+
+    /// The compilers work side by side.
+    fn compile(&mut self, machine: &Machine, sources: &Sources) -> Result<()> {
+        let (options, is_rust) = (&self.options, sources.form() == Form::RustHost);
+        let executable = Executable { machine, sources, options };
+        // Without a GPU, nvcc is only asked whether the code is legal.
+        let only_judges = !is_rust && machine.gpu.is_none();
+        let compile = |nvcc: &Nvcc| match only_judges {
+            true => executable.judged_by(nvcc).map(Result::transpose),
+            false => for_gpu(machine, nvcc, sources, options).map(Some),
+        };
+        let (mut by_nvcc, for_cpu, host) = thread::scope(|scope| {
+            let by_nvcc = machine.nvcc.as_ref().map(|nvcc| scope.spawn(|| compile(nvcc)));
+            let host = is_rust.then(|| scope.spawn(|| host::build(&machine.cache, sources, HOST)));
+            let for_cpu = for_cpu(machine, sources, options, Flavour::Checked);
+            (by_nvcc.map_or(Ok(None), joined), for_cpu, host.map(joined).transpose())
+        });
+        // nvcc has seen only the device code, and the error may be in the rest.
+        if let (true, Ok(Some(Ok(_))), Ok(Err(Refusal { unsupported: None, .. }))) = (only_judges, &by_nvcc, &for_cpu) {
+            by_nvcc = machine.nvcc.as_ref().map(|nvcc| executable.for_gpu(nvcc)).transpose();
+        }
+        let (by_nvcc, host) = (self.excuse_nvcc(by_nvcc)?, host?);
+        self.reconcile(by_nvcc, for_cpu?)?;
+        self.host = host.and_then(|host| self.accept(host));
         Ok(())
     }
 
@@ -110,15 +137,14 @@ impl Artifacts {
         if is_stopped || !self.build.refusals.is_empty() {
             return Ok(());
         }
-        let Machine { cache, support, .. } = machine;
         let options = self.options.optimised()?;
         self.build.has_debug_info = false;
         if let Some(nvcc) = machine.nvcc_for_gpu() {
-            self.for_gpu = self.accept(nvcc.kernel(cache, sources, &options, machine.architecture())?);
+            self.for_gpu = self.accept(for_gpu(machine, nvcc, sources, &options)?);
             self.name_compilers(machine, " -O3");
         } else {
-            self.for_cpu = self.accept(cpu::kernel(cache, support, sources, &options, Flavour::Optimised)?);
-            self.build.compilers = vec![format!("{} -O2", support.cxx.name)];
+            self.for_cpu = self.accept(for_cpu(machine, sources, &options, Flavour::Optimised)?);
+            self.build.compilers = vec![format!("{} -O2", machine.support.cxx.name)];
         }
         Ok(())
     }
@@ -183,6 +209,32 @@ impl Artifacts {
         self.build.compilers =
             cxx.into_iter().chain(nvcc.map(|nvcc| format!("nvcc {}{flags}", nvcc.version))).collect();
     }
+}
+
+/// The code that the CPU device runs: a library for a Rust host to load, or else a program.
+pub fn for_cpu(machine: &Machine, sources: &Sources, options: &Options, flavour: Flavour) -> Built<Entry> {
+    match sources.form() {
+        Form::RustHost => cpu::kernel(&machine.cache, &machine.support, sources, options, flavour),
+        Form::CppHost | Form::Program => Executable { machine, sources, options }.for_cpu(flavour),
+    }
+}
+
+fn for_gpu(machine: &Machine, nvcc: &Nvcc, sources: &Sources, options: &Options) -> Built<Entry> {
+    match sources.form() {
+        Form::RustHost => nvcc.device_code(machine, sources, options, KERNEL),
+        Form::CppHost | Form::Program => Executable { machine, sources, options }.for_gpu(nvcc),
+    }
+}
+
+/// A library that the instructor's own code uses is for the machine to have.
+fn excuse_missing_header(refusal: &Refusal, sources: &Sources) -> Result<()> {
+    let is_missing = |header: &&String| {
+        [format!("{header}: No such file"), format!("'{header}' file not found")]
+            .iter()
+            .any(|it| refusal.message.starts_with(it))
+    };
+    let missing = sources.program.iter().flat_map(|recipe| &recipe.system_headers).find(is_missing);
+    missing.map_or(Ok(()), |header| Err(MachineFault::NoHeader { header: header.clone() }.into()))
 }
 
 /// What the CPU device lacks, given that the code which its compiler refused is legal.

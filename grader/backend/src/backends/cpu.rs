@@ -1,8 +1,12 @@
 //! The CPU device, which runs the grader's own checkers.
 
-use super::{Backend, Subject, Work, artifacts::unsupported, built};
+use super::{
+    Backend, Subject, Work,
+    artifacts::{for_cpu, unsupported},
+    built,
+};
 use crate::{
-    build::cpu::{self, Flavour},
+    build::cpu::Flavour,
     cache::Entry,
     run::{Resolver, Session, imports_environment},
 };
@@ -43,18 +47,18 @@ impl CpuDevice<'_> {
             return Ok(Err(unsupported.clone()));
         }
         let (sources, flavour) = match (self.0.subject, mode) {
-            (Subject::Kernel(sources), Mode::ZeroedLocals) => (sources, Flavour::ZeroedLocals),
-            (Subject::Kernel(sources), Mode::Measured { traffic: true }) => (sources, Flavour::Counted),
+            (Subject::Exercise(sources), Mode::ZeroedLocals) => (sources, Flavour::ZeroedLocals),
+            (Subject::Exercise(sources), Mode::Measured { traffic: true }) => (sources, Flavour::Counted),
             _ => return Ok(Ok(artifacts.for_cpu.clone())),
         };
-        let kernel = cpu::kernel(&machine.cache, &machine.support, sources, &artifacts.options, flavour)?;
-        Ok(kernel.map(Some).map_err(unsupported))
+        Ok(for_cpu(machine, sources, &artifacts.options, flavour)?.map(Some).map_err(unsupported))
     }
 
     fn run_host(&self, exercise: &Exercise, batch: &Batch, kernel: Option<Entry>) -> Result<BatchResults> {
         let Batch { mode, ref turns, .. } = *batch;
-        let (host, library) = (built(&self.0.artifacts.host)?, self.0.machine.support.cpu_device());
-        let session = Session { kernel: kernel.as_deref(), ..Session::new(host, Some(&library)) };
+        let library = self.0.machine.support.cpu_device();
+        let session = self.0.session(kernel.as_deref(), &library, false)?;
+        let host = session.program;
         let has_rules = turns.iter().any(|turn| exercise.cases[turn.case].host_rules.is_some());
         let resolver = Resolver {
             // The lines of optimised code would mislead.
@@ -63,7 +67,7 @@ impl CpuDevice<'_> {
             sources: self.0.sources(),
         };
         let run = |turns: &[Turn]| {
-            session.host(exercise, turns, mode, self.0.limits(exercise, mode, kernel.is_some()), resolver)
+            session.cases(exercise, turns, mode, self.0.limits(exercise, mode, kernel.is_some()), resolver)
         };
         if mode != Mode::Judged {
             return run(turns);
@@ -96,7 +100,7 @@ fn join(shares: Vec<BatchResults>) -> BatchResults {
         if !has_failed {
             all.printed += &share.printed;
         }
-        has_failed |= !matches!(share.runs.last(), Some(Some(Run { output: Some(_), .. })));
+        has_failed |= !share.runs.last().and_then(Option::as_ref).is_some_and(Run::has_output);
         all.runs.extend(share.runs);
     }
     all

@@ -3,8 +3,8 @@
 use super::{Backend, Subject, Work, built};
 use crate::run::{Resolver, Session};
 use anyhow::Result;
-use grader_model::{Batch, BatchResults, Exercise, Observation};
-use std::ffi::OsString;
+use grader_model::{Batch, BatchResults, Data, Exercise, Form, Observation, protocol::CPU_DEVICE_NAME};
+use std::{ffi::OsString, sync::Arc};
 
 /// The sanitizer's tools take a while to start, and slow a kernel down.
 const PATIENCE_UNDER_A_TOOL: u32 = 6;
@@ -32,12 +32,23 @@ impl<'a> GpuDevice<'a> {
         if let Subject::Program(program) = work.subject {
             return program.run(work, Session { wrapper, on_gpu: true, ..Session::new(code, None) }, batch.mode);
         }
-        let (host, library) = (built(&work.artifacts.host)?, work.machine.support.before_driver());
-        let session = Session { kernel: Some(code), wrapper, on_gpu: true, ..Session::new(host, Some(&library)) };
+        let library = work.machine.support.before_driver();
+        let session = Session { wrapper, on_gpu: true, ..work.session(Some(code), &library, true)? };
         let mut limits = work.limits(exercise, batch.mode, false);
         if !wrapper.is_empty() {
             limits.time = limits.time.saturating_mul(PATIENCE_UNDER_A_TOOL);
         }
-        session.host(exercise, &batch.turns, batch.mode, limits, Resolver::default())
+        let mut results = session.cases(exercise, &batch.turns, batch.mode, limits, Resolver::default())?;
+        let files = results.runs.iter_mut().flatten().flat_map(|run| run.named.values_mut());
+        files.filter(|_| exercise.form == Form::Program).for_each(|file| self.hide_own_name(file));
+        Ok(results)
+    }
+
+    /// Programs often print the name of their device, and one reference must serve for all.
+    fn hide_own_name(&self, file: &mut Arc<Data>) {
+        let name = &self.work.artifacts.build.target.name;
+        if let Some(text) = str::from_utf8(&file.bytes).ok().filter(|text| !name.is_empty() && text.contains(name)) {
+            *file = Arc::new(Data::of_bytes(text.replace(name, CPU_DEVICE_NAME).into()));
+        }
     }
 }

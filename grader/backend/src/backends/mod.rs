@@ -18,7 +18,7 @@ use anyhow::{Context, Result};
 use artifacts::Artifacts;
 use cpu::CpuDevice;
 use gpu::GpuDevice;
-use grader_model::{Batch, Build, Exercise, Mode, Observation, Request, Role, Sources, Turn};
+use grader_model::{Batch, Build, Exercise, Form, Mode, Observation, Request, Role, Sources, Turn};
 use grader_sys::process::Limits;
 use sanitizer::Sanitizer;
 use std::{
@@ -34,11 +34,11 @@ const OUTPUT_LIMIT: usize = 1 << 20;
 /// What is built and run.
 #[derive(Clone, Copy)]
 pub enum Subject<'a> {
-    /// An exercise's host and kernel.
-    Kernel(&'a Sources),
+    /// An exercise's host and kernel, or its whole program.
+    Exercise(&'a Sources),
     /// The same, with the kernel built for speed.
     Optimised(&'a Sources),
-    /// An exercise's `reference.rs`.
+    /// An exercise's `reference.rs` or `reference.cpp`.
     Reference(&'a Sources),
     Program(&'a Program<'a>),
 }
@@ -84,11 +84,16 @@ impl<'a> Backends<'a> {
     pub fn run(&self, exercise: &Exercise, request: &Request) -> Result<Observation> {
         let work = self.work()?;
         match request {
+            // A program's case is no larger for its references than for a check, and it may never end.
+            Request::Run(batch) if batch.mode == Mode::Unhurried && exercise.form == Form::Program => {
+                work.backend(batch.role).run(exercise, &Batch { mode: Mode::Judged, ..batch.clone() })
+            }
             Request::Build => Ok(Observation::Built(work.artifacts.build.clone())),
             Request::Run(batch) => work.backend(batch.role).run(exercise, batch),
             Request::UnsetLocal => {
                 let ask = |sources| unset_local(&self.machine.support, sources, &work.artifacts.options);
-                Ok(Observation::UnsetLocal(work.sources().map(ask).transpose()?.flatten()))
+                let with_a_kernel = work.sources().filter(|sources| sources.form() != Form::Program);
+                Ok(Observation::UnsetLocal(with_a_kernel.map(ask).transpose()?.flatten()))
             }
         }
     }
@@ -102,7 +107,7 @@ impl<'a> Backends<'a> {
 
     /// Lays the first case, or the whole program, out in `folder` for a debugger. The build must have succeeded.
     pub fn launch(&self, exercise: &Exercise, folder: &Path) -> Result<Launch> {
-        let Work { machine, artifacts, .. } = self.work()?;
+        let work @ Work { machine, artifacts, .. } = self.work()?;
         let (code, library) = match machine.gpu {
             Some(_) => (&artifacts.for_gpu, machine.support.before_driver()),
             None => (&artifacts.for_cpu, machine.support.cpu_device()),
@@ -116,10 +121,13 @@ impl<'a> Backends<'a> {
                 fs::copy(code, launch.program()).context("cannot copy the program")?;
                 Ok(launch)
             }
-            Subject::Kernel(sources) | Subject::Optimised(sources) | Subject::Reference(sources) => {
-                let host = built(&artifacts.host)?;
-                let session = Session { kernel: Some(code), ..Session::new(host, Some(&library)) };
-                let command = session.job(folder, exercise, &[Turn::first(0, false)], Mode::Judged)?;
+            Subject::Exercise(sources) | Subject::Optimised(sources) | Subject::Reference(sources) => {
+                let session = work.session(Some(code), &library, machine.gpu.is_some())?;
+                let host = session.program;
+                let command = match sources.form() {
+                    Form::Program => session.debugged_invocation(folder, &exercise.cases[0].invocation)?,
+                    _ => session.job(folder, exercise, &[Turn::first(0, false)], Mode::Judged)?,
+                };
                 let mut launch = Launch::new(folder, sources.origin.clone(), &command);
                 std::os::unix::fs::symlink(host, launch.program()).context("cannot link the host")?;
                 launch._artifacts =
@@ -157,9 +165,20 @@ impl<'a> Work<'a> {
 
     fn sources(&self) -> Option<&'a Sources> {
         match self.subject {
-            Subject::Kernel(sources) | Subject::Optimised(sources) | Subject::Reference(sources) => Some(sources),
+            Subject::Exercise(sources) | Subject::Optimised(sources) | Subject::Reference(sources) => Some(sources),
             Subject::Program(_) => None,
         }
+    }
+
+    /// A Rust host loads the code, and a reference needs none. Any other code is a program itself.
+    fn session<'b>(&self, code: Option<&'b Path>, library: &'b Path, on_gpu: bool) -> Result<Session<'b>>
+    where
+        'a: 'b,
+    {
+        Ok(match self.artifacts.host.as_deref() {
+            Some(host) => Session { kernel: code, ..Session::new(host, Some(library)) },
+            None => Session::new(code.context("code that was not built cannot run")?, (!on_gpu).then_some(library)),
+        })
     }
 
     /// The limits for each run of a host. With `shows_progress`, the device reports the blocks that it finishes.

@@ -43,8 +43,7 @@ impl Program<'_> {
         for input in &self.options.inputs {
             ensure!(Path::new(input).is_file(), grader_model::phrase!("exec-no-file", input));
         }
-        let is_asked_for = self.options.for_host_compiler().any(|word| word == "-fopenmp");
-        Ok(is_asked_for || self.texts().any(|text| text.contains("omp.h") || text.contains("#pragma omp")))
+        Ok(self.options.uses_openmp(self.texts()))
     }
 
     pub(super) fn run(&self, work: Work, session: Session, mode: Mode) -> Result<BatchResults> {

@@ -50,7 +50,7 @@ pub enum Flavour {
 }
 
 /// One build. The compiler runs in `folder`, and leaves its intermediate files in `scratch`.
-struct Compilation<'a> {
+pub(super) struct Compilation<'a> {
     support: &'a Support,
     options: &'a Options,
     folder: &'a Path,
@@ -58,6 +58,8 @@ struct Compilation<'a> {
     /// Flags for every step.
     common: Vec<String>,
     whole_program: bool,
+    /// Whether the folder is a [`Copied`] one.
+    in_a_copy: bool,
 }
 
 /// The kernel as a library for the CPU device. Its [`Review`] lies beside it.
@@ -76,11 +78,11 @@ pub fn kernel(
         .with_files(crate::bundle::BUILD_RULES.iter().copied());
     let folder = cache.entry_with_includes(&key.with_files(sources.cuda()), &sources.origin, |folder| {
         let copy = Copied::of(sources)?;
-        let build = Compilation::new(support, options, &copy, false)?;
+        let build = Compilation::in_a_copy(support, options, &copy, false)?;
         let (object, review) = accepted!(build.cuda(0, KERNEL, flavour)?);
         review.save_beside(&folder.join("kernel.so"))?;
         accepted!(build.link(&[object], &folder.join("kernel.so"))?);
-        Ok(Ok(read_outside(sources, &files::read_text(&build.scratch.join("includes.d"))?)))
+        Ok(Ok(build.read_outside(sources)?))
     })?;
     Ok(folder.map(|folder| folder.file("kernel.so")))
 }
@@ -88,7 +90,7 @@ pub fn kernel(
 /// The compiler's first warning that a local variable is read before it is set.
 pub fn unset_local(support: &Support, sources: &Sources, options: &Options) -> Result<Option<UnsetLocal>> {
     let copy = Copied::of(sources)?;
-    let build = Compilation::new(support, options, &copy, false)?;
+    let build = Compilation::in_a_copy(support, options, &copy, false)?;
     let Ok((translated, _)) = build.translate(0, KERNEL, false, None)? else { return Ok(None) };
     let mut command = support.cxx.compile(&copy);
     command.args(&build.common).args(support.cxx.unset_local_warnings()).arg(translated).args(["-o", "/dev/null"]);
@@ -103,32 +105,66 @@ pub fn unset_local(support: &Support, sources: &Sources, options: &Options) -> R
 
 /// A whole program, built from the files where they are. Its [`Review`] lies beside it.
 pub fn program(support: &Support, options: &Options, openmp: bool, flavour: Flavour, output: &Path) -> Built<()> {
-    if let Some(library) = options.list("--library").find(|name| unsupported::is_toolkit_library(name)) {
-        return Ok(Err(Refusal { unsupported: Some(Feature::Library { name: library.into() }), ..Refusal::default() }));
-    }
+    accepted!(has_every_library(options));
     let here = std::env::current_dir()?;
-    let mut build = Compilation::new(support, options, &here, true)?;
-    build.common.extend(openmp.then(|| "-fopenmp".into()));
+    let build = Compilation::new(support, options, &here, true)?.with_openmp(openmp);
     let (mut objects, mut review) = (Vec::new(), Review::default());
     for (index, input) in options.inputs.iter().enumerate() {
-        objects.push(match super::options::is_source(input) {
-            true if input.ends_with(".cu") || options.values("--x").any(|language| language == "cu") => {
-                let (object, of_file) = accepted!(build.cuda(index, input, flavour)?);
-                review.extend(of_file);
-                object
-            }
-            true => accepted!(build.plain(index, input)?),
-            false => input.into(),
-        });
+        if !super::options::is_source(input) {
+            objects.push(input.into());
+            continue;
+        }
+        let (object, of_file) = accepted!(build.object(index, input, flavour)?);
+        objects.push(object);
+        review.extend(of_file);
     }
     review.save_beside(output)?;
     build.link(&objects, output)
 }
 
+pub(super) fn has_every_library(options: &Options) -> Result<(), Refusal> {
+    let Some(library) = options.list("--library").find(|name| unsupported::is_toolkit_library(name)) else {
+        return Ok(());
+    };
+    Err(Refusal { unsupported: Some(Feature::Library { name: library.into() }), ..Refusal::default() })
+}
+
 impl<'a> Compilation<'a> {
     fn new(support: &'a Support, options: &'a Options, folder: &'a Path, whole_program: bool) -> Result<Self> {
         let standard = if options.values("--std").any(|name| name == "c++20") { "-std=gnu++20" } else { STANDARD };
-        Ok(Self { support, options, folder, scratch: Scratch::new()?, common: vec![standard.into()], whole_program })
+        let (scratch, common) = (Scratch::new()?, vec![standard.into()]);
+        Ok(Self { support, options, folder, scratch, common, whole_program, in_a_copy: false })
+    }
+
+    pub fn in_a_copy(
+        support: &'a Support,
+        options: &'a Options,
+        copy: &'a Copied,
+        whole_program: bool,
+    ) -> Result<Self> {
+        Ok(Self { in_a_copy: true, ..Self::new(support, options, copy, whole_program)? })
+    }
+
+    pub fn with_openmp(mut self, openmp: bool) -> Self {
+        self.common.extend(openmp.then(|| "-fopenmp".into()));
+        self
+    }
+
+    /// The files outside the snapshot that the last compilation in a copy read.
+    pub fn read_outside(&self, sources: &Sources) -> Result<Vec<String>> {
+        Ok(read_outside(sources, &files::read_text(&self.scratch.join("includes.d"))?))
+    }
+
+    /// Compiles one file of a whole program.
+    pub fn object(&self, index: usize, input: &str, flavour: Flavour) -> Built<(PathBuf, Review)> {
+        if self.options.is_cuda(input) {
+            return self.cuda(index, input, flavour);
+        }
+        Ok(self.plain(index, input)?.map(|object| (object, Review::default())))
+    }
+
+    fn placed_options(&self) -> Options {
+        if self.in_a_copy { self.options.in_a_copy() } else { self.options.clone() }
     }
 
     fn run(&self, command: &mut Command) -> Built<()> {
@@ -145,8 +181,11 @@ impl<'a> Compilation<'a> {
     }
 
     fn search_paths(&self, command: &mut Command) {
-        let options = if self.whole_program { self.options } else { &self.options.in_a_copy() };
-        command.args(options.for_preprocessor()).arg("-isystem").arg(self.support.folder.join("include"));
+        command.args(self.placed_options().for_preprocessor()).arg("-isystem").arg(self.support.folder.join("include"));
+        if self.in_a_copy {
+            command.arg("-isystem").arg(self.support.host_headers());
+            command.args(["-I.", "-I../origin", "-MMD", "-MF"]).arg(self.scratch.join("includes.d"));
+        }
     }
 
     fn preprocess(&self, input: &str, prelude: Option<&Path>, flags: &[&str], file: &Path) -> Built<Vec<u8>> {
@@ -157,9 +196,6 @@ impl<'a> Compilation<'a> {
             None => command.arg("-include").arg(self.support.folder.join("include/cuda_runtime.h")),
         };
         self.search_paths(&mut command);
-        if !self.whole_program {
-            command.args(["-I../origin", "-MMD", "-MF"]).arg(self.scratch.join("includes.d"));
-        }
         accepted!(self.run(command.args(["-x", "c++", input, "-o"]).arg(file))?);
         Ok(Ok(files::read(file)?))
     }
@@ -188,8 +224,8 @@ impl<'a> Compilation<'a> {
     }
 
     fn cuda(&self, index: usize, input: &str, flavour: Flavour) -> Built<(PathBuf, Review)> {
-        let is_usual =
-            flavour == Flavour::Checked && self.common == [STANDARD] && self.options.for_preprocessor().is_empty();
+        let only_searches = self.options.for_preprocessor().chunks(2).all(|option| option[0] == "-I");
+        let is_usual = flavour == Flavour::Checked && self.common == [STANDARD] && only_searches;
         // The precompiled headers only save time, so no failure counts until it repeats without them.
         if is_usual
             && !self.support.cxx.clang
@@ -254,7 +290,7 @@ impl<'a> Compilation<'a> {
         Ok(self.run(command.arg(input).arg("-o").arg(&object))?.map(|()| object))
     }
 
-    fn link(&self, objects: &[PathBuf], output: &Path) -> Built<()> {
+    pub fn link(&self, objects: &[PathBuf], output: &Path) -> Built<()> {
         // Most of a link is spent reading C++'s library, which few kernels need.
         let mut lean = self.linker(objects, output);
         lean.args((!self.support.cxx.clang).then_some("-fno-use-linker-plugin"));
@@ -281,7 +317,7 @@ impl<'a> Compilation<'a> {
         command.args(
             dynamic_shared_arrays(objects).iter().map(|name| format!("-Wl,--defsym={name}=__grader_dynamic_shared")),
         );
-        command.args(self.options.list("--library-path").map(|folder| format!("-L{folder}")));
+        command.args(self.placed_options().list("--library-path").map(|folder| format!("-L{folder}")));
         let built_in = |name: &&str| ["cuda", "cudart", "cudart_static", "cudadevrt"].contains(name);
         command.args(self.options.list("--library").filter(|name| !built_in(name)).map(|name| format!("-l{name}")));
         command

@@ -3,11 +3,13 @@
 pub(crate) mod copy;
 pub mod cpu;
 mod cxx;
+pub(crate) mod executable;
 pub(crate) mod make;
 pub(crate) mod messages;
 mod nvcc;
 pub mod options;
 pub(crate) mod prelude;
+pub(crate) mod recipe;
 pub(crate) mod review;
 pub(crate) mod support;
 mod translate;

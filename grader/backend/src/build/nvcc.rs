@@ -7,6 +7,7 @@ use super::{
     options::is_architecture,
 };
 use crate::{
+    Machine,
     cache::{Cache, Entry, Key},
     setup,
 };
@@ -119,51 +120,44 @@ impl Nvcc {
         }
     }
 
-    /// The kernel as machine code, for this architecture or for the CPU device's.
-    pub fn kernel(
-        &self,
-        cache: &Cache,
-        sources: &Sources,
-        options: &Options,
-        architecture: Option<&str>,
-    ) -> Built<Entry> {
-        let key = Key::new("cubin")
-            .with(&self.version)
-            .with(architecture.unwrap_or(""))
-            .with(options.for_nvcc().join("\0"))
-            .with(flags());
-        let folder = cache.entry_with_includes(&key.with_files(sources.cuda()), &sources.origin, |folder| {
+    /// The key with all that a build depends on besides its sources and their options.
+    pub(super) fn key(&self, key: Key, architecture: Option<&str>) -> Key {
+        key.with(&self.version).with(architecture.unwrap_or("")).with(flags())
+    }
+
+    /// The kernels of one file as machine code, for the machine's GPU or else for the CPU device's architecture.
+    pub fn device_code(&self, machine: &Machine, sources: &Sources, options: &Options, input: &str) -> Built<Entry> {
+        let architecture = machine.architecture();
+        let key = self.key(Key::new("cubin"), architecture).with(options.for_nvcc().join("\0")).with(input);
+        let folder = machine.cache.entry_with_includes(&key.with_files(sources.cuda()), &sources.origin, |folder| {
+            // nvcc hands paths to a shell, so it never sees the lab's own.
             let copy = Copied::of(sources)?;
+            std::os::unix::fs::symlink(machine.support.host_headers(), copy.beside("grader"))?;
             let rule = copy.beside("includes.d");
             let mut command = self.command(architecture);
-            command
-                .args(options.in_a_copy().for_nvcc())
-                .args(["-cubin", KERNEL, "-MD", "-MF"])
-                .arg(&rule)
-                .args(["-o", "../kernel.cubin"]);
-            accepted!(self.attempt(command.arg("-I../origin").current_dir(&*copy), architecture)?);
-            // nvcc hands paths to a shell, so it never sees the lab's own.
+            command.args(options.in_a_copy().for_nvcc()).args(["-cubin", input, "-MD", "-MF"]).arg(&rule);
+            command.args(["-o", "../kernel.cubin", "-I.", "-I../origin", "-I../grader"]);
+            accepted!(self.attempt(command.current_dir(&*copy), architecture)?);
             std::fs::copy(copy.beside("kernel.cubin"), folder.join("kernel.cubin"))?;
             Ok(Ok(read_outside(sources, &files::read_text(&rule)?)))
         })?;
         Ok(folder.map(|folder| folder.file("kernel.cubin")))
     }
 
+    /// The command that compiles and links a whole program. It lacks the output.
+    pub(super) fn whole_build(&self, options: &Options, openmp: bool, architecture: Option<&str>) -> Command {
+        let mut command = self.command(architecture);
+        command.args(options.for_nvcc()).args(openmp.then_some("-Xcompiler=-fopenmp")).args(&options.inputs);
+        command
+    }
+
     /// A whole program with debug information, built from the files where they are.
     pub fn program(&self, options: &Options, openmp: bool, architecture: Option<&str>, output: &Path) -> Built<()> {
-        let mut command = self.command(architecture);
-        command
-            .args(["-g", "-G"])
-            .args(options.for_nvcc())
-            .args(openmp.then_some("-Xcompiler=-fopenmp"))
-            .args(&options.inputs)
-            .arg("-o")
-            .arg(output);
-        self.attempt(&mut command, architecture)
+        self.attempt(self.whole_build(options, openmp, architecture).args(["-g", "-G", "-o"]).arg(output), architecture)
     }
 
     /// Runs nvcc. If it fails on a trivial kernel too, the set-up is at fault and not the code.
-    fn attempt(&self, command: &mut Command, architecture: Option<&str>) -> Built<()> {
+    pub(super) fn attempt(&self, command: &mut Command, architecture: Option<&str>) -> Built<()> {
         let finished = process::tool(command)?;
         if finished.succeeded() {
             return Ok(Ok(()));

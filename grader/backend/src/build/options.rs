@@ -1,7 +1,7 @@
 //! An nvcc command line, read as nvcc 13.0 reads it, with nvcc's words for what it refuses.
 
 use grader_model::MachineFault;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 pub const TABLE: &str = include_str!("../../../cuda/nvcc-options.txt");
 /// These also take a value with nothing in between, as in `-O3`.
@@ -73,6 +73,19 @@ pub fn takes_next_word(word: &str) -> Option<bool> {
 
 pub fn is_source(file: &str) -> bool {
     Path::new(file).extension().is_some_and(|extension| SOURCES.iter().any(|known| extension == *known))
+}
+
+/// The path from the folder's parent, without `.` and without any `..` that stays inside.
+pub(super) fn joined(folder: &Path, path: &str) -> String {
+    let mut plain = PathBuf::new();
+    for part in folder.join(path).components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            _ => plain.push(part),
+        }
+    }
+    if plain.as_os_str().is_empty() { ".".into() } else { plain.display().to_string() }
 }
 
 /// Whether CUDA 12 or CUDA 13 builds for it. A Makefile is written for its student's GPU and toolkit.
@@ -179,6 +192,57 @@ impl Options {
         }
     }
 
+    pub fn with_inputs(&self, inputs: &[&str]) -> Self {
+        Self { inputs: inputs.iter().map(|input| input.to_string()).collect(), ..self.clone() }
+    }
+
+    /// The same with debug information for the host and for the device.
+    pub fn debugged(&self) -> Self {
+        let mut options = self.clone();
+        options
+            .given
+            .retain(|(long, _)| !["--debug", "--device-debug", "--optimize", "--generate-line-info"].contains(long));
+        options.given.extend(Self::debug("").given);
+        options
+    }
+
+    /// Adds what another command line of the same build asks for, but not its inputs.
+    pub fn merge(&mut self, other: &Self) {
+        for option in &other.given {
+            let option = match option {
+                ("--device-c", _) => ("--relocatable-device-code", Some("true".into())),
+                _ => option.clone(),
+            };
+            let takes_one_value = ["--std", "--x", "--machine", "--maxrregcount"].contains(&option.0);
+            if !self.given.contains(&option) && !(takes_one_value && self.has(option.0)) {
+                self.given.push(option);
+            }
+        }
+    }
+
+    /// The same for a command line that was run in a folder inside the exercise's.
+    pub fn run_in(mut self, folder: &Path) -> Self {
+        self.move_paths(&["--include-path", "--system-include", "--library-path"], |path| joined(folder, path));
+        self.inputs = self.inputs.iter().map(|input| joined(folder, input)).collect();
+        self
+    }
+
+    fn move_paths(&mut self, options: &[&str], moved: impl Fn(&str) -> String) {
+        for (_, value) in self.given.iter_mut().filter(|(long, _)| options.contains(long)) {
+            *value = value.as_ref().map(|list| list.split(',').map(&moved).collect::<Vec<_>>().join(","));
+        }
+    }
+
+    pub fn is_cuda(&self, input: &str) -> bool {
+        input.ends_with(".cu") || self.values("--x").any(|language| language == "cu")
+    }
+
+    /// Whether it is asked for, or one of these texts uses it.
+    pub fn uses_openmp(&self, mut texts: impl Iterator<Item = impl AsRef<str>>) -> bool {
+        self.for_host_compiler().any(|word| word == "-fopenmp")
+            || texts.any(|text| text.as_ref().contains("omp.h") || text.as_ref().contains("#pragma omp"))
+    }
+
     /// The same build for timing: optimised, and with nothing that is for a debugger.
     pub fn optimised(&self) -> anyhow::Result<Self> {
         let added = super::nvcc::flags();
@@ -221,14 +285,16 @@ impl Options {
 
     /// The same for a build in a copy of the folder, where a path that leaves the folder must go through the real one.
     pub fn in_a_copy(&self) -> Self {
-        let (mut options, paths) = (self.clone(), ["--include-path", "--system-include", "--pre-include"]);
+        let mut options = self.clone();
         let led = |path: &str| {
             let leaves = Path::new(path).is_relative() && Path::new(path).iter().any(|part| part == "..");
             if leaves { format!("../origin/{path}") } else { path.into() }
         };
-        for (_, value) in options.given.iter_mut().filter(|(long, _)| paths.contains(long)) {
-            *value = value.as_ref().map(|list| list.split(',').map(led).collect::<Vec<_>>().join(","));
-        }
+        options.move_paths(&["--include-path", "--system-include", "--pre-include"], led);
+        // The copy holds sources only.
+        let in_origin = |path: &str| Path::new("../origin").join(path).display().to_string();
+        options.move_paths(&["--library-path"], in_origin);
+        options.inputs.iter_mut().filter(|input| !is_source(input)).for_each(|input| *input = in_origin(input));
         options
     }
 

@@ -33,6 +33,8 @@ const ALIASES: [&str; 14] = [
     "vector_types.h",
 ];
 const OBJECTS: [&str; 5] = ["intrinsics", "builtins", "hooks", "runtime", "program"];
+/// Only exercises in C++ link these.
+const PARTS: [&str; 5] = ["harness", "no_device", "on_gpu", "debugged", "fence"];
 /// No debug information, so that a debugger steps over these.
 const FLAGS: &str = "-std=gnu++17 -O2 -fPIC -fno-exceptions -fwrapv -fno-omit-frame-pointer -fno-optimize-sibling-calls -ffp-contract=off -w";
 
@@ -60,6 +62,20 @@ impl Support {
         Ok(Self { cxx, folder, cache: cache.clone() })
     }
 
+    /// The folder of `grader_host.h`.
+    pub fn host_headers(&self) -> PathBuf {
+        self.folder.join("host")
+    }
+
+    /// The folder of the objects that exercises in C++ link, which are built when they are first needed.
+    pub(crate) fn parts(&self) -> Result<Entry> {
+        let key = Key::new("support").with(self.folder.as_os_str().as_encoded_bytes());
+        self.cache.fixture(&key, |folder| {
+            let sources = PARTS.map(|name| self.folder.join(format!("{name}.cpp")));
+            compile(&self.cxx, folder, self.cxx.command().arg("-c").args(sources))
+        })
+    }
+
     /// The folder whose `libcuda.so` is the CPU device.
     pub fn cpu_device(&self) -> PathBuf {
         self.folder.join("cpu")
@@ -78,20 +94,22 @@ pub fn cpu_device_alone(cache: &Cache) -> Result<Entry> {
     })
 }
 
+fn compile(cxx: &Cxx, folder: &Path, command: &mut Command) -> Result<()> {
+    let finished = process::tool(command.args(FLAGS.split(' ')).current_dir(folder))?;
+    if !finished.succeeded() {
+        let message = messages::complaint(messages::refusal(cxx.tool(), &finished)?);
+        bail!(MachineFault::CannotBuildDevice { compiler: cxx.name.clone(), message });
+    }
+    Ok(())
+}
+
 fn fill(cxx: &Cxx, folder: &Path) -> Result<()> {
     bundle::unpack(bundle::CUDA, folder)?;
     files::write(&folder.join("cpu/libcuda.so"), bundle::CPU_DEVICE)?;
     ALIASES
         .iter()
         .try_for_each(|alias| files::write(&folder.join("include").join(alias), "#include <cuda_runtime.h>\n"))?;
-    let run = |command: &mut Command| -> Result<()> {
-        let finished = process::tool(command.args(FLAGS.split(' ')).current_dir(folder))?;
-        if !finished.succeeded() {
-            let message = messages::complaint(messages::refusal(cxx.tool(), &finished)?);
-            bail!(MachineFault::CannotBuildDevice { compiler: cxx.name.clone(), message });
-        }
-        Ok(())
-    };
+    let run = |command: &mut Command| compile(cxx, folder, command);
     let object = |name: &&str| {
         run(cxx
             .command()
@@ -108,9 +126,9 @@ fn fill(cxx: &Cxx, folder: &Path) -> Result<()> {
         fs::create_dir(folder.join("gpu"))?;
         library("-x c++ /dev/null -Wl,-soname,libcuda.so.1", "stub.so")?;
         library("poison.cpp -Wl,--no-as-needed,-z,nodelete stub.so -ldl", "gpu/libcuda.so")?;
-        library("clock.cpp cpu/libcuda.so", &format!("cpu/{CLOCK_LIBRARY}"))?;
         library("surroundings.cpp -Wl,--as-needed -ldl", &format!("cpu/{SURROUNDINGS_LIBRARY}"))?;
         library("running.cpp -Wl,-soname,libgrader-running.so", RUNNING_LIBRARY)?;
+        library(&format!("clock.cpp -Iinclude cpu/libcuda.so {RUNNING_LIBRARY}"), &format!("cpu/{CLOCK_LIBRARY}"))?;
         process::joined(slowest)
     })
 }

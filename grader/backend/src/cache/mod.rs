@@ -27,9 +27,9 @@ use std::{
 };
 
 /// Every kind of entry. Nothing outside these folders is ever removed.
-const KINDS: [&str; 12] = [
-    "compiler", "crates", "cubin", "device", "host", "kernel", "packed", "prelude", "proof", "recorder", "refused",
-    "support",
+const KINDS: [&str; 14] = [
+    "compiler", "crates", "cubin", "device", "host", "kernel", "object", "packed", "prelude", "program", "proof",
+    "recorder", "refused", "support",
 ];
 
 #[derive(Clone)]

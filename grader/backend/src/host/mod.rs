@@ -5,7 +5,7 @@ mod packed;
 mod project;
 mod toolchain;
 
-pub use packed::{Purpose, export, import, prepare};
+pub use packed::{Purpose, export, import, prepare, to_hand_out};
 pub use project::{PROJECT, write_project};
 pub(crate) use toolchain::Toolchain;
 pub use toolchain::{has_cargo, rust_tool};
@@ -14,6 +14,7 @@ use crate::{
     build::{
         Built,
         copy::{Copied, read_outside},
+        executable::make_runnable,
     },
     bundle,
     cache::{Cache, Entry, Key},
@@ -21,7 +22,7 @@ use crate::{
 use anyhow::Result;
 use grader_model::{HOST, MachineFault, REFERENCE, Refusal, Sources};
 use grader_sys::{files, process};
-use std::{fs, os::unix::fs::PermissionsExt, path::Path, process::Command};
+use std::{fs, path::Path, process::Command};
 
 /// The crates that a host may use, besides the standard library.
 const CRATES: [&str; 2] = ["cudarc", "grader_host"];
@@ -56,12 +57,7 @@ pub fn build(cache: &Cache, sources: &Sources, file: &str) -> Built<Entry> {
         Ok(compiled)
     })?;
     let built = built.map(|folder| folder.file(EXECUTABLE));
-    // A confined linker cannot set the mode, and a cache that travelled in an archive may have lost it.
-    if let Ok(host) = &built
-        && host.metadata()?.permissions().mode() & 0o100 == 0
-    {
-        fs::set_permissions(&**host, fs::Permissions::from_mode(0o755))?;
-    }
+    built.iter().try_for_each(|host| make_runnable(host))?;
     Ok(built)
 }
 

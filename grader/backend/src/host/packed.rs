@@ -1,10 +1,10 @@
-//! Compressed hosts for a machine that has no cargo. They travel in the lab's cache, or with a class's grades.
+//! Compressed hosts for a machine that has no cargo. They travel in the lab's cache, in a handout, or with grades.
 
 use super::{EXECUTABLE, Toolchain, build, keep_refusal, key};
 use crate::cache::{Cache, Key, with_includes};
 use anyhow::Result;
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
-use grader_model::{HOST, REFERENCE, Refusal, Sources};
+use grader_model::{Form, HOST, REFERENCE, Refusal, Sources};
 use grader_sys::files;
 use std::{
     fs::{self, File},
@@ -13,6 +13,8 @@ use std::{
 };
 
 const ARCHIVE: &str = "host.gz";
+/// The folder in an exercise of a handout that holds what a student need not build.
+const HANDED_OUT: &str = "prebuilt";
 
 /// Which of an exercise's hosts are prepared.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,7 +46,7 @@ fn packed_key(cache: &Cache, key: &Key, origin: &Path) -> Key {
 ///
 /// The cache keeps a compressed copy of each until that exercise is next prepared for the same purpose.
 pub fn prepare(cache: &Cache, purpose: Purpose, versions: &[Sources]) -> Result<Vec<Refusal>> {
-    let Some(first) = versions.first() else { return Ok(Vec::new()) };
+    let Some(first) = versions.first().filter(|first| first.form() == Form::RustHost) else { return Ok(Vec::new()) };
     let (mut kept, mut refusals) = (Vec::new(), Vec::new());
     for sources in versions {
         for file in [HOST, REFERENCE].into_iter().filter(|file| sources.get(file).is_some()) {
@@ -72,9 +74,20 @@ pub fn prepare(cache: &Cache, purpose: Purpose, versions: &[Sources]) -> Result<
     Ok(refusals)
 }
 
-/// Writes out the host that [`prepare`] kept. Returns whether there was one.
+fn handed_out_path(key: &Key) -> String {
+    format!("{HANDED_OUT}/{}.gz", key.name().replace('/', "-"))
+}
+
+/// A host or a reference, built, with its path from the exercise's folder. There is none if it does not build.
+pub fn to_hand_out(cache: &Cache, sources: &Sources, file: &str) -> Result<Option<(String, Vec<u8>)>> {
+    let Ok(host) = build(cache, sources, file)? else { return Ok(None) };
+    Ok(Some((handed_out_path(&key(sources, file)), compress(&files::read(&host)?)?)))
+}
+
+/// Writes out the host that [`prepare`] kept or that was handed out. Returns whether there was one.
 pub(super) fn restore(cache: &Cache, key: &Key, origin: &Path, output: &Path) -> bool {
     let host = cache.find(&packed_key(cache, key, origin)).and_then(|packed| decompress(&packed.join(ARCHIVE)));
+    let host = host.or_else(|| decompress(&origin.join(handed_out_path(key))));
     host.is_some_and(|host| fs::write(output, host).is_ok())
 }
 

@@ -1,8 +1,8 @@
-//! A cargo project that holds every host of a lab, for rust-analyzer and clippy.
+//! What an editor needs for a lab's hosts: a cargo project that holds those in Rust, and the header of those in C++.
 
 use crate::bundle;
 use anyhow::Result;
-use grader_model::{HOST, REFERENCE};
+use grader_model::{CPP_HOST, HOST, REFERENCE};
 use grader_sys::files;
 use std::{fs, path::Path};
 
@@ -10,6 +10,15 @@ use std::{fs, path::Path};
 pub const PROJECT: &str = ".grader/hosts/Cargo.toml";
 
 pub fn write_project(root: &Path, exercises: &[String]) -> Result<()> {
+    let any_has = |file: &str| exercises.iter().any(|name| root.join("exercises").join(name).join(file).exists());
+    for (path, contents) in bundle::CUDA.iter().filter(|_| any_has(CPP_HOST)) {
+        if let Ok(name) = Path::new(path.trim_start_matches("./")).strip_prefix("host") {
+            write_if_changed(&root.join(".grader/include").join(name), contents)?;
+        }
+    }
+    if !any_has(HOST) {
+        return Ok(());
+    }
     let manifest = root.join(PROJECT);
     let crates = manifest.with_file_name("crates");
     for (path, contents) in bundle::HOST_CRATE {

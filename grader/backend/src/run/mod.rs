@@ -1,6 +1,8 @@
 //! Runs one process under limits, and turns its events into evidence.
 
 mod events;
+mod invocation;
+mod job;
 mod pace;
 mod record;
 mod resolve;

@@ -8,14 +8,18 @@ use std::collections::BTreeMap;
 
 /// No list of a run grows past this. Repeats are merged in a report, so the first ones say all that matters.
 const MOST_KEPT: usize = 100_000;
+/// A case has no more outputs than this, be they a host's or a program's files.
+pub const MOST_OUTPUTS: usize = 256;
 /// The host crate reads a clock before a run and after it.
 const OWN_CLOCK_READS: usize = 2;
 
 /// One run, still in addresses.
 #[derive(Default)]
 pub struct Record {
-    /// The shape that the host gave its output.
-    pub returned: Option<Shape>,
+    pub has_returned: bool,
+    /// The name and the shape that the host gave each output. A lone one has no name.
+    pub outputs: Vec<(Option<String>, Shape)>,
+    pub wrote_outside: Option<String>,
     pub seconds: f64,
     pub error: Option<HostError>,
     pub summary: Option<Summary>,
@@ -61,7 +65,12 @@ impl Record {
     fn add(&mut self, event: Event) {
         match event {
             Event::Opening | Event::Began { .. } | Event::Progress { .. } => {}
-            Event::Returned { shape, seconds } => (self.returned, self.seconds) = (Some(shape), seconds),
+            Event::Named { name, shape } if self.outputs.len() < MOST_OUTPUTS => self.outputs.push((Some(name), shape)),
+            Event::Returned { shape, seconds } => {
+                self.outputs.extend(shape.map(|shape| (None, shape)));
+                (self.has_returned, self.seconds) = (true, seconds);
+            }
+            Event::WroteOutside(path) => self.wrote_outside = Some(path),
             Event::Failed(error) => _ = self.error.get_or_insert(error),
             Event::Ended(summary) => self.summary = Some(summary),
             Event::Broken(breakage) => _ = self.broken.get_or_insert(breakage),
@@ -79,7 +88,7 @@ impl Record {
             Event::Settled => self.faults.truncate(self.faults.len() - std::mem::take(&mut self.suspects)),
             Event::Limited(gap) if self.gaps.len() < MOST_KEPT => self.gaps.push(gap),
             Event::Called { call, trace } if self.calls.len() < MOST_KEPT => self.calls.push((call, trace)),
-            Event::Suspected(_) | Event::Limited(_) | Event::Called { .. } => {}
+            Event::Suspected(_) | Event::Limited(_) | Event::Called { .. } | Event::Named { .. } => {}
             Event::Downloaded(writer) => self.writer = writer,
             Event::Counted(counts) => {
                 for count in counts {

@@ -3,6 +3,7 @@
 use super::{
     Resolver,
     events::Events,
+    job::{self, output_file},
     pace::Pace,
     record::Records,
     stop::{self, Ending},
@@ -10,25 +11,17 @@ use super::{
 use crate::build::support::{CLOCK_LIBRARY, SURROUNDINGS_LIBRARY};
 use anyhow::Result;
 use grader_model::{
-    BatchResults, Data, Exercise, MachineFault, Mode, Stop, Turn,
+    BatchResults, Data, Exercise, Form, Mode, Stop, Turn,
     protocol::{
-        self, BLOCK_LIMIT_VARIABLE, EVENTS_VARIABLE, FOLLOW_VARIABLE, IDLE_VARIABLE, Job, MEASURE_VARIABLE,
-        SIGNATURES_VARIABLE, TIME_VARIABLE,
+        BLOCK_LIMIT_VARIABLE, EVENTS_VARIABLE, FOLLOW_VARIABLE, FOLLOWED_DIGEST_VARIABLE, IDLE_VARIABLE,
+        MEASURE_VARIABLE, SIGNATURES_VARIABLE, TIME_VARIABLE,
     },
 };
 use grader_sys::{
-    files::{self, Scratch},
+    files::Scratch,
     process::{self, End, Finished, Limits, Role},
 };
-use std::{
-    cell::RefCell,
-    collections::BTreeSet,
-    ffi::OsString,
-    fs,
-    path::{Path, PathBuf},
-    process::Command,
-    sync::Arc,
-};
+use std::{cell::RefCell, ffi::OsString, fs, path::Path, process::Command, sync::Arc};
 
 #[derive(Clone, Copy)]
 pub struct Session<'a> {
@@ -69,32 +62,14 @@ impl<'a> Session<'a> {
 
     /// Writes the turns' inputs into a folder, and returns the command that has a host run them.
     pub fn job(&self, scratch: &Path, exercise: &Exercise, turns: &[Turn], mode: Mode) -> Result<Command> {
-        let mut job = Job { kernel: self.kernel.map(Path::to_owned), runs: Vec::new() };
-        let mut written = BTreeSet::new();
-        for (index, &turn) in turns.iter().enumerate() {
-            let Turn { case, poison, checked } = turn;
-            let mut inputs = Vec::new();
-            for (position, input) in exercise.cases[case].inputs.iter().enumerate() {
-                let path = scratch.join(format!("input-{case}-{position}"));
-                if written.insert(path.clone()) {
-                    files::write(&path, &input.bytes)?;
-                }
-                inputs.push((path, input.shape));
-            }
-            let output = output_file(scratch, mode, index).unwrap_or("/dev/null".into());
-            let parameters = exercise.cases[case].parameters.clone();
-            let in_order = turn.is_second() && exercise.cases[case].checked;
-            job.runs.push(protocol::Run { inputs, parameters, output, poison, checked, in_order });
-        }
-        files::write(&scratch.join("job"), serde_json::to_vec(&job).map_err(|_| MachineFault::PathNotUtf8)?)?;
         let mut command = self.command(scratch)?;
-        command.arg(scratch.join("job")).current_dir(scratch);
+        command.arg(job::write(scratch, self.kernel, exercise, turns, mode)?).current_dir(scratch);
         command.env(SIGNATURES_VARIABLE, serde_json::to_string(&exercise.kernels)?);
         Ok(command)
     }
 
     /// Runs the turns in order, each under `limits`, up to the first that fails.
-    pub fn host(
+    pub fn cases(
         &self,
         exercise: &Exercise,
         turns: &[Turn],
@@ -102,14 +77,11 @@ impl<'a> Session<'a> {
         limits: Limits,
         resolver: Resolver,
     ) -> Result<BatchResults> {
-        let scratch = Scratch::new()?;
-        let mut command = self.job(&scratch, exercise, turns, mode)?;
-        self.set_mode(&mut command, mode);
-        command.env(BLOCK_LIMIT_VARIABLE, limits.time.as_secs().saturating_add(1).saturating_mul(2).to_string());
-        let time_limit = limits.time.as_secs_f64();
-        let pace = Pace::new(limits.time, matches!(mode, Mode::Unhurried | Mode::Timed), self.on_gpu);
-        let role = if self.on_gpu { Role::HostOnGpu } else { Role::Host };
-        let ran = Ran::of(&mut command, &scratch, Limits { role, ..limits }, Some(pace), turns.len())?;
+        if exercise.form == Form::Program {
+            return self.invocations(exercise, turns, mode, &limits, resolver);
+        }
+        let (scratch, time_limit) = (Scratch::new()?, limits.time.as_secs_f64());
+        let ran = self.run(&mut self.job(&scratch, exercise, turns, mode)?, &scratch, mode, limits, turns.len())?;
 
         let records = &ran.records.runs;
         let mut runs = resolver.runs(records)?;
@@ -117,19 +89,44 @@ impl<'a> Session<'a> {
             let end = (index + 1 == records.len()).then_some(ran.finished.end);
             let is_only_slow = mode == Mode::Judged && end == Some(End::OutOfTime) && ran.pace.is_only_slow();
             let mut ending = Ending { end, time_limit, is_only_slow, on_gpu: self.on_gpu, misshapen: None };
-            if let Some((shape, path)) = record.returned.zip(output_file(&scratch, mode, index)) {
-                match path.metadata().map_or(0, |file| file.len() as usize) {
-                    len @ 1.. if len == shape.bytes() => {
-                        run.output = Some(Arc::new(Data { shape, bytes: fs::read(path)? }))
-                    }
-                    len => ending.misshapen = Some((shape, len)),
+            let file = output_file(&scratch, mode, index).filter(|_| record.has_returned);
+            for (position, ((name, shape), file)) in record.outputs.iter().zip(file.iter().cycle()).enumerate() {
+                let path = if name.is_some() { file.with_extension(position.to_string()) } else { file.clone() };
+                let len = path.metadata().map_or(0, |file| file.len() as usize);
+                if len == 0 || len != shape.bytes() {
+                    ending.misshapen = Some((*shape, len));
+                    continue;
                 }
+                let data = Arc::new(Data { shape: *shape, bytes: fs::read(path)? });
+                match name {
+                    Some(name) => _ = run.named.insert(name.clone(), data),
+                    None => run.output = Some(data),
+                }
+            }
+            if file.is_some() && record.outputs.is_empty() {
+                ending.misshapen = Some((Data::of_bytes(Vec::new()).shape, 0));
             }
             run.stop = stop::of_process(&ran).map(Stop::Machine).or(stop::of_host(record, &run.faults, &ending));
         }
         let mut runs: Vec<_> = runs.into_iter().map(Some).collect();
         runs.resize_with(turns.len(), || None);
         Ok(BatchResults { runs, printed: ran.finished.printed() })
+    }
+
+    /// Runs a command that is to make this many runs, each under `limits`.
+    pub(super) fn run(
+        &self,
+        command: &mut Command,
+        scratch: &Path,
+        mode: Mode,
+        limits: Limits,
+        runs: usize,
+    ) -> Result<Ran> {
+        self.set_mode(command, mode);
+        command.env(BLOCK_LIMIT_VARIABLE, limits.time.as_secs().saturating_add(1).saturating_mul(2).to_string());
+        let pace = Pace::new(limits.time, matches!(mode, Mode::Unhurried | Mode::Timed), self.on_gpu);
+        let role = if self.on_gpu { Role::HostOnGpu } else { Role::Host };
+        Ran::of(command, scratch, Limits { role, ..limits }, Some(pace), runs)
     }
 
     fn set_mode(&self, command: &mut Command, mode: Mode) {
@@ -139,15 +136,12 @@ impl<'a> Session<'a> {
             Mode::Measured { .. } => command.env(MEASURE_VARIABLE, "1").env("LD_PRELOAD", preloading(CLOCK_LIBRARY)),
             Mode::WithoutKernels => command.env(MEASURE_VARIABLE, "1").env(IDLE_VARIABLE, "1"),
             Mode::Timed => command.env(TIME_VARIABLE, "1"),
-            Mode::Followed { byte } => command.env(FOLLOW_VARIABLE, byte.to_string()),
+            Mode::Followed { byte, digest } => command
+                .env(FOLLOW_VARIABLE, byte.to_string())
+                .envs(digest.map(|digest| (FOLLOWED_DIGEST_VARIABLE, digest.to_string()))),
             Mode::Judged | Mode::ZeroedLocals | Mode::Unhurried | Mode::Program { .. } => command,
         };
     }
-}
-
-/// Of timed runs, only the first has its output kept.
-fn output_file(scratch: &Path, mode: Mode, run: usize) -> Option<PathBuf> {
-    (mode != Mode::Timed || run == 0).then(|| scratch.join(format!("output-{run}")))
 }
 
 impl Ran {

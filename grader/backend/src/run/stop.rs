@@ -23,14 +23,27 @@ pub struct Ending {
     pub misshapen: Option<(Shape, usize)>,
 }
 
-pub fn of_host(record: &Record, faults: &[Fault], ending: &Ending) -> Option<Stop> {
+/// A stop of a case's run that is not the student's fault.
+fn excuse(record: &Record, faults: &[Fault], ending: &Ending) -> Option<Stop> {
     if let Some(fault) = machine_fault(record) {
         return Some(Stop::Machine(fault));
     }
     let missing_call = record.error.as_ref().filter(|_| !ending.on_gpu).and_then(missing_driver_call);
     let workload = ending.is_only_slow.then_some(Feature::Workload { seconds: ending.time_limit });
-    if let Some(unsupported) = unsupported(faults).or(missing_call.or(workload).map(Unsupported::from)) {
-        return Some(Stop::Unsupported(unsupported));
+    unsupported(faults).or(missing_call.or(workload).map(Unsupported::from)).map(Stop::Unsupported)
+}
+
+/// For a case of a program exercise, which is to exit with `status`.
+pub fn of_invocation(record: &Record, faults: &[Fault], ending: &Ending, status: i32) -> Option<Stop> {
+    let outside = record.wrote_outside.clone().map(|path| Stop::Student(Failure::WroteOutside(path)));
+    let end = ending.end.filter(|&end| end != End::Exited(status));
+    let limit = Limit::CaseTime { seconds: ending.time_limit };
+    excuse(record, faults, ending).or(outside).or(end.map(|end| of_end(end, limit)))
+}
+
+pub fn of_host(record: &Record, faults: &[Fault], ending: &Ending) -> Option<Stop> {
+    if let Some(stop) = excuse(record, faults, ending) {
+        return Some(stop);
     }
     if let Some(error) = &record.error {
         return Some(Stop::Student(Failure::Host(with_quoted_driver_error(error))));
@@ -38,7 +51,7 @@ pub fn of_host(record: &Record, faults: &[Fault], ending: &Ending) -> Option<Sto
     if let Some((shape, bytes)) = ending.misshapen {
         return Some(Stop::Student(Failure::Misshapen { shape, bytes }));
     }
-    let is_complete = record.returned.is_some() && record.summary.is_some();
+    let is_complete = record.has_returned && record.summary.is_some();
     let limit = Limit::CaseTime { seconds: ending.time_limit };
     (!is_complete).then(|| of_end(ending.end.unwrap_or(End::Exited(0)), limit))
 }

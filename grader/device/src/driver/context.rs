@@ -1,7 +1,7 @@
 //! The device, its one context, and the start and end of a run.
 
 use super::{Error, Out, SUCCESS, Status, api, call, error, limits};
-use crate::{calls, memory::CAPACITY, signals, state::device};
+use crate::{calls, memory::CAPACITY, remarks, signals, state::device};
 use grader_protocol::{CPU_DEVICE_NAME, Call, Reason, Summary};
 use std::{
     cell::Cell,
@@ -19,12 +19,19 @@ extern "C" fn begin_run(poison: u8, checked: bool, in_order: bool) {
     let mut device = device();
     (device.poison, device.checked, device.in_order) = (poison, checked, in_order);
     device.begin_run();
+    if let Some(program) = signals::PROGRAM.get() {
+        // SAFETY: no kernel runs while the device is locked.
+        unsafe { program.reset() };
+    }
 }
 
 #[unsafe(export_name = "graderEndRun")]
 extern "C" fn end_run() -> Summary {
     let mut device = device();
     device.synchronize();
+    if signals::PROGRAM.get().is_some() {
+        remarks::end_of_program(&mut device);
+    }
     device.summary
 }
 

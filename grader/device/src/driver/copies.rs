@@ -127,7 +127,9 @@ unsafe fn copy(to: Side, from: Side, stream: Option<usize>) -> Status {
         if destination != Residence::DeviceOnly && device.checked {
             remarks::download(device, &from.rows());
         }
-        device.writers.record_copy(to.start, from.start, to.width, to.stated == Stated::Anywhere);
+        // SAFETY: these bytes were just written, and no kernel runs while the device is locked.
+        let copied = unsafe { bytes(to.start..to.start + to.width) };
+        device.writers.record_copy(copied, from.start, destination != Residence::DeviceOnly);
         if waits {
             device.wait_for(&device.timeline.end_of(stream));
         } else if *calls::MEASURED && destination == Residence::Pinned && device.memory.get(to.start).is_some() {

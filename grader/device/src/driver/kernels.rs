@@ -42,6 +42,12 @@ fn check_signature(device: &Device, module: &Module, kernel: &Kernel) -> Result<
     })
 }
 
+/// The same for a C++ host, whose launches the compiler has checked. A kernel with other parameters has no such ones.
+pub fn read_only_parameters(kernel: &Kernel, count: usize) -> Vec<bool> {
+    let signature = SIGNATURES.iter().find(|known| known.name == kernel.name && known.parameters.len() == count);
+    signature.iter().flat_map(|signature| &signature.parameters).map(|parameter| parameter.read_only).collect()
+}
+
 /// A launch's own copy of its arguments, so that it does not depend on the host's memory.
 #[derive(Default)]
 struct Arguments {
@@ -73,7 +79,7 @@ unsafe fn copy_arguments(device: &Device, kernel: &Kernel, arguments: *const *co
     })
 }
 
-fn record_launch(kernel: &Kernel, grid: Grid, dynamic_shared: usize) {
+pub fn record_launch(kernel: &Kernel, grid: Grid, dynamic_shared: usize) {
     let threads = grid.threads_per_block();
     calls::record(|| {
         Call::Launch(LaunchShape {

@@ -12,7 +12,7 @@ use crate::{
     state::{Device, broken, device},
 };
 use grader_checkers::{Grid, Timeline};
-use grader_protocol::{Breakage, CPU_DEVICE_NAME, Event, History, Problem, Slip};
+use grader_protocol::{Breakage, CPU_DEVICE_NAME, Event, History, Problem, Slip, TURN_VARIABLE};
 use std::sync::atomic::Ordering::Relaxed;
 
 /// `__grader::Value` in `cuda/include/grader/launch.h`: an argument as a pointer and as an integer, or else 0.
@@ -54,6 +54,14 @@ api! {
         module.variables().for_each(|variable| WATCHED.among_the_hosts.include(variable.range()));
         signals::PROGRAM.get_or_init(|| module);
         signals::install();
+        SUCCESS
+    }
+    fn graderBeginProgram() {
+        let turn = std::env::var(TURN_VARIABLE).unwrap_or_default();
+        if let [poison, checked, in_order] = turn.split(' ').flat_map(str::parse).collect::<Vec<u8>>()[..] {
+            let mut device = device();
+            (device.poison, device.checked, device.in_order) = (poison, checked != 0, in_order != 0);
+        }
         Event::Began { device: CPU_DEVICE_NAME.into() }.emit();
         SUCCESS
     }
@@ -116,11 +124,13 @@ api! {
                 max_dynamic_shared: kernel.map_or(limits::SHARED_OPT_IN, kernels::max_dynamic_shared),
                 pointers: values.iter().map(|value| value.pointer).collect(),
                 integers: values.iter().map(|value| value.integer).filter(|&integer| integer != 0).collect(),
-                read_only: Vec::new(),
+                read_only: kernel.map(|kernel| kernels::read_only_parameters(kernel, values.len())).unwrap_or_default(),
             };
             check_arguments(device, &launch.pointers);
             // SAFETY: the header passes a closure on its own stack, with the program's function that calls it.
-            unsafe { launch.run(device) }
+            unsafe { launch.run(device) }?;
+            kernel.inspect(|kernel| kernels::record_launch(kernel, grid, request.shared));
+            Ok(())
         })
     }
 }

@@ -2,10 +2,10 @@
 
 use super::faults;
 use grader_model::{
-    Failure, Feature, Finding, HOST, Kind, Located, Place, Run, Stop, Unsupported,
-    finding::{DriverError, Process},
+    Exercise, Failure, Feature, Finding, Form, Kind, Located, Place, Run, Stop, Unsupported,
+    finding::{DriverError, Misuse, Process},
     printable,
-    protocol::{HostError, Problem, Signature},
+    protocol::{HostError, Problem, Reason, Signature},
 };
 
 /// The characters of a host's error that a finding keeps.
@@ -35,10 +35,42 @@ pub fn may_hang(run: &Run) -> bool {
 
 /// After a case that met a limit, each further case would cost as much again.
 pub fn may_run_more_cases(run: &Run) -> bool {
-    !may_hang(run) && !matches!(run.stop, Some(Stop::Student(Failure::Limit(_))))
+    !may_hang(run) && !matches!(run.stop, Some(Stop::Student(Failure::Limit(_) | Failure::WroteOutside(_))))
 }
 
-pub fn of_host(run: &Run, signatures: &[Signature]) -> Vec<Located> {
+pub fn of_case(run: &Run, exercise: &Exercise) -> Vec<Located> {
+    let mut findings = match exercise.form {
+        Form::RustHost => return of_rust_host(run, &exercise.kernels),
+        Form::CppHost => of_cpp_host(run),
+        Form::Program => of_program(run),
+    };
+    for found in &mut findings {
+        if let Finding::DriverError(error) = &mut found.finding {
+            let is_of_a_launch = error.reason.as_ref().is_none_or(Reason::is_of_a_launch);
+            error.refused_launch = is_of_a_launch && run.summary.is_some_and(|summary| summary.launch_refused);
+        }
+    }
+    findings
+}
+
+/// The runtime API lets a host go on from any error, so every refused call counts, as it does in a whole program.
+fn of_cpp_host(run: &Run) -> Vec<Located> {
+    let mut findings = of_program(run);
+    findings.retain(|found| found.kind() != Kind::ExitStatus);
+    if findings.is_empty() {
+        findings.extend(match &run.stop {
+            Some(Stop::Student(Failure::Host(error))) => Some(host_error(error, None, false, Form::CppHost)),
+            &Some(Stop::Student(Failure::Misshapen { shape, bytes })) => {
+                Some(Finding::Misshapen { shape, bytes }.into())
+            }
+            &Some(Stop::Student(Failure::Exited(status))) => Some(Finding::EarlyExit { status }.into()),
+            _ => None,
+        });
+    }
+    findings
+}
+
+fn of_rust_host(run: &Run, signatures: &[Signature]) -> Vec<Located> {
     let caught = run.faults.iter().filter_map(|fault| faults::finding(fault, signatures, Process::Host));
     // A refused call that the host went on from is no failure. One that it returned gives the reason for its error.
     let (mut refusals, mut findings): (Vec<_>, Vec<_>) = caught.partition(|found| found.kind() == Kind::DriverError);
@@ -48,7 +80,7 @@ pub fn of_host(run: &Run, signatures: &[Signature]) -> Vec<Located> {
     match &run.stop {
         Some(Stop::Student(Failure::Host(error))) => {
             let refused_launch = run.summary.is_some_and(|summary| summary.launch_refused);
-            let failure = host_error(error, refusals.pop(), refused_launch);
+            let failure = host_error(error, refusals.pop(), refused_launch, Form::RustHost);
             let is_unplaced = |found: &&mut Located| found.kind() == Kind::MissingKernel && found.file.is_none();
             if let Some(missing) = findings.iter_mut().find(is_unplaced) {
                 (missing.file, missing.line) = (failure.file.clone(), failure.line);
@@ -65,7 +97,7 @@ pub fn of_host(run: &Run, signatures: &[Signature]) -> Vec<Located> {
         &Some(Stop::Student(Failure::Limit(limit))) => {
             add_end(&mut findings, Finding::LimitReached { limit, interrupted: false });
         }
-        Some(Stop::Unsupported(_) | Stop::Machine(_)) | None => {}
+        Some(Stop::Student(Failure::WroteOutside(_)) | Stop::Unsupported(_) | Stop::Machine(_)) | None => {}
     }
     findings
 }
@@ -80,6 +112,9 @@ pub fn of_program(run: &Run) -> Vec<Located> {
             add_end(&mut findings, Finding::Signal { signal, process: Some(Process::Program) })
         }
         Failure::Limit(limit) => add_end(&mut findings, Finding::LimitReached { limit, interrupted: false }),
+        Failure::WroteOutside(ref path) => {
+            findings.push(Finding::HostMisuse(Misuse::WroteOutside { path: printable(path) }).into());
+        }
         // Only a host can fail in these ways.
         Failure::Host(_) | Failure::Misshapen { .. } => {}
     }
@@ -97,12 +132,12 @@ fn add_end(findings: &mut Vec<Located>, end: Finding) {
 }
 
 /// `refusal` is the last call that the device refused, which has the reason.
-fn host_error(error: &HostError, refusal: Option<Located>, refused_launch: bool) -> Located {
+fn host_error(error: &HostError, refusal: Option<Located>, refused_launch: bool, form: Form) -> Located {
     let message: String = printable(&error.message).chars().take(LONGEST_MESSAGE).collect();
-    let is_in_a_library = error.file.contains('/');
+    let is_in_a_library = error.file.contains('/') || error.file.is_empty();
     let place = (!is_in_a_library).then(|| Place { file: error.file.clone(), line: error.line });
     let Some(name) = error.driver.clone() else {
-        return Finding::HostError { panicked: error.panicked, message }.at(place).or_in(HOST);
+        return Finding::HostError { panicked: error.panicked, message }.at(place).or_in(form.host());
     };
     let (related, cause) = refusal.as_ref().map(|it| (it.related.clone(), it.cause)).unwrap_or_default();
     let reason = match refusal.map(|refusal| refusal.finding) {
@@ -112,7 +147,7 @@ fn host_error(error: &HostError, refusal: Option<Located>, refused_launch: bool)
     };
     let description = (!error.panicked).then_some(message);
     let is_explained = reason.is_some();
-    let found = Finding::DriverError(DriverError { name, description, reason, process: Process::Host, refused_launch })
-        .at(place);
+    let process = if form == Form::RustHost { Process::Host } else { Process::Program };
+    let found = Finding::DriverError(DriverError { name, description, reason, process, refused_launch }).at(place);
     if is_explained { Located { related, cause, ..found } } else { found }
 }

@@ -1,7 +1,7 @@
 //! Where a host's recorded calls break the rules that a case sets.
 
 use grader_model::{
-    Finding, HOST, Located, Place,
+    Finding, Located, Place,
     finding::Misuse,
     manifest::HostRules,
     printable,
@@ -15,7 +15,7 @@ const WARP: usize = 32;
 type Placed = (Call, Option<Place>);
 
 fn finding(misuse: Misuse, at: Option<&Placed>) -> Located {
-    Finding::HostMisuse(misuse).at(at.and_then(|(_, place)| place.clone())).or_in(HOST)
+    Finding::HostMisuse(misuse).at(at.and_then(|(_, place)| place.clone()))
 }
 
 pub fn findings(calls: &[Placed], rules: &HostRules) -> Vec<Located> {

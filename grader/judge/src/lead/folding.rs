@@ -35,6 +35,8 @@ fn spoils_a_value(found: &Located) -> bool {
 pub fn put_causes_first(findings: &mut [Located]) {
     findings.sort_by_key(|found| match found.source() {
         Source::Build => (0, 0, false, Some(found.kind())),
+        // A program that checks itself exits with an error because its output is wrong.
+        _ if found.kind() == Kind::ExitStatus => (3, 0, false, None),
         // The host's steps keep their order, and come before the launch that has the same number.
         Source::Run | Source::Checkers if is_hosts_step(found) => (1, moment(found), false, None),
         Source::Run | Source::Checkers => {
@@ -77,7 +79,7 @@ fn follows_from(found: &Located, cause: &Located) -> bool {
         return !cause.finding.is_inherited() && !explains_nothing;
     }
     if found.source() == Source::Output {
-        let spoils_output = cause.source() != Source::Output && cause.kind() != NoDebugInfo;
+        let spoils_output = cause.source() != Source::Output && !matches!(cause.kind(), NoDebugInfo | ExitStatus);
         return spoils_output && !cause.finding.is_inherited() && (same_run || cause.source() == Source::Checkers);
     }
     if matches!(found.finding, Finding::SignedOverflow { .. } | Finding::OversizedShift { .. }) {
@@ -87,7 +89,7 @@ fn follows_from(found: &Located, cause: &Located) -> bool {
         return same_run && (never_ends || has_wrong_values);
     }
     match (found.kind(), cause.kind()) {
-        (ExitStatus, other) => other != ExitStatus,
+        (ExitStatus, other) => other != ExitStatus && cause.source() != Source::Output,
         (DriverError | Crash, MissingKernel | Signature | OutOfBounds | Misaligned | BarrierDivergence | Assert) => {
             let is_the_hosts_error = found.launch.is_none();
             came_first && (same_run || found.kind() == DriverError) && (is_the_hosts_error || cause.kind() == Signature)
@@ -177,5 +179,5 @@ pub fn repeats(found: &Located, earlier: &Located) -> bool {
         (Finding::CompileError(_), _) => found.file == earlier.file,
         _ => true,
     };
-    found.kind() == earlier.kind() && same_place && same_subject
+    found.kind() == earlier.kind() && found.output == earlier.output && same_place && same_subject
 }

@@ -17,8 +17,8 @@ pub enum Choice {
 
 /// The first stage whose rule holds.
 pub fn choose(cases: &Cases, findings: &[Located]) -> Choice {
-    for (index, stage) in cases.exercise.stages.iter().enumerate() {
-        let Some(rule) = stage.rule() else { continue };
+    let stages = cases.exercise.stages.iter().enumerate();
+    for (index, rule) in stages.flat_map(|(index, stage)| stage.rules().map(move |rule| (index, rule))) {
         let Some(finding) = findings.iter().position(|found| rule.describes(found)) else { continue };
         let mut required =
             cases.indices(|state| state.case.modelled_on.is_none() && rule.needs_passing(&state.case.parameters));

@@ -21,8 +21,15 @@ pub fn describe(view: &View) -> Pattern {
         mean_error: (errors().count() > 1).then(|| mean(errors())),
         largest_error: errors().fold(0.0, f64::max),
         not_finite,
+        infinite: view.miswritten().filter(|&index| view.actual[index].is_infinite()).count(),
         is_negative: not_finite == 0 && view.is_picture() && view.holds(|index| Some(255.0 - view.expected[index])),
     }))
+}
+
+/// Infinities and NaNs come from arithmetic, and their places say nothing of borders or of indices.
+pub fn not_finite(view: &View) -> Option<Pattern> {
+    let not_finite = view.miswritten().filter(|&index| !view.actual[index].is_finite()).count();
+    (2 * not_finite > view.miswritten().count()).then(|| describe(view))
 }
 
 fn sample(view: &View, pixel: usize) -> Sample {

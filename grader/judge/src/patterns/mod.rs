@@ -25,7 +25,7 @@ use view::View;
 type Detector = fn(&View) -> Option<Pattern>;
 
 /// These need no more than a few values.
-const PLAIN: [Detector; 4] = [whole::unstable, whole::unchanged, coverage::find, rounding::find];
+const PLAIN: [Detector; 5] = [whole::unstable, mismatch::not_finite, whole::unchanged, coverage::find, rounding::find];
 /// Where several fit, the earlier one says more: exact ones come before fitted ones.
 const SUBTLE: [Detector; 12] = [
     border::find,
@@ -63,11 +63,26 @@ pub fn claims(wrong: &WrongOutput) -> Vec<Kind> {
         .map_or_else(|| claims_of(&view).map(|pattern| pattern.kind()).collect(), |pattern| vec![pattern.kind()])
 }
 
+/// The patterns know nothing of alpha, which is looked at only once the colours are right.
+fn explain_colours(&WrongOutput { input, expected, output, tolerance }: &WrongOutput) -> Vec<Finding> {
+    let colours = |data: &Data| 0..data.shape.channels.min(3);
+    let (right, yours) = (expected.with_channels(colours(expected)), output.with_channels(colours(expected)));
+    if yours.wrong_values(&right, tolerance).contains(&true) {
+        let input = input.map(|input| input.with_channels(colours(input)));
+        return explain(&WrongOutput { input: input.as_ref(), expected: &right, output: &yours, tolerance });
+    }
+    let wrong = output.wrong_values(expected, tolerance).into_iter().filter(|&wrong| wrong).count();
+    vec![Finding::WrongAlpha { wrong, is_unwritten: output.has_unwritten() }]
+}
+
 /// One finding; or two, when part is never written and the rest has a fault of its own. The output must be wrong.
 pub fn explain(wrong: &WrongOutput) -> Vec<Finding> {
     let shape = wrong.output.data.shape;
     if shape != wrong.expected.shape {
         return vec![Finding::WrongShape { shape, expected: wrong.expected.shape }];
+    }
+    if shape.channels == 4 || wrong.input.is_some_and(|input| input.shape.channels == 4) {
+        return explain_colours(wrong);
     }
     let view = View::new(wrong);
     let found = whole::not_written(&view).or_else(|| claims_of(&view).next());

@@ -39,14 +39,15 @@ impl Inquiry<'_> {
 
     /// The checkers see only plainly declared locals, so this asks the compiler, and then proves that the variable matters.
     fn look_for_unset_local(&mut self) -> Step {
-        let mut states = self.cases.all.iter().enumerate();
-        let wrong = states.find_map(|(index, state)| Some((index, state.case, state.wrong_under_checkers.clone()?)));
-        let Some((index, case, output)) = wrong else { return Ok(()) };
+        let Some(index) = self.cases.all.iter().position(|state| !state.wrong_under_checkers.is_empty()) else {
+            return Ok(());
+        };
+        let (case, outputs) = (self.cases.all[index].case, &self.cases.all[index].wrong_under_checkers);
         let Observation::UnsetLocal(Some(local)) = ask(self.evidence, Request::UnsetLocal)? else { return Ok(()) };
         if local.can_be_zeroed {
             let run =
                 self.ask_run(Batch::new(Role::Checkers, Mode::ZeroedLocals, [Turn::first(index, case.checked)]))?;
-            if run.output.as_ref().is_none_or(|with_zeros| *with_zeros == output) {
+            if !run.has_output() || run.outputs().map(|(_, data)| data).eq(outputs) {
                 return Ok(());
             }
         }

@@ -37,7 +37,7 @@ impl Inquiry<'_> {
         if let Some(unsupported) = failures::unsupported(run) {
             return Ok(Some(Obstacle::Unsupported(unsupported.clone())));
         }
-        let mut findings = failures::of_host(run, &self.exercise.kernels);
+        let mut findings = failures::of_case(run, self.exercise);
         if let Some(failure) = findings.first() {
             if !self.build.target.runs_checkers() {
                 return Ok(Some(Obstacle::Fails(Box::new(failure.clone()))));
@@ -45,16 +45,20 @@ impl Inquiry<'_> {
             self.cases.all[index].findings = findings;
             return Ok(None);
         }
-        let (output, expected) = run.output.as_ref().zip(case.expected.as_ref()).ok_or(Unjudged::IncompleteEvidence)?;
+        if !run.has_output() {
+            return Err(Unjudged::IncompleteEvidence.into());
+        }
         self.notes.extend(run.gaps.first().map(|&gap| Note::CheckersLimited { case: Some(case.name.clone()), gap }));
         if let Some(rules) = &case.host_rules {
-            if !output.matches(expected, case.tolerance) {
+            if !crate::is_right(&case.expected, run) {
                 findings.extend(host_rules::unawaited_download(&run.calls));
             }
             findings.extend(host_rules::findings(&run.calls, rules));
+            findings = findings.into_iter().map(|found| found.or_in(self.exercise.form.host())).collect();
         }
         if let Some(budget) = &case.budget {
-            let outputs = expected.shape.values();
+            let with_values = case.expected.iter().filter(|expected| !expected.format.is_text());
+            let outputs = with_values.map(|expected| expected.data.shape.values()).sum::<usize>().max(1);
             findings.extend(budget::findings(&run.traffic, budget, outputs));
             let lines = run.traffic.clone();
             self.traffic.push(CaseTraffic { case: Some(case.name.clone()), outputs: Some(outputs), lines });

@@ -10,12 +10,14 @@ mod unearned;
 
 use crate::{
     assessment::Assessments,
-    cases::{CaseState, Cases},
+    cases::Cases,
     findings::remarks,
     inquiry::{Inquiry, Step, ask},
     lead::{self, Decision},
 };
-use grader_model::{Build, Evidence, Exercise, Finding, Goal, Observation, Request, Unjudged, Verdict};
+use grader_model::{
+    Batch, Build, Evidence, Exercise, Finding, Goal, Mode, Observation, Request, Role, Turn, Unjudged, Verdict,
+};
 
 pub fn follow(exercise: &Exercise, evidence: &Evidence, assessments: &Assessments) -> Step<Verdict> {
     let Observation::Built(build) = ask(evidence, Request::Build)? else {
@@ -38,15 +40,22 @@ pub fn follow(exercise: &Exercise, evidence: &Evidence, assessments: &Assessment
     }
     if build.refusals.is_empty() {
         match exercise.goal {
-            Goal::Check { every_case } => inquiry.check(every_case)?,
+            Goal::Check { every_case } => {
+                inquiry.check(every_case)?;
+                inquiry.look_for_idle_kernels()?;
+            }
             Goal::Grade => {
                 inquiry.check(false)?;
+                inquiry.look_for_idle_kernels()?;
                 inquiry.look_for_unearned_outputs()?;
             }
             Goal::Program { .. } => inquiry.check_program()?,
-            Goal::Output => inquiry.compute_output()?,
+            Goal::Output => inquiry.compute_output(Batch::new(Role::Target, Mode::Unhurried, [Turn::default()]))?,
+            Goal::CheckedOutput => {
+                inquiry.compute_output(Batch::new(Role::Checkers, Mode::Judged, [Turn::first(0, true)]))?
+            }
             Goal::Timing => inquiry.time()?,
-            Goal::Writer { byte } => inquiry.follow_byte(byte)?,
+            Goal::Writer { byte, digest } => inquiry.follow_byte(byte, digest)?,
         }
     }
     conclude(inquiry)
@@ -60,7 +69,11 @@ fn conclude(inquiry: Inquiry) -> Step<Verdict> {
     if judges_cases && findings.is_empty() && !cases.all_passed() {
         return Err(Unjudged::IncompleteEvidence.into());
     }
-    let cases = if judges_cases { cases.all.iter().map(CaseState::result).collect() } else { Vec::new() };
+    let leading_case = findings.first().and_then(|first| first.case.as_ref());
+    let printed =
+        printed + cases.all.iter().find(|it| Some(&it.case.name) == leading_case).map_or("", |it| &it.printed);
+    let cases =
+        if judges_cases { cases.all.iter().map(|state| state.result(exercise.form)).collect() } else { Vec::new() };
     let remarks = if exercise.remarks_fail { Vec::new() } else { remarks::all(build, evidence) };
     let build = Build { notes, ..build.clone() };
     Ok(Verdict { build, stage, findings, unfolded, remarks, cases, checkers, traffic, printed, runs })

@@ -58,7 +58,7 @@ impl Inquiry<'_> {
         while index < turns.len() {
             let (next, taken) = match &results.runs[index] {
                 Some(run) => (self.take_in(turns[index], run)?, 1),
-                None if turns[index].is_second() && self.cases.all[turns[index].case].output.is_none() => {
+                None if turns[index].is_second() && self.cases.all[turns[index].case].outputs.is_empty() => {
                     (Next::MoreRuns, 1)
                 }
                 // A failed run ended its process, so the turns that it left get another.
@@ -93,10 +93,10 @@ impl Inquiry<'_> {
         if failures::is_only_slow(run) {
             return self.give_up_on_slow_case(name);
         }
-        self.cases.record(turn, run, failures::of_host(run, &self.exercise.kernels));
+        self.cases.record(turn, run, failures::of_case(run, self.exercise));
         let state = &mut self.cases.all[turn.case];
-        if !turn.is_second() {
-            state.wrong_under_checkers = run.output.clone().filter(|_| state.has_wrong_output());
+        if !turn.is_second() && state.has_wrong_output() {
+            state.wrong_under_checkers = run.outputs().map(|(_, data)| data.clone()).collect();
         }
         Ok(if failures::may_run_more_cases(run) { Next::MoreRuns } else { Next::Nothing })
     }

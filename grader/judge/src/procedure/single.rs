@@ -13,16 +13,17 @@ const MOST_TIMED_RUNS: usize = 21;
 const RUNS_PER_WARM_UP: usize = 7;
 
 impl<'a> Inquiry<'a> {
-    pub(super) fn compute_output(&mut self) -> Step {
-        let run = self.ask_run(Batch::new(Role::Target, Mode::Unhurried, [Turn::default()]))?;
+    pub(super) fn compute_output(&mut self, batch: Batch) -> Step {
+        let run = self.ask_run(batch)?;
         self.findings = self.findings_on_target(run)?;
         self.runs.push(run.clone());
         Ok(())
     }
 
-    pub(super) fn follow_byte(&mut self, byte: usize) -> Step {
+    pub(super) fn follow_byte(&mut self, byte: usize, digest: Option<u64>) -> Step {
         if self.build.unsupported.is_none() {
-            let run = self.ask_run(Batch::new(Role::Checkers, Mode::Followed { byte }, [Turn::first(0, false)]))?;
+            let run =
+                self.ask_run(Batch::new(Role::Checkers, Mode::Followed { byte, digest }, [Turn::first(0, false)]))?;
             self.runs.push(run.clone());
         }
         Ok(())
@@ -32,8 +33,7 @@ impl<'a> Inquiry<'a> {
     pub(super) fn time(&mut self) -> Step {
         let case = &self.exercise.cases[0];
         let Some(first) = self.run_timed(1)?.pop() else { return Ok(()) };
-        let output = first.output.as_ref().ok_or(Unjudged::IncompleteEvidence)?;
-        if case.expected.as_ref().is_some_and(|expected| !output.matches(expected, case.tolerance)) {
+        if !crate::is_right(&case.expected, first) {
             let finding = Finding::WrongWhenOptimised { bench: case.name.clone() };
             self.findings.push(Located::from(finding).on_case(&case.name));
             return Ok(());
@@ -41,7 +41,8 @@ impl<'a> Inquiry<'a> {
         let count = ((TIMED_SECONDS / first.seconds) as usize).clamp(FEWEST_TIMED_RUNS, MOST_TIMED_RUNS);
         let warm_ups = count.div_ceil(RUNS_PER_WARM_UP);
         let timed = self.run_timed(warm_ups + count)?.into_iter().skip(warm_ups);
-        self.runs = timed.map(|run| Run { output: Some(output.clone()), ..run.clone() }).collect();
+        self.runs =
+            timed.map(|run| Run { output: first.output.clone(), named: first.named.clone(), ..run.clone() }).collect();
         Ok(())
     }
 
@@ -59,7 +60,7 @@ impl<'a> Inquiry<'a> {
     fn findings_on_target(&self, run: &Run) -> Step<Vec<Located>> {
         match failures::unsupported(run) {
             Some(unsupported) => Err(Unjudged::Unsupported(unsupported.clone()).into()),
-            None => Ok(failures::of_host(run, &self.exercise.kernels)),
+            None => Ok(failures::of_case(run, self.exercise)),
         }
     }
 }

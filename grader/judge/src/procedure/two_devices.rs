@@ -9,12 +9,14 @@ use crate::{
     inquiry::{Inquiry, Step},
     lead::stage::{self, Choice},
 };
-use grader_model::{Batch, Finding, Kind, Located, Mode, Note, Role, Source, ToolReport, Turn, Unjudged};
+use grader_model::{
+    Batch, Finding, Form, Kind, Located, Mode, Note, Role, Source, ToolReport, Turn, Unjudged, finding::Misuse,
+};
 
 /// What the checkers' device made of one case.
 struct Rehearsal {
     /// These findings hold on any device.
-    kernel_faults: Vec<Located>,
+    sure_faults: Vec<Located>,
     /// These may be due to that device's own limits.
     failures: Vec<Located>,
     /// Whether the case should have run there to its end, and did not.
@@ -23,6 +25,15 @@ struct Rehearsal {
 
 fn belongs_to_kernel(found: &Located) -> bool {
     found.source() == Source::Checkers || matches!(found.kind(), Kind::MissingKernel | Kind::Signature | Kind::Assert)
+}
+
+/// Code on the runtime API may ignore an error, so a GPU's run alone would not show its mistakes.
+fn is_sure_mistake_of_host(found: &Located) -> bool {
+    match &found.finding {
+        Finding::DriverError(error) => error.reason.as_ref().is_some_and(|reason| !reason.depends_on_the_device()),
+        Finding::Slip(_) | Finding::HostTouchedDevice(_) => true,
+        _ => false,
+    }
 }
 
 fn same_failure(one: &Located, other: &Located) -> bool {
@@ -43,7 +54,10 @@ impl Inquiry<'_> {
         let checked = self.cases.indices(|state| state.case.checked);
         let turns: Vec<_> = checked.iter().map(|&case| Turn::first(case, true)).collect();
         if self.build.unsupported.is_none() && self.run_under_checkers(&turns)? == Next::Nothing {
-            self.notes.push(Note::EndlessKernelKeptOffGpu);
+            let mut findings = self.cases.all.iter().flat_map(|state| &state.findings);
+            let wrote_outside =
+                findings.any(|it| matches!(it.finding, Finding::HostMisuse(Misuse::WroteOutside { .. })));
+            self.notes.extend((!wrote_outside).then_some(Note::EndlessKernelKeptOffGpu));
             return Ok(());
         }
         self.printed.clear();
@@ -82,13 +96,15 @@ impl Inquiry<'_> {
 
     /// From here on the target's outputs count, and the cases keep only the findings that hold on any device.
     fn set_aside_rehearsals(&mut self) -> Vec<Rehearsal> {
-        let mut rehearsals = Vec::new();
+        let (mut rehearsals, form) = (Vec::new(), self.exercise.form);
+        let is_sure =
+            |found: &Located| belongs_to_kernel(found) || form != Form::RustHost && is_sure_mistake_of_host(found);
         for state in &mut self.cases.all {
-            let (kernel_faults, failures): (Vec<_>, Vec<_>) = state.findings.drain(..).partition(belongs_to_kernel);
-            let is_unfinished = state.output.take().is_none() && state.case.checked;
-            state.findings.clone_from(&kernel_faults);
-            state.has_run = !kernel_faults.is_empty();
-            rehearsals.push(Rehearsal { kernel_faults, failures, is_unfinished });
+            let (sure_faults, failures): (Vec<_>, Vec<_>) = state.findings.drain(..).partition(is_sure);
+            let is_unfinished = std::mem::take(&mut state.outputs).is_empty() && state.case.checked;
+            state.findings.clone_from(&sure_faults);
+            state.has_run = !sure_faults.is_empty();
+            rehearsals.push(Rehearsal { sure_faults, failures, is_unfinished });
         }
         rehearsals
     }
@@ -97,7 +113,7 @@ impl Inquiry<'_> {
     fn stopped_alike(&self, rehearsals: &[Rehearsal]) -> bool {
         rehearsals.iter().zip(&self.cases.all).all(|(rehearsal, state)| {
             !rehearsal.is_unfinished
-                || !rehearsal.kernel_faults.is_empty()
+                || !rehearsal.sure_faults.is_empty()
                 || rehearsal.failures.iter().any(|failure| is_among(failure, &state.findings))
         })
     }
@@ -129,8 +145,9 @@ impl Inquiry<'_> {
             if let Some(unsupported) = failures::unsupported(run) {
                 return Err(Unjudged::Unsupported(unsupported.clone()).into());
             }
-            last_findings = failures::of_host(run, &self.exercise.kernels);
+            last_findings = failures::of_case(run, self.exercise);
             for found in &mut last_findings {
+                place_refusal(found, [&rehearsals[turn.case]].into_iter().chain(rehearsals));
                 add_reason(found, [&rehearsals[turn.case]].into_iter().chain(rehearsals));
             }
             may_go_on = failures::may_run_more_cases(run);
@@ -144,12 +161,12 @@ impl Inquiry<'_> {
         Ok(may_go_on)
     }
 
-    /// Each case's findings start with its kernel faults, which the sanitizer may confirm.
+    /// Each case's findings start with its sure faults, which the sanitizer may confirm.
     fn merge_sanitizer(&mut self, rehearsals: &[Rehearsal], reports: &[ToolReport], checkers_saw_all: bool) {
-        let mut known: Vec<_> = rehearsals.iter().flat_map(|rehearsal| rehearsal.kernel_faults.clone()).collect();
+        let mut known: Vec<_> = rehearsals.iter().flat_map(|rehearsal| rehearsal.sure_faults.clone()).collect();
         let notes = sanitizer::merge(&mut known, reports, checkers_saw_all);
         for (state, rehearsal) in self.cases.all.iter_mut().zip(rehearsals) {
-            let count = rehearsal.kernel_faults.len();
+            let count = rehearsal.sure_faults.len();
             state.findings.splice(..count, known.drain(..count));
         }
         self.findings = known;
@@ -161,6 +178,16 @@ impl Inquiry<'_> {
         }
         self.set_checkers_saw_all(checkers_saw_all);
         self.add_coverage(reports);
+    }
+}
+
+/// A C++ host learns of an error on the line that checks for it. The checkers' device knows the call that was refused.
+fn place_refusal<'a>(found: &mut Located, rehearsals: impl Iterator<Item = &'a Rehearsal>) {
+    let mut known = rehearsals.flat_map(|rehearsal| &rehearsal.sure_faults);
+    let is_same =
+        |known: &&Located| known.kind() == Kind::DriverError && known.finding.error() == found.finding.error();
+    if let Some(known) = known.find(is_same) {
+        found.clone_from(known);
     }
 }
 

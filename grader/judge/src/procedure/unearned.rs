@@ -5,8 +5,9 @@ use crate::{
     inquiry::{Inquiry, Step},
 };
 use grader_model::{
-    Batch, Case, Data, Finding, HOST, Located, Mode, Role, Run, Turn,
+    Batch, Case, Data, Expected, Finding, Form, Located, Mode, Role, Run, Turn,
     finding::Misuse,
+    manifest::Needs,
     protocol::{Call, digest},
 };
 
@@ -17,23 +18,41 @@ const TELLING_BYTES: usize = 64;
 
 impl Inquiry<'_> {
     pub(super) fn look_for_unearned_outputs(&mut self) -> Step {
-        let found = self.run_without_kernels()?.or_else(|| self.stored_answers());
-        self.findings.extend(found);
+        let idle = if self.exercise.form == Form::Program { None } else { self.run_without_kernels()? };
+        self.findings.extend(idle.or_else(|| self.stored_answers()));
         Ok(())
+    }
+
+    /// A program can print the right words whatever its kernels do. So one that passes runs again with idle launches.
+    pub(super) fn look_for_idle_kernels(&mut self) -> Step {
+        if self.exercise.form != Form::Program || !self.findings.is_empty() || !self.cases.all_passed() {
+            return Ok(());
+        }
+        let needs_results = |case: &Case| case.invocation.needs == Needs::KernelResults && case.invocation.status == 0;
+        let Some(index) = self.exercise.cases.iter().position(needs_results) else { return Ok(()) };
+        let (case, turn) = (&self.exercise.cases[index], Turn::first(index, false));
+        let run = self.ask_run(Batch::new(self.role_without_kernels(), Mode::WithoutKernels, [turn]))?;
+        if run.stop.is_none() && crate::is_right(&case.expected, run) {
+            let found = Located::from(Finding::HostMisuse(Misuse::RightWithoutKernel { share: 1.0 }));
+            self.cases.all[index].findings.push(found);
+        }
+        Ok(())
+    }
+
+    fn role_without_kernels(&self) -> Role {
+        if self.build.unsupported.is_none() { Role::Checkers } else { Role::Target }
     }
 
     /// The host runs again, and no launch does anything.
     fn run_without_kernels(&self) -> Step<Option<Located>> {
         let telling = self.cases.indices(|state| {
-            let can_be_earned = |expected: &Data| earned_share(state.case, expected).is_some();
-            !state.is_trivial
-                && state.correct() >= Some(TELLING_SHARE)
-                && state.case.expected.as_deref().is_some_and(can_be_earned)
+            let can_be_earned = |expected: &Expected| earned_share(state.case, expected, &expected.data).is_some();
+            !state.is_trivial && state.correct() >= Some(TELLING_SHARE) && state.case.expected.iter().any(can_be_earned)
         });
         if telling.is_empty() {
             return Ok(None);
         }
-        let role = if self.build.unsupported.is_none() { Role::Checkers } else { Role::Target };
+        let (role, host) = (self.role_without_kernels(), self.exercise.form.host());
         let turns: Vec<_> = telling.iter().map(|&case| Turn { case, ..Turn::default() }).collect();
         let results = self.ask_runs(Batch::new(role, Mode::WithoutKernels, turns))?;
 
@@ -41,11 +60,13 @@ impl Inquiry<'_> {
         let mut partly_right = Vec::new();
         for (&case, run) in telling.iter().zip(results.runs.iter().map_while(Option::as_ref)) {
             let state = &self.cases.all[case];
-            let finding = |misuse| Located::from(Finding::HostMisuse(misuse)).on_case(&state.case.name).or_in(HOST);
+            let finding = |misuse| Located::from(Finding::HostMisuse(misuse)).on_case(&state.case.name).or_in(host);
             if uploads_the_answer(state, run) {
                 return Ok(Some(finding(Misuse::UploadedAnswer)));
             }
-            let share = run.output.as_ref().and_then(|output| earned_share(state.case, output)).unwrap_or(0.0);
+            // A host may well compute one of several outputs, such as a total, by itself.
+            let share_of = |expected: &Expected| earned_share(state.case, expected, run.output_named(&expected.name)?);
+            let share = state.case.expected.iter().filter_map(share_of).reduce(f64::min).unwrap_or(0.0);
             if share > 0.99 {
                 return Ok(Some(finding(Misuse::RightWithoutKernel { share })));
             } else if share >= TELLING_SHARE {
@@ -67,14 +88,16 @@ impl Inquiry<'_> {
 
 /// The share that is right, among the values that a host does not get for nothing as a 0 or as the input's own.
 /// There is none if too few values are left to tell.
-fn earned_share(case: &Case, output: &Data) -> Option<f64> {
-    let expected = case.expected.as_deref().filter(|expected| expected.shape == output.shape)?;
-    let mut counts: Vec<_> = expected.values().into_iter().map(|value| !case.tolerance.accepts(0.0, value)).collect();
+fn earned_share(case: &Case, Expected { data: expected, tolerance, .. }: &Expected, output: &Data) -> Option<f64> {
+    if expected.shape != output.shape {
+        return None;
+    }
+    let mut counts: Vec<_> = expected.values().into_iter().map(|value| !tolerance.accepts(0.0, value)).collect();
     for input in case.inputs.iter().filter(|input| input.shape == expected.shape) {
-        let differs = input.wrong_values(expected, case.tolerance);
+        let differs = input.wrong_values(expected, *tolerance);
         counts.iter_mut().zip(differs).for_each(|(counts, differs)| *counts &= differs);
     }
-    let wrong = output.wrong_values(expected, case.tolerance);
+    let wrong = output.wrong_values(expected, *tolerance);
     let right = wrong.iter().zip(&counts).filter(|&(&wrong, &counts)| counts && !wrong).count();
     let counted = counts.iter().filter(|&&counts| counts).count();
     // A few values of a long output may be right by chance.
@@ -82,10 +105,9 @@ fn earned_share(case: &Case, output: &Data) -> Option<f64> {
 }
 
 fn uploads_the_answer(state: &CaseState, run: &Run) -> bool {
-    let Some(assessment) = &state.output else { return false };
-    let answers = [&assessment.comparison.output.data, &assessment.comparison.expected];
-    let telling =
-        answers.into_iter().filter(|answer| answer.bytes.len() >= TELLING_BYTES && !state.case.inputs.contains(answer));
+    let comparisons = state.outputs.iter().flat_map(|output| &output.comparison);
+    let answers = comparisons.flat_map(|comparison| [&comparison.output.data, &comparison.expected]);
+    let telling = answers.filter(|answer| answer.bytes.len() >= TELLING_BYTES && !state.case.inputs.contains(answer));
     telling
         .map(|answer| digest(&answer.bytes))
         .any(|answer| run.calls.iter().any(|(call, _)| matches!(*call, Call::Uploaded(sent) if sent == answer)))

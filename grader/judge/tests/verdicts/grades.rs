@@ -48,7 +48,7 @@ fn an_output_that_is_right_without_the_kernel_is_unearned() {
 #[test]
 fn an_uploaded_answer_is_unearned() {
     let uploads = |exercise: &Exercise, turn: Turn| {
-        let answer = digest(&exercise.cases[turn.case].expected.as_ref().unwrap().bytes);
+        let answer = digest(&exercise.cases[turn.case].expected[0].data.bytes);
         Run { calls: vec![(Call::Uploaded(answer), None)], ..nothing(exercise, turn) }
     };
     assert_eq!(grade(9999, uploads).1, [Finding::HostMisuse(Misuse::UploadedAnswer)]);

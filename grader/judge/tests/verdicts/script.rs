@@ -1,6 +1,7 @@
 //! A small exercise, and back ends that answer from a script.
 
 use grader_judge::Judge;
+use grader_model::Expected;
 use grader_model::{
     manifest::Stage,
     protocol::{Action, Buffer, HostError, Problem, Reason, Summary, Thread, Touch},
@@ -26,7 +27,7 @@ pub fn exercise(rules: &[&str]) -> Exercise {
         Case {
             name: name.into(),
             inputs: vec![array(input.clone())],
-            expected: Some(Arc::new(array(input.map(|value| 3.0 * value)))),
+            expected: vec![Expected::values("", array(input.map(|value| 3.0 * value)), Default::default())],
             checked: size < 1000,
             ..Case::default()
         }
@@ -49,12 +50,12 @@ pub fn returning(output: Data) -> Run {
 }
 
 pub fn right(exercise: &Exercise, turn: Turn) -> Run {
-    returning(Data::clone(exercise.cases[turn.case].expected.as_ref().unwrap()))
+    returning(Data::clone(&exercise.cases[turn.case].expected[0].data))
 }
 
 /// Only the first `count` values are written.
 pub fn partly_written(exercise: &Exercise, turn: Turn, count: usize) -> Run {
-    let mut output = Data::clone(exercise.cases[turn.case].expected.as_ref().unwrap());
+    let mut output = Data::clone(&exercise.cases[turn.case].expected[0].data);
     output.bytes.iter_mut().skip(4 * count).for_each(|byte| *byte = turn.poison);
     returning(output)
 }

@@ -6,7 +6,7 @@ mod picture;
 pub use picture::read_picture;
 
 use anyhow::Result;
-use grader_model::{Data, data::is_picture};
+use grader_model::{Data, data::is_picture, picture::Channels};
 use grader_sys::files;
 use std::path::Path;
 
@@ -15,8 +15,8 @@ pub fn extension(data: &Data) -> &'static str {
     if is_picture(data.shape) { "png" } else { "npy" }
 }
 
-/// Reads a `.npy` array, or else a picture with the given number of channels, or with its own.
-pub fn read(path: &Path, channels: Option<usize>) -> Result<Data> {
+/// Reads a `.npy` array, or else a picture with these channels.
+pub fn read(path: &Path, channels: Channels) -> Result<Data> {
     let is_array = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npy"));
     if is_array { npy::read(path) } else { read_picture(path, channels) }
 }

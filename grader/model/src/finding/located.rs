@@ -30,6 +30,9 @@ pub struct Related {
 pub struct Located {
     pub finding: Finding,
     pub case: Option<String>,
+    /// The name of the output that is wrong, where the case has several.
+    #[serde(default)]
+    pub output: Option<String>,
     pub file: Option<String>,
     pub line: Option<u32>,
     /// The other side of a race or of a divergence.
@@ -58,6 +61,7 @@ impl From<Finding> for Located {
         Self {
             finding,
             case: None,
+            output: None,
             file,
             line,
             other: None,
@@ -93,8 +97,8 @@ impl Located {
     }
 
     /// Blames this file, unless a file is blamed already.
-    pub fn or_in(self, file: &str) -> Self {
-        Self { file: self.file.or(Some(file.into())), ..self }
+    pub fn or_in(self, file: Option<&str>) -> Self {
+        Self { file: self.file.or(file.map(String::from)), ..self }
     }
 
     pub fn place(&self) -> Option<Place> {

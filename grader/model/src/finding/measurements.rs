@@ -2,7 +2,7 @@
 //!
 //! Released manifests depend on each of these names and words, so none may change. They are never translated.
 
-use super::{Access, Cost, Finding, Located, Misuse, pattern::*};
+use super::{Access, Cost, Finding, Located, Misuse, TextFault, WrongText, pattern::*};
 use crate::{
     Limit, Shape,
     data::is_picture,
@@ -35,7 +35,8 @@ fn count(name: &'static str, count: usize) -> (&'static str, Measurement) {
 impl Located {
     pub fn measurements(&self) -> BTreeMap<&'static str, Measurement> {
         let sanitizer = self.sanitizer.map(|tool| word("sanitizer", tool.to_string()));
-        of_finding(&self.finding).into_iter().chain(sanitizer).collect()
+        let output = self.output.as_ref().map(|name| word("output", name));
+        of_finding(&self.finding).into_iter().chain(sanitizer).chain(output).collect()
     }
 }
 
@@ -91,7 +92,12 @@ fn of_finding(finding: &Finding) -> Measurements {
         Finding::Slip(Slip::EarlyElapsedTime) => {
             Misuse::TimerBeforeStop.name().map(|it| word("fault", it)).into_iter().collect()
         }
+        &Finding::ExitStatus { status } => vec![number("status", status.into())],
         Finding::WrongShape { .. } => vec![word("fault", "shape")],
+        Finding::WrongAlpha { .. } => vec![word("fault", "alpha")],
+        Finding::MissingOutput => vec![word("fault", "missing")],
+        Finding::UnreadableOutput { .. } => vec![word("fault", "format")],
+        Finding::WrongText(text) => of_text(text),
         &Finding::WrongOutput { ref pattern, shape, first: [x, y], .. } => {
             let untouched = pattern.untouched().map(|sign| match sign {
                 Untouched::Unwritten => word("untouched", "unwritten"),
@@ -106,6 +112,25 @@ fn of_finding(finding: &Finding) -> Measurements {
         }
         _ => Vec::new(),
     }
+}
+
+fn of_text(text: &WrongText) -> Measurements {
+    let fault = match &text.fault {
+        TextFault::Number { position, actual, wrong, .. } => {
+            let value = actual.parse().ok().filter(|value: &f64| value.is_finite()).map(|value| number("value", value));
+            let facts = [word("fault", "number"), count("position", *position), count("wrong", *wrong)];
+            facts.into_iter().chain(value).collect()
+        }
+        TextFault::Words => vec![word("fault", "words")],
+        TextFault::Missing => vec![word("fault", "missing-lines")],
+        TextFault::Extra => vec![word("fault", "extra-lines")],
+    };
+    let numbers = text.yours.first().into_iter().flat_map(|(_, line)| crate::text::tokens(line));
+    let values = numbers.filter(|token| token.is_number()).filter_map(|token| token.text().parse::<f64>().ok());
+    // A program that checks itself prints its first wrong value, and nothing else tells one mistake from another.
+    let sum = Some(values.sum::<f64>()).filter(|sum| sum.is_finite() && *sum != 0.0 && text.fault == TextFault::Words);
+    let facts = vec![count("line", text.line), word("says", &text.words)];
+    [fault, facts, sum.map(|sum| number("sum", sum)).into_iter().collect()].concat()
 }
 
 fn of_access(access: &Access) -> Measurements {
@@ -187,7 +212,11 @@ fn of_pattern(pattern: &Pattern, shape: Shape) -> Measurements {
             Overflow::SignedByte => vec![word("fault", "signed")],
         },
         Pattern::LowTotal { found, wanted, .. } => vec![number("fraction", found / wanted)],
-        Pattern::Mismatch(ref facts) => vec![count("wrong", facts.wrong), number("largest", facts.largest_error)],
+        Pattern::Mismatch(ref facts) => {
+            let name = if facts.infinite > 0 { "infinity" } else { "nan" };
+            let fault = (facts.not_finite > 0).then(|| word("fault", name));
+            [count("wrong", facts.wrong), number("largest", facts.largest_error)].into_iter().chain(fault).collect()
+        }
     }
 }
 

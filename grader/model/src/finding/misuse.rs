@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "kebab-case")]
 pub enum Misuse {
     NoLaunch,
+    WroteOutside { path: String },
 
     PartialWarp { kernel: String, threads: usize, idle: usize },
     LowOccupancy { kernel: String, threads: usize, resident: usize, capacity: usize, occupancy: f64, least: f64 },
@@ -34,7 +35,7 @@ impl Misuse {
     /// What a stage's rule calls it, under the measurement `fault`.
     pub fn name(&self) -> Option<&'static str> {
         Some(match self {
-            Self::NoLaunch => return None,
+            Self::NoLaunch | Self::WroteOutside { .. } => return None,
             Self::PartialWarp { .. } => "partial-warp",
             Self::LowOccupancy { .. } => "occupancy",
             Self::FewWaves { .. } => "waves",

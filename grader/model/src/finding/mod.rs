@@ -6,6 +6,7 @@ mod located;
 mod measurements;
 mod misuse;
 pub mod pattern;
+mod text;
 
 pub use cause::Cause;
 pub use kind::{Kind, Source};
@@ -13,6 +14,7 @@ pub use located::{Clue, Located, Place, Proportions, Quantity, Related};
 pub use measurements::Measurement;
 pub use misuse::Misuse;
 pub use pattern::Pattern;
+pub use text::{TextFault, WrongText};
 
 use crate::{
     Declared, Limit, Refusal, Shape,
@@ -173,6 +175,19 @@ pub enum Finding {
         first: [usize; 2],
         unwritten: Option<f64>,
     },
+    /// The colours of a picture are right, and this many of its pixels have the wrong alpha.
+    WrongAlpha {
+        wrong: usize,
+        is_unwritten: bool,
+    },
+    WrongText(Box<WrongText>),
+    /// The host does not return this output, or the program does not write this file.
+    MissingOutput,
+    /// A file of this many bytes is no picture, or no whole number of values.
+    UnreadableOutput {
+        bytes: usize,
+        is_picture: bool,
+    },
     WrongWhenOptimised {
         bench: String,
     },
@@ -301,6 +316,9 @@ impl Finding {
                 | Remark::PrintfFormat { .. } => Kind::HostMisuse,
             },
             Self::Misshapen { .. } | Self::WrongShape { .. } | Self::WrongWhenOptimised { .. } => Kind::Mismatch,
+            Self::WrongText(_) | Self::UnreadableOutput { .. } => Kind::Mismatch,
+            Self::WrongAlpha { .. } => Kind::Channel,
+            Self::MissingOutput => Kind::NotWritten,
             Self::WrongOutput { pattern, .. } => pattern.kind(),
         }
     }

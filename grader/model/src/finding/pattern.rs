@@ -296,7 +296,10 @@ pub struct Mismatch {
     /// It is given when several values are off by a finite amount.
     pub mean_error: Option<f64>,
     pub largest_error: f64,
+    /// The values that are infinite or not a number, and the infinite ones among them.
     pub not_finite: usize,
+    #[serde(default)]
+    pub infinite: usize,
     pub is_negative: bool,
 }
 

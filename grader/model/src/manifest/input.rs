@@ -7,7 +7,7 @@ use serde::Deserialize;
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Input {
-    /// A PNG, JPEG or `.npy` file in `inputs/`.
+    /// A picture or a `.npy` file in `inputs/`.
     pub file: Option<String>,
     pub generate: Option<Generator>,
     #[serde(default, rename = "type")]
@@ -37,6 +37,7 @@ pub enum Generator {
 pub enum Content {
     #[default]
     Rgb,
+    Rgba,
     Grey,
     U8,
     I32,
@@ -49,12 +50,16 @@ pub enum Content {
 
 impl Content {
     pub fn channels(self) -> usize {
-        if self == Self::Rgb { 3 } else { 1 }
+        match self {
+            Self::Rgb => 3,
+            Self::Rgba => 4,
+            _ => 1,
+        }
     }
 
     pub fn element(self) -> Element {
         match self {
-            Self::Rgb | Self::Grey | Self::U8 => Element::U8,
+            Self::Rgb | Self::Rgba | Self::Grey | Self::U8 => Element::U8,
             Self::I32 => Element::I32,
             Self::U32 => Element::U32,
             Self::I64 => Element::I64,

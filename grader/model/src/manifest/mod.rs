@@ -2,14 +2,16 @@
 
 mod budget;
 mod input;
+mod program;
 mod rule;
 
 pub use budget::{Budget, HostRules};
 pub use input::{Content, Generator, Input};
+pub use program::{Needs, OutputEntry, ProgramEntry};
 pub use rule::{Condition, Rule};
 pub use serde_spanned::Spanned;
 
-use crate::{Tolerance, protocol::Signature};
+use crate::{Tolerance, protocol::Signature, sizes::Sizes};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -42,6 +44,12 @@ pub struct Manifest {
     pub kernels: Vec<Signature>,
     #[serde(default, rename = "parameter")]
     pub parameters: Vec<Parameter>,
+    /// Formulas for numbers that the host reads like parameters, such as `blocks = "ceil(width(0) / 256)"`.
+    #[serde(default)]
+    pub sizes: Sizes,
+    pub program: Option<ProgramEntry>,
+    #[serde(default, rename = "output")]
+    pub outputs: Vec<OutputEntry>,
     /// Simplest first: a pattern is named on the first case that is large enough to show it.
     #[serde(rename = "case")]
     pub cases: Vec<CaseEntry>,
@@ -51,6 +59,17 @@ pub struct Manifest {
     /// Unless there are any, `grader bench` times the largest case.
     #[serde(default, rename = "bench")]
     pub benches: Vec<Bench>,
+}
+
+impl Manifest {
+    /// The settings of the output that has this name.
+    pub fn output(&self, name: &str) -> OutputEntry {
+        self.outputs.iter().find(|output| output.is_for(name)).cloned().unwrap_or_default()
+    }
+
+    pub fn tolerance_of(&self, output: &str, case: Option<&CaseEntry>) -> Tolerance {
+        self.output(output).tolerance.or(case.and_then(|case| case.tolerance)).unwrap_or(self.tolerance)
+    }
 }
 
 /// What a launch does not carry: the kinds of a kernel's parameters, and which it may only read.
@@ -110,11 +129,27 @@ impl Parameter {
 pub struct CaseEntry {
     #[schemars(with = "String")]
     pub name: Spanned<String>,
+    #[serde(default)]
     #[schemars(with = "Vec<Input>")]
     pub inputs: Vec<Spanned<Input>>,
     #[serde(default)]
     pub parameters: BTreeMap<String, f64>,
-    /// Whether every checker runs on it. Unless given, they do on small generated inputs.
+    /// A program's arguments. One that names a file or a folder of the exercise is an input.
+    #[serde(default)]
+    pub arguments: Vec<String>,
+    /// The file of the exercise that is a program's standard input, which is empty otherwise.
+    pub stdin: Option<String>,
+    /// More files and folders of the exercise that a program finds in its folder.
+    #[serde(default)]
+    pub files: Vec<String>,
+    /// The exit status that a program must have.
+    #[serde(default)]
+    pub status: u8,
+    #[serde(default)]
+    pub needs: Needs,
+    /// A shell command that replaces a program's input files with fresh ones for grading, from the number `$SEED`.
+    pub generator: Option<String>,
+    /// Whether every checker runs on it. Unless given, they do on small generated inputs and on a program's cases.
     pub checked: Option<bool>,
     /// Replaces the exercise's tolerance.
     pub tolerance: Option<Tolerance>,
@@ -169,6 +204,10 @@ pub struct Stage {
     /// The symptom that shows this stage's bug.
     #[schemars(with = "Option<Rule>")]
     pub when: Option<Spanned<Rule>>,
+    /// Other symptoms of it, such as those that it has together with a later stage's bug.
+    #[serde(default)]
+    #[schemars(with = "Vec<Rule>")]
+    pub or_when: Vec<Spanned<Rule>>,
 }
 
 fn one() -> f64 {
@@ -180,7 +219,7 @@ impl Stage {
         self.id.get_ref()
     }
 
-    pub fn rule(&self) -> Option<&Rule> {
-        self.when.as_ref().map(Spanned::get_ref)
+    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
+        self.when.iter().chain(&self.or_when).map(Spanned::get_ref)
     }
 }

@@ -1,34 +1,4 @@
-### An instructor's commands: new, seed, bless, verify and handout.
-
-## new
-
-new-wrote = Wrote exercises/{ $name } and solutions/{ $name }, with { COUNT($stages, "stage") }:
-new-next = Put the hints in exercise.toml into your own words, and prove it all with: grader verify { $name }
-new-bad-name = `{ $name }` cannot name an exercise; use up to 64 letters, digits, - and _
-new-exists = { $path } is already there; choose another name, or move it away
-new-unusable = the solved kernel cannot be used
-new-no-difference = the solved and the broken kernel are the same; put a bug in the broken one
-new-too-many-differences = the kernels differ in { $places } places, past the limit of { $most_bugs }; make the broken one from a copy of the solved one
-new-no-rules = { $cause }, then run `grader bless { $name }`; the stages have no rules yet
-new-hint-general = Read the report, and follow one thread through the kernel.
-new-hint-line = Look closely around line { PLAIN($line) } of { $kernel }.
-new-hint-fix = `{ $wrong }` should read `{ $right }`.
-new-solution-fails = the solution fails ({ $finding }); mend it, or what was guessed in { $host } (`len` and `grid_dim`)
-new-harmless = the difference on line { PLAIN($line) } fails no case, so it was left out
-new-bad-parameter = no host can be drafted for the parameter `{ $parameter }`; use plain numbers and pointers to them, or start from --template and adapt its host.rs
-new-no-kernel = there is no `__global__` function in it; name the kernel's file
-new-no-output = `{ $kernel }` has no pointer that it may write through; give it an output
-new-readme =
-    # { $name }
-
-    The kernel `{ $kernel }` in `kernel.cu` has bugs. Fix them one at a time, and keep its name and its parameters.
-    `host.rs` launches it, and `output_examples/{ $name }/` holds what it should compute.
-
-    ```sh
-    grader check { $name }
-    ```
-
-    A pass needs the right output on every case, and no out-of-bounds access, race or uninitialised read.
+### An instructor's commands: seed, bless, verify and handout.
 
 ## seed
 
@@ -54,6 +24,11 @@ bless-source-fails = { $file ->
     [none] the solution
    *[other] { $file }
 } fails on the case { $case } ({ $finding }); mend that first
+bless-unsteady = the solution's output differs between two runs of the case { $case }: { $finding }{ $diff }
+    Make the solution give the same output every time, or give the output a `mask`, `any_order` or `ignore` in an [[output]] table
+bless-bad-output-name = `{ $name }` cannot name an output; use letters, digits, _, - and .
+generator-fails = the generator of the case { $case } fails ({ $message }); it runs in a folder with the case's files and with those of its own that it names
+generator-changes-nothing = the generator of the case { $case } changes none of its files; have it write over the case's input files, or write new arguments to the file `arguments`, one to a line
 bless-values-change = changes in { $share } of its values
 bless-shape-changes = becomes { $shape }
 bless-unused = belongs to no case
@@ -77,11 +52,14 @@ verify-references = the references are current
 verify-solution-fails = it fails; see `grader check { $exercise } --solution`
 verify-solution = the solution passes
 verify-stale-starter = { $name } is not the solution with each stage's first bug; run `grader seed { $exercise }`
+verify-idle-launch = the launch on line { PLAIN($line) } of { $exercise }'s { $file } never runs, as host.rs launches the kernel itself; take it out, or draft the exercise again with `grader new`, which gives it a host.cu that calls it
 verify-starter-passes = it passes as it is, which leaves the student nothing to do
 verify-starter = the starter is the seeded solution, and fails
 verify-bug = the bug at { $place } (stage `{ $stage }`)
 verify-bug-passes = { $subject } passes; add a case that shows it, or choose another bug
-verify-no-common-symptom = the bugs of `{ $id }` have no symptom in common, so give them stages of their own
+verify-generated-case = { $case }, as its generator makes it
+verify-offer-write = To store the rules: grader verify { $exercise } --write
+verify-wrote = Wrote the rules of { $stages }. The old manifest is { $path }.
 verify-twins = `{ $id }` and `{ $twin }` cannot be told apart, so make them one stage, or add a case that only one of them fails
 verify-bugs-alone = each bug alone gives its own stage ({ COUNT($bugs, "bug") })
 verify-gives-stage = gives the stage `{ $stage }`
@@ -111,8 +89,32 @@ handout-wrote-each = Wrote { COUNT($labs, "lab") } of { COUNT($exercises, "exerc
     [none] each line
    *[other] each id in the column `{ $column }`
 }.
-handout-no-rule = the stage `{ $stage }` has no `when` rule, so its hints would never show; `grader verify { $exercise }` suggests one
+handout-no-rule = the stage `{ $stage }` has no `when` rule, so its hints would never show; `grader verify { $exercise } --write` adds one
 handout-quotes-hint = { $path } quotes a hint that is past the course's limit ("{ $hint }"); take it out, or raise hint_limit
+handout-host-not-built = { $exercise }'s host could not be built here ({ $cause }), so its students need cargo
+handout-readme =
+    # Your CUDA lab
+
+    Each folder in `exercises/` holds a program that is broken or unfinished, and a README that says what it should do.
+    You need `grader`, g++ and make{ $needs_cargo ->
+        [true] , and Rust's cargo
+       *[false] {""}
+    }. You need no GPU. `grader doctor` says what your machine lacks.
+
+    ```sh
+    grader list             # the exercises, and how far you are
+    grader check { $first }
+    grader hint             # one more hint
+    grader debug            # stop in the thread that goes wrong
+    grader watch            # check again on every save
+    grader pack             # write submission.zip, to hand in
+    ```
+
+    Only the files in this table are handed in. `grader reset` gives you their first versions again.
+
+    | Exercise | About | You edit |
+    |---|---|---|
+    { $rows }
 handout-link = { $folder }/{ $name } is a link into solutions/
 handout-named-as-solution = { $folder }/{ $name } is named as a solution
 handout-starter-is-solved = the starter of { $exercise } is its solution; give it a stage and a bug, and run `grader verify { $exercise }`

@@ -83,3 +83,5 @@ doctor-stopped = stopped in thread 5, and printed its local
 doctor-allow-ptrace = allow ptrace here (in a container, --cap-add SYS_PTRACE)
 doctor-check-debugger-library = check that the driver's libcudadebugger.so.1 is installed, and that ptrace is allowed here
 doctor-not-stopped = it was not hit ({ $printed }); { $remedy }
+debug-no-values = this case has only text for its output, and so no pixel or element; name a thread with --block and --thread
+debug-writer-not-found = no thread writes { $what }, or the host changes the values after it has copied them back

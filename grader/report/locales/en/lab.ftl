@@ -85,3 +85,14 @@ bugs-stage-without-bug = add a [[bug]] for the stage `{ $stage }`
 bugs-empty = `solved` is empty; to add text, quote what stands before it in both
 bugs-ambiguous = this text is on lines { PLAIN($first) } and { PLAIN($second) } of the solved { $name }; quote more of one
 bugs-not-found = this text is not in the solved { $name }; the nearest line there is `{ $nearest }`
+
+## Programs, named outputs and sizes.
+
+manifest-no-sources = [program] needs `sources`, or a Makefile beside this file
+manifest-inputs-in-program = a program's case has no `inputs`; name its files in `arguments`, `stdin` or `files`
+manifest-key-of-program = only the case of a whole program has `{ $key }`; add a [program] table, or take the key out
+program-bad-flags = `flags` under [program] in exercise.toml cannot be read ({ $message }); give each of nvcc's words in quotes of its own
+program-unknown-flags = nvcc has no option { $flags }; mend `flags` under [program] in exercise.toml, and pass the C++ compiler's options as -Xcompiler=OPTION
+case-files-too-large = the files of the case { $case } are past the limit of 256 MiB; give it smaller ones
+output-not-an-array = the reference `{ $name }` is no whole array of its `type` after `skip` bytes; mend its [[output]] table in exercise.toml
+sizes-no-value = fill in `{ $name }` under [sizes]: "{ $formula }" has no value; use numbers, + - * /, ceil(), floor(), min(), max(), the parameters, the other sizes, and width(N) or height(N) of input N

@@ -111,3 +111,4 @@ setup-broken-compiler = install g++ again
 setup-no-library = install that library, or give its folder with -L
 setup-no-linker = install g++
 setup-no-open-mp = install your compiler's OpenMP library, or set CXX=g++
+machine-no-header = this exercise includes <{ $header }>, which this machine lacks; install that library with its headers (often a package whose name ends in -dev), or add its folder to CPATH

@@ -7,7 +7,9 @@ figures-plot = The plot: { $path }
 
 ## bench
 
-bench-reference-fails = { $reference } fails on { $bench } ({ $finding }); restore it
+bench-of-a-program = { $exercise } is a whole program, and only a host's kernels are timed; build it with nvcc -O3, and time it with nsys or ncu
+bench-reference = the reference
+bench-reference-fails = the reference fails on { $bench } ({ $finding }); restore it
 bench-progress = Timing { $bench }, { $number } of { $of }
 bench-too-large = every bench of { $exercise } is too large for the CPU device; run this on a GPU
 bench-with-copies = kernel with its copies
@@ -19,7 +21,7 @@ bench-column-speed-up = speed-up
 bench-column-with-copies = with copies ms
 bench-column-rate = GB/s
 bench-column-share = of a copy
-bench-method = Medians, after a warm-up. CPU is { $reference } on { COUNT($cores, "core") }. A copy on the device moves { FIGURE($rate) } GB/s.
+bench-method = Medians, after a warm-up. CPU is the reference on { COUNT($cores, "core") }. A copy on the device moves { FIGURE($rate) } GB/s.
 
 ## bandwidth
 

@@ -27,7 +27,7 @@ note-progress-not-saved = your progress was not saved ({ $cause })
 note-output-not-saved = your output was not saved ({ $cause })
 note-emulated-figures = these figures are the CPU device's, and say nothing of any GPU
 note-benches-left-out = only a GPU runs { $names }
-note-no-reference-to-time = there is no reference.rs, and so no speed-up
+note-no-reference-to-time = there is no reference to run on the CPU, and so no speed-up
 note-not-passing-yet = the output is right, but `grader check { $exercise }` does not pass yet
 
 gap-buffer-too-large = a buffer was too large to be checked for races
@@ -78,3 +78,4 @@ unjudged-too-slow = the kernel is too slow for the CPU device on the case { $cas
 unjudged-unmeasured = { note-unmeasured }; run this on a GPU
 unjudged-no-exit-record = the program ended without its exit handlers, so the checkers left no record; return from `main` or call `exit`
 unjudged-incomplete-evidence = the saved evidence lacks a run that the verdict needs; record it again
+note-reads-empty-input = the code reads standard input, which is empty in the case that fails

@@ -5,6 +5,7 @@
 refusal-cause-diagnostic = { $message }
 refusal-cause-over-limits = it did not finish within its limits of time, memory, processes and output
 refusal-cause-silent = it failed and printed nothing
+refusal-cause-compiles-nothing = it compiles no source file
 refusal-cause-never-runs-nvcc = its first target never runs nvcc on kernel.cu
 refusal-cause-undefined-reference = { $message }
     .advice = The function is declared, and nothing defines it. Name the file that does, or add its library with `-l`, as in `-lpng`.
@@ -153,7 +154,10 @@ crash = { $subject } crashes with { $cause ->
    *[other] signal { $signal }
 }
 early-exit = the host exits with status { PLAIN($status) } before it returns an output
-exit-status = the program exits with status { PLAIN($status) }
+exit-status = the program exits with status { PLAIN($status) }{ $status ->
+    [0] , and should report an error
+   *[other] {""}
+}
 interrupted = { $subject } was still running when the time ran out
     .advice = Look for a loop whose counter is changed inside it, steps by 0, or is unsigned and counts down past 0; or for a wait that nothing ends.
 stopped-at-line = { $limit }; { $subject } was at this line
@@ -181,12 +185,14 @@ wrong-when-optimised = the optimised build's output for { $bench } is wrong
 
 ## A host that breaks a case's rules.
 
+misuse-wrote-outside = the program tries to change `{ $path }`, which is outside its folder
+    .advice = Each case runs in a folder of its own. Write only to the paths that the arguments give, or to relative ones.
 misuse-no-launch = the host returns without launching any kernel
     .advice = The output must come from the device. Look for a loop that runs no times, or a launch that is built and never made.
 misuse-partial-warp = `{ $kernel }` runs in blocks of { COUNT($threads, "thread") }, which leaves { COUNT($idle, "lane") } of each block's last warp idle
     .advice = A multiprocessor runs whole warps of 32 threads. Round the block's size up to a multiple of that.
 misuse-low-occupancy = `{ $kernel }` runs in blocks of { COUNT($threads, "thread") }, and a multiprocessor has room for { $resident } of those, which is { PERCENT($occupancy) } of its { $capacity } threads where { PERCENT($least) } is asked for
-    .advice = A multiprocessor limits its blocks and their shared memory, as well as its threads. `occupancy_max_potential_block_size` finds a size that fills it.
+    .advice = A multiprocessor limits its blocks and their shared memory, as well as its threads. The occupancy API finds a size that fills it: `cudaOccupancyMaxPotentialBlockSize`, or `occupancy_max_potential_block_size` in cudarc.
 misuse-few-waves = `{ $kernel }` gets { COUNT($blocks, "block") } on a device whose { $multiprocessors } multiprocessors have room for { $at_once } at once, which is { FIGURE($waves) } of a wave
     .advice = Multiprocessors without a block stand idle. Size the grid from the device: its multiprocessors times the blocks that fit on each.
 misuse-reversed-events = the kernel's time is taken from the later event to the earlier, and so is negative

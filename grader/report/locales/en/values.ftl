@@ -182,6 +182,14 @@ mismatch-place = { $flat ->
 }
 mismatch-first = the first, { $place }, is { $actual } and should be { $expected }
 mismatch-errors = values are off by { $mean } on average and { $largest } at most
-mismatch-not-finite = { $count } are infinite or not a number
+mismatch-not-finite = { $count ->
+    [one] { $count } value is
+   *[other] { $count } values are
+} { $which ->
+    [infinite] infinite
+    [nan] not a number (NaN)
+   *[both] infinite or not a number
+}
+    .advice = An infinity comes from a division by 0 or from a result too large for its type. A NaN comes from 0/0, from the root or logarithm of a negative number, or from an infinity.
 mismatch-negative = it is the negative of the right picture
 mismatch-around = around { $place }, marked *

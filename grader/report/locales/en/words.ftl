@@ -31,6 +31,7 @@ percent-nearly-none = under 0.1%
 percent-nearly-all = over 99.9%
 
 shape-colour = { PLAIN($width) }×{ PLAIN($height) } RGB pixels
+shape-with-alpha = { PLAIN($width) }×{ PLAIN($height) } RGBA pixels
 shape-grey = { PLAIN($width) }×{ PLAIN($height) } grey pixels
 shape-array = { $width ->
     [one] { $width } { $element } value
@@ -71,6 +72,8 @@ noun-new-or-changed-file = new or changed file
     .plural = new or changed files
 noun-parameter = parameter
     .plural = parameters
+noun-line = line
+    .plural = lines
 noun-pixel = pixel
     .plural = pixels
 noun-row = row

@@ -30,6 +30,7 @@ fn comparison() -> Comparison {
         Output::of_one_run(Data::rgb(2, 2, [[9; 3], [0; 3], [POISONS[0]; 3], [POISONS[0]; 3]].concat()), false);
     output.unwritten = [[false; 6], [true; 6]].concat();
     Comparison {
+        name: String::new(),
         output: Arc::new(output),
         expected: Arc::new(Data::rgb(2, 2, vec![9; 12])),
         tolerance: Tolerance::default(),

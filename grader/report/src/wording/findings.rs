@@ -1,6 +1,6 @@
 //! Chooses the message for each kind of finding.
 
-use super::{Worded, Wording, address, describe, hosts, patterns, say, threads};
+use super::{Worded, Wording, address, describe, hosts, outputs, patterns, say, threads};
 use crate::{
     catalogue::{Message, message},
     text,
@@ -34,7 +34,7 @@ pub fn of(found: &Located) -> Wording {
 }
 
 fn what_was_seen(found: &Located) -> Wording {
-    let subject = threads::subject(found.thread);
+    let (subject, output) = (threads::subject(found.thread), found.output.as_deref());
     let message = match &found.finding {
         Finding::CompileError(refusal) => {
             let detail = (refusal.log.lines().count() > 1).then(|| refusal.log.clone());
@@ -118,9 +118,23 @@ fn what_was_seen(found: &Located) -> Wording {
             message!("misshapen", bytes, shape = describe(*shape), needed = number(shape.bytes()))
         }
         Finding::WrongShape { shape, expected } => {
-            message!("wrong-shape", shape = describe(*shape), expected = describe(*expected))
+            let message = message!("wrong-shape", shape = describe(*shape), expected = describe(*expected));
+            return outputs::within(output, message.into());
         }
-        Finding::WrongOutput { pattern, shape, unwritten, .. } => return patterns::of(pattern, *shape, *unwritten),
+        &Finding::WrongOutput { ref pattern, shape, unwritten, first } => {
+            return outputs::within(output, patterns::of(pattern, shape, unwritten, output, first));
+        }
+        Finding::WrongAlpha { wrong, is_unwritten } => {
+            return outputs::within(output, message!("wrong-alpha", wrong, is_unwritten).into());
+        }
+        Finding::WrongText(wrong) => {
+            let message = outputs::wrong_text(wrong).with("output", outputs::name(output));
+            return Wording { detail: outputs::diff(wrong), ..message.into() };
+        }
+        Finding::MissingOutput => message!("output-missing", output = outputs::name(output)),
+        Finding::UnreadableOutput { bytes, is_picture } => {
+            message!("output-unreadable", output = outputs::name(output), bytes, is_picture)
+        }
         Finding::WrongWhenOptimised { bench } => message!("wrong-when-optimised", bench),
     };
     message.with("subject", subject).into()

@@ -4,6 +4,7 @@ mod address;
 mod findings;
 mod hosts;
 mod notes;
+mod outputs;
 mod patterns;
 mod threads;
 
@@ -90,6 +91,7 @@ pub fn describe(shape: Shape) -> String {
     let Shape { width, height, channels, element } = shape;
     let id = match (is_picture(shape), channels, height) {
         (true, 3, _) => "shape-colour",
+        (true, 4, _) => "shape-with-alpha",
         (true, ..) => "shape-grey",
         (_, 1, 1) => "shape-array",
         (_, 1, _) => "shape-matrix",

@@ -44,7 +44,7 @@ fn lab_files(lab: &Lab, exercises: &[ExerciseFolder]) -> Result<BTreeSet<PathBuf
     for exercise in exercises {
         // An exercise without its solution is refused here, and not on Gradescope.
         Bugs::read(exercise)?;
-        for folder in [exercise.folder(), exercise.solution_folder(), exercise.references()] {
+        for folder in [exercise.folder(), exercise.solution_folder(), exercise.references().folder] {
             let entries = WalkDir::new(folder).into_iter().filter_entry(is_visible).flatten();
             paths.extend(entries.map(DirEntry::into_path).filter(|path| path.is_file()));
         }

@@ -9,10 +9,11 @@ pub use names::{Platform, exercise_in};
 pub use students::Student;
 
 use grader_lab::{ExerciseFolder, Lab, bugs::Bugs};
-use grader_model::{KERNEL, Sources};
+use grader_model::Sources;
 use grader_report::text;
 
 use super::{job::Job, overrides::Overrides, store::Store};
+use crate::author::code;
 use anyhow::{Context, Result, ensure};
 use pick::{Picked, Picker, exercise_of};
 use std::{collections::BTreeMap, path::Path};
@@ -49,19 +50,26 @@ pub struct Request<'a> {
     pub single: Option<&'a str>,
 }
 
+fn editable_cuda<'a>(exercise: &'a ExerciseFolder, starter: &'a Sources) -> impl Iterator<Item = &'a str> {
+    exercise.editable().filter(|name| name.ends_with(".cu")).filter_map(|name| starter.get(name))
+}
+
 /// The exercise whose starter most of these kernels are nearest to, among those whose kernels' names they have.
 fn likeliest(kernels: &[String], exercises: &[(ExerciseFolder, Sources)]) -> Option<usize> {
     let mut votes = BTreeMap::<_, usize>::new();
     for kernel in kernels {
-        let is_named = |exercise: &ExerciseFolder| {
-            exercise.manifest.kernels.iter().any(|known| {
-                kernel.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == known.name)
-            })
+        let has = |name: &str| {
+            kernel.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == name)
+        };
+        let is_named = |(exercise, starter): &(ExerciseFolder, Sources)| match &exercise.manifest.kernels[..] {
+            [] => editable_cuda(exercise, starter).flat_map(code::kernel_names).any(|name| has(&name)),
+            known => known.iter().any(|known| has(&known.name)),
         };
         let likeness = |index: &usize| {
-            (1e6 * strsim::sorensen_dice(kernel, exercises[*index].1.get(KERNEL).unwrap_or_default())) as u32
+            let (exercise, starter) = &exercises[*index];
+            editable_cuda(exercise, starter).map(|text| (1e6 * strsim::sorensen_dice(kernel, text)) as u32).max()
         };
-        let nearest = (0..exercises.len()).filter(|&index| is_named(&exercises[index].0)).max_by_key(likeness);
+        let nearest = (0..exercises.len()).filter(|&index| is_named(&exercises[index])).max_by_key(likeness);
         nearest.into_iter().for_each(|index| *votes.entry(index).or_default() += 1);
     }
     let all: usize = votes.values().sum();

@@ -53,6 +53,10 @@ pub struct Limits<'a> {
     /// Copies the output to the grader's own as it comes.
     pub echo: bool,
     pub input: Input<'a>,
+    /// Standard output goes to this file, and so is kept whole.
+    pub stdout: Option<&'a Path>,
+    /// The most bytes that any one file may grow to.
+    pub file_size: Option<u64>,
 }
 
 /// What a process gets as its standard input.
@@ -77,6 +81,8 @@ impl Limits<'_> {
             progress: None,
             echo: false,
             input: Input::Nothing,
+            stdout: None,
+            file_size: None,
         }
     }
 }
@@ -130,6 +136,13 @@ pub fn prepend(folder: &Path, variable: &str) -> OsString {
     path
 }
 
+/// Whether this process's standard input has something to read, or has ended, within a moment.
+pub fn has_input_ready() -> bool {
+    let mut input = libc::pollfd { fd: libc::STDIN_FILENO, events: libc::POLLIN, revents: 0 };
+    // SAFETY: the pointer is that of one live `pollfd`.
+    unsafe { libc::poll(&mut input, 1, 500) > 0 }
+}
+
 /// What a thread returned. Its panic, if any, goes on here.
 pub fn joined<T>(thread: thread::ScopedJoinHandle<T>) -> T {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -165,10 +178,15 @@ fn run_unconfined(command: &mut Command, limits: &Limits) -> Result<Finished> {
         Input::Recorded(_) => Stdio::piped(),
         Input::Replayed(path) => File::open(path)?.into(),
     });
-    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.stdout(limits.stdout.map(File::create).transpose()?.map_or(Stdio::piped(), Stdio::from));
+    command.stderr(Stdio::piped());
+    let file_size = limits.file_size;
     // SAFETY: these calls are async-signal-safe, and change only the child.
     unsafe {
-        command.pre_exec(|| {
+        command.pre_exec(move || {
+            if let Some(most) = file_size {
+                libc::setrlimit(libc::RLIMIT_FSIZE, &libc::rlimit { rlim_cur: most, rlim_max: libc::RLIM_INFINITY });
+            }
             // A session rather than a mere group, so that the child may read a terminal.
             libc::setsid();
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
@@ -239,7 +257,8 @@ fn supervise(mut child: Child, group: &cleanup::Group, limits: &Limits, printed:
         }
         let usage = usage::of_tree(id);
         let now = limits.progress.map_or(0, |progress| progress());
-        if printed.load(Relaxed) - printed_before > limits.output {
+        let in_file = limits.stdout.and_then(|path| path.metadata().ok()).map_or(0, |file| file.len() as usize);
+        if printed.load(Relaxed) - printed_before + in_file > limits.output {
             break End::Flooded;
         } else if usage.memory > limits.memory {
             break End::OutOfMemory;

@@ -62,7 +62,7 @@ fn an_answer_that_no_kernel_computed_does_not_pass() {
     for (index, case) in exercise.manifest.cases.iter().enumerate() {
         let (input, expected) =
             (exercise.load_inputs(&case.inputs).unwrap().remove(0), exercise.load_expected(case).unwrap());
-        let escaped: String = expected.bytes.iter().map(|byte| format!("\\{byte:o}")).collect();
+        let escaped: String = expected[0].data.bytes.iter().map(|byte| format!("\\{byte:o}")).collect();
         tables += &format!("__device__ const char stored{index}[] = \"{escaped}\";\n");
         choices += &format!("size == {} ? stored{index}[offset + c] : ", input.bytes.len());
     }

@@ -1,6 +1,6 @@
 //! No pattern fits: the plain facts, and the neighbourhood of the first wrong value.
 
-use super::{Wording, is_flat, span};
+use super::{Wording, is_flat, outputs, span};
 use crate::{
     catalogue::{Message, message},
     text,
@@ -13,9 +13,11 @@ use grader_model::{
 
 const LABEL_WIDTH: usize = 9;
 
-pub fn of(facts: &Mismatch, shape: Shape) -> Wording {
+pub fn of(facts: &Mismatch, shape: Shape, output: Option<&str>) -> Wording {
     let (first, index) = (&facts.first, facts.first.index);
-    let place = text!("mismatch-place", flat = is_flat(shape), index, x = index % shape.width, y = index / shape.width);
+    let (x, y) = (index % shape.width, index / shape.width);
+    let place = outputs::element(output, shape, [x, y]);
+    let place = place.unwrap_or_else(|| text!("mismatch-place", flat = is_flat(shape), index, x, y));
     let mut wording = Wording::from(how_many(facts, shape));
     wording.add_clause(text!("mismatch-first", place, actual = actual(first), expected = expected(first)));
     if let Some(mean) = facts.mean_error {
@@ -23,7 +25,14 @@ pub fn of(facts: &Mismatch, shape: Shape) -> Wording {
         wording.add_clause(text!("mismatch-errors", mean, largest));
     }
     if facts.not_finite > 0 {
-        wording.add_clause(text!("mismatch-not-finite", count = facts.not_finite));
+        let which = match facts.infinite {
+            0 => "nan",
+            infinite if infinite == facts.not_finite => "infinite",
+            _ => "both",
+        };
+        let clause = Wording::from(message!("mismatch-not-finite", count = facts.not_finite, which));
+        wording.add_clause(clause.message);
+        wording.advice = clause.advice;
     } else if facts.is_negative {
         wording.add_clause(text!("mismatch-negative"));
     }

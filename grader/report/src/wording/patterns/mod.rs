@@ -5,7 +5,7 @@ mod mismatch;
 mod places;
 mod values;
 
-use super::Wording;
+use super::{Wording, outputs};
 use crate::{
     catalogue::{Message, message},
     text,
@@ -13,10 +13,10 @@ use crate::{
 use grader_model::{Shape, data::is_picture, finding::Pattern};
 use std::ops::Range;
 
-/// `unwritten` is a share of the output that the pattern does not mention.
-pub fn of(pattern: &Pattern, shape: Shape, unwritten: Option<f64>) -> Wording {
+/// `unwritten` is a share of the output that the pattern does not mention. `first` is its first wrong place.
+pub fn of(pattern: &Pattern, shape: Shape, unwritten: Option<f64>, output: Option<&str>, first: [usize; 2]) -> Wording {
     let whole = |message: Message| Wording::from(message.about(shape));
-    let wording = match *pattern {
+    let mut wording = match *pattern {
         Pattern::NotWritten(untouched) => whole(message!("not-written", untouched)),
         Pattern::Unchanged => whole(message!("unchanged")),
         Pattern::Unstable { fraction } => whole(message!("unstable", fraction)),
@@ -43,8 +43,12 @@ pub fn of(pattern: &Pattern, shape: Shape, unwritten: Option<f64>) -> Wording {
         Pattern::Brightness(brightness) => whole(values::brightness(brightness)),
         Pattern::Overflow(overflow) => whole(values::overflow(overflow)),
         Pattern::LowTotal { found, wanted, wrong } => whole(values::low_total(found, wanted, wrong, shape)),
-        Pattern::Mismatch(ref facts) => mismatch::of(facts, shape),
+        Pattern::Mismatch(ref facts) => mismatch::of(facts, shape, output),
     };
+    let names_a_place = matches!(pattern, Pattern::Mismatch(_) | Pattern::NotWritten(_));
+    if let Some(place) = outputs::element(output, shape, first).filter(|_| !names_a_place) {
+        wording.add_clause(text!("first-in-output", place));
+    }
     match unwritten {
         Some(share) => Wording { message: text!("partly-unwritten", pattern = wording.message, share), ..wording },
         None => wording,

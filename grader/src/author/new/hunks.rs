@@ -7,7 +7,7 @@ use std::ops::Range;
 /// Shorter text than this says too little to a reader.
 const READABLE: usize = 12;
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Hunk {
     /// In the solved text.
     pub range: Range<usize>,
