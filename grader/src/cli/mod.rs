@@ -24,6 +24,7 @@ mod on_node;
 mod pack;
 mod reset;
 mod run;
+mod run_program;
 mod seed;
 mod update;
 mod verify;

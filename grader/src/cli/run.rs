@@ -1,17 +1,16 @@
 //! `grader run`.
 
-use super::{Passed, Place, print, say};
+use super::{Passed, Place, print, run_program, say};
 use crate::{cache_of, check};
 use anyhow::{Context, Result, bail, ensure};
 use grader_backend::{Backends, Device, Machine, Subject};
 use grader_lab::{ExerciseFolder, accepted_values, data};
-use grader_model::{Case, Form, Goal, Sources, manifest::Parameter, picture::Channels};
+use grader_model::{Case, Form, Goal, manifest::Parameter, picture::Channels};
 use grader_report::{
     describe,
     terminal::{self, Screen},
     text, words,
 };
-use grader_sys::files;
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
@@ -25,7 +24,7 @@ pub struct Args {
     /// Run the files in solutions/ in place of yours
     #[arg(long)]
     pub solution: bool,
-    /// The inputs, the output, the exercise's parameters, and `gpu` for your kernel or `cpu` for the reference
+    /// The inputs, the output, the exercise's parameters, and `gpu` for your kernel or `cpu` for the reference; for a whole program, its arguments
     #[arg(last = true)]
     args: Vec<String>,
 }
@@ -90,14 +89,6 @@ fn parse<'a>(exercise: &ExerciseFolder, words: &'a [String]) -> Result<Line<'a>>
     Ok(Line { inputs: positional[..inputs].into(), output: positional[inputs], parameters, on_reference })
 }
 
-/// The error for a program exercise, which `exec` runs on any files.
-fn use_exec(place: &Place, exercise: &ExerciseFolder, sources: &Sources) -> Result<anyhow::Error> {
-    let words = grader_backend::recipe(&place.cache()?, sources)?
-        .map_or_else(|_| vec!["FILES".into()], |options| options.words());
-    let (folder, words) = (files::shown(&exercise.folder()), words.join(" "));
-    Ok(anyhow::anyhow!(text!("run-is-a-program", exercise = exercise.name, folder, words)))
-}
-
 /// A named output goes beside the given path, with its name added.
 fn path_of(output: &str, name: &str) -> PathBuf {
     let path = Path::new(output);
@@ -111,7 +102,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
     let exercise = lab.exercise(&args.exercise)?;
     let sources = if args.solution { exercise.solution() } else { exercise.sources() }?;
     if sources.form() == Form::Program {
-        return Err(use_exec(place, &exercise, &sources)?);
+        return run_program::run(&place.machine(&lab)?, &lab, &exercise, &sources, &args.args);
     }
     let line = parse(&exercise, &args.args)
         .map_err(|error| anyhow::anyhow!(text!("run-usage", cause = error.to_string(), usage = usage(&exercise))))?;
