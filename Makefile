@@ -15,6 +15,8 @@ test:
 verify:
 	GRADER_TEST_EXHAUSTIVE=1 $(MAKE) test
 	cargo run --locked --package grader -- verify
+	rm -rf target/cpp-course && cargo run --locked --package grader -- init target/cpp-course --instructor --host cpp
+	cargo run --locked --package grader -- --lab target/cpp-course verify
 	grader/scripts/try-install.sh
 
 # ONLY="edits compare" picks some groups; see docs/performance.md.

@@ -10,6 +10,7 @@ from .bench import Bench, Missing, Row
 
 GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "edits": edits.on_the_cpu_device,
+    "program-edits": edits.of_a_program,
     "checked": device.checked,
     "unchecked": device.unchecked,
     "compare": pictures.compare,

@@ -1,10 +1,10 @@
-"""From an edit of tp0 to its verdict."""
+"""From an edit of an exercise to its verdict."""
 
 import uuid
 from collections.abc import Iterator
 from functools import partial
 
-from .bench import BLUR, PROGRAMS, Bench, Row, in_turns, need, two_cores, within
+from .bench import BLUR, PROGRAMS, REPOSITORY, Bench, Row, in_turns, need, two_cores, within
 
 HINT, PASS = ("third", 1, "stage 4 of 6"), ("none", 0, "Pass: ")
 
@@ -37,6 +37,26 @@ def on_the_cpu_device(bench: Bench) -> Iterator[Row]:
     times = in_turns(11, ours | {"nvcc": lambda: bench.run(*nvcc, "-g", "-G", "-cubin", BLUR).seconds})
     for name, _, _, most in works:
         yield within(name, times[name], "nvcc", times["nvcc"], most)
+
+
+def of_a_program(bench: Bench) -> Iterator[Row]:
+    """A one-file lab in C++, on a machine with nvcc and on one without."""
+    nvcc, grader = (*two_cores(), need("nvcc")), (*two_cores(), str(bench.grader), "--device=cpu")
+    given, source = REPOSITORY / "grader/tests/labs/stencil", bench.lab / "exercises/stencil/stencil.cu"
+    bench.run(*grader, "new", "stencil", "--solved", given / "solved", "--broken", given / "broken")
+
+    def hint(*environment: str) -> float:
+        with source.open("a") as file:
+            file.write(f"// {uuid.uuid4()}\n")
+        return bench.run("env", *environment, *grader, "check", "stencil", status=1, says="stage 1 of 3").seconds
+
+    ours = {
+        "C++ lab's edit to a hint": partial(hint, "GRADER_NVCC=none"),
+        "The same where nvcc is installed": partial(hint),
+    }
+    times = in_turns(11, {**ours, "nvcc": lambda: bench.run(*nvcc, "-g", "-G", source, "-o", "stencil").seconds})
+    for name in ours:
+        yield within(name, times[name], "nvcc", times["nvcc"], 1)
 
 
 def on_a_gpu(bench: Bench) -> Iterator[Row]:

@@ -43,7 +43,8 @@ fn shown(report: &Report) -> Option<usize> {
 
 impl Scale<'_> {
     fn before(&self, stage: usize) -> f64 {
-        self.exercise.manifest.stages[..stage].iter().map(|stage| stage.points).sum()
+        // `sum` would give -0 for no stages.
+        self.exercise.manifest.stages[..stage].iter().fold(0.0, |total, stage| total + stage.points)
     }
 
     /// A failure that fits no stage has no such score.

@@ -52,8 +52,7 @@ fn a_ported_kernel_gets_a_host_and_its_bugs_in_a_workable_order() {
         .replace("y >= numRows", "y >= numRows / 2")
         .replace("in[y *", "in[(numRows - 1 - y) *");
     lab.write("broken.cu", broken);
-    lab.grader("new dim --solved solved.cu --broken broken.cu").exits(0).says("2 stages").says("line 1 fails no case");
-    lab.grader("verify dim").exits(0);
+    lab.grader("new dim --solved solved.cu --broken broken.cu").exits(0).says("2 stages");
     assert_eq!(lab.grader("check dim --json").report().stage(), Some("flip"));
 }
 
@@ -63,7 +62,7 @@ fn the_size_of_a_smaller_output_is_found() {
         (
             "counts",
             "int some = __syncthreads_count(i < n && in[i] > 9); if (!threadIdx.x) out[blockIdx.x] = some;",
-            "first.values.len().div_ceil(256)",
+            "ceil(n / 256)",
         ),
         ("bins", "if (i < n) atomicAdd(out + in[i], 1);", "256"),
         ("total", "if (i < n) atomicAdd(out, in[i]);", "1"),
@@ -74,24 +73,27 @@ fn the_size_of_a_smaller_output_is_found() {
         lab.write("solved.cu", &kernel);
         lab.write("broken.cu", kernel.replace("i < n", "i <= n"));
         lab.grader(&format!("new {name} --solved solved.cu --broken broken.cu")).exits(0);
-        lab.line_of(&format!("exercises/{name}/host.rs"), &format!("let len = {length};"));
-        lab.grader(&format!("verify {name}")).exits(0);
+        lab.line_of(&format!("exercises/{name}/exercise.toml"), &format!("out_columns = \"{length}\""));
     }
 }
 
 fn new_refuses_what_it_cannot_use_and_loses_nothing() {
     let lab = Lab::starter(Device::Cpu);
     lab.write("a.cu", "__global__ void k(Image image) {}");
+    lab.write("b.cu", "__global__ void k(Image image) { return; }");
     lab.grader("new tp0").cannot_judge("already there", "another name");
     lab.grader("new ../up").cannot_judge("cannot name", "letters, digits");
-    lab.grader("new x --solved a.cu --broken a.cu").cannot_judge("`Image image`", "--template");
+    lab.grader("new x --solved a.cu --broken b.cu").cannot_judge("`Image image`", "a `main`");
     lab.grader(&format!("new x --solved {KERNEL} --broken {KERNEL}")).cannot_judge("the same", "put a bug");
     assert!(!lab.path("exercises/x").exists());
 
-    lab.write("a.cu", "__global__ void k(float* v, int n) { v[blockIdx.x * blockDim.x + threadIdx.x] = 1; }");
+    lab.write("a.cu", "__global__ void k(float* v, int n) { v[n * n * n + 7] = 1; }");
     lab.write("b.cu", lab.read("a.cu").replace("= 1", "= 2"));
-    lab.grader("new x --solved a.cu --broken b.cu").exits(1).says("solution fails").says("one past");
-    lab.grader("verify x").exits(1).says("solution fails");
+    lab.grader("new x --solved a.cu --broken b.cu")
+        .exits(1)
+        .says("could not tell")
+        .says("[sizes]")
+        .never_says("solution fails");
 }
 
 fn problems(lab: &Lab) -> Vec<serde_json::Value> {
@@ -112,7 +114,11 @@ fn a_missing_rule_is_suggested_and_then_fits() {
     add_stage(&lab, "sign", "", "+ y[i]", "- y[i]");
     let problem = problems(&lab).swap_remove(0);
     assert!(problem["observed"][0].as_str().unwrap().contains("on the case ragged"), "{problem}");
-    lab.write(SAXPY, lab.read(SAXPY) + problem["rule"].as_str().unwrap());
+    let before = lab.read(SAXPY);
+    lab.grader("verify saxpy --write").exits(0);
+    assert!(lab.read(SAXPY).starts_with(before.split("[[stage]]").next().unwrap()));
+    let rule = problem["rule"].as_str().unwrap();
+    assert!(lab.read(SAXPY).contains(rule) && rule.contains("measured"), "{rule}");
     lab.grader("verify saxpy").exits(0);
 }
 

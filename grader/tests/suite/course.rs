@@ -11,11 +11,18 @@ pub fn tests(suite: &mut Suite) {
     for name in course().names().unwrap() {
         for device in Device::BOTH {
             let name = name.clone();
-            suite.add(format!("{}::course::{name}", device.name()), device.needs(), move || walk(&name, device));
+            suite.add(format!("{}::course::{name}", device.name()), device.needs(), move || {
+                walk(&name, Lab::course(device))
+            });
+        }
+        for device in Device::BOTH {
+            let (test, name) = (format!("{}::cpp_course::{name}", device.name()), name.clone());
+            let is_sample = ["vector-add", "tp0", "timing"].contains(&name.as_str());
+            suite.add_one_of_many(is_sample, test, device.needs(), move || walk(&name, Lab::cpp_course(device)));
         }
         suite.add(format!("recorded::{name}"), &[], move || replay(&name));
     }
-    add!(suite, []; the_course_is_complete, a_new_student_starts_at_the_first_lab, pack_checks_only_what_was_started, other_mistakes_get_true_descriptions);
+    add!(suite, []; the_course_is_complete, the_cpp_course_names_no_rust, a_new_student_starts_at_the_first_lab, pack_checks_only_what_was_started, other_mistakes_get_true_descriptions);
 }
 
 /// The student's files once the earlier stages are fixed.
@@ -29,8 +36,8 @@ struct Step {
 }
 
 impl Step {
-    fn all(exercise: &str) -> Vec<Self> {
-        let exercise = course().exercise(exercise).unwrap();
+    fn all(lab: &Lab, exercise: &str) -> Vec<Self> {
+        let exercise = grader_lab::Lab::open(Some(&lab.root)).unwrap().exercise(exercise).unwrap();
         let stages = &exercise.manifest.stages;
         let ids: Vec<_> = stages.iter().map(|stage| stage.id()).collect();
         let failing = stages.iter().enumerate().map(|(fixed, stage)| Self {
@@ -55,10 +62,9 @@ impl Step {
 }
 
 /// Fixing one bug after another, each stage's own finding leads, and the end is a pass.
-fn walk(exercise: &str, device: Device) {
-    let lab = Lab::course(device);
-    let is_recording = device == Device::Gpu && std::env::var_os("GRADER_TEST_RECORD").is_some();
-    for (fixed, step) in Step::all(exercise).iter().enumerate() {
+fn walk(exercise: &str, lab: Lab) {
+    let is_recording = lab.device == Device::Gpu && std::env::var_os("GRADER_TEST_RECORD").is_some();
+    for (fixed, step) in Step::all(&lab, exercise).iter().enumerate() {
         if fixed > 0 {
             lab.grader(&format!("seed {exercise} --only {}", step.unfixed)).exits(0);
         }
@@ -73,7 +79,7 @@ fn walk(exercise: &str, device: Device) {
 /// The same walk, judged from the evidence that `make gpu-record` saved on a real GPU.
 fn replay(exercise: &str) {
     let lab = Lab::course(Device::Cpu);
-    for step in Step::all(exercise) {
+    for step in Step::all(&lab, exercise) {
         let replayed = Ran::of(lab.command("check --replay").arg(step.recording(exercise)));
         let replayed = step.is_reported_by(replayed).says(" · NVIDIA ");
         if step.shown.is_none() {
@@ -98,6 +104,22 @@ fn the_course_is_complete() {
         assert!(!manifest.benches.is_empty() && exercise.folder().join("reference.rs").exists(), "{name}");
         assert!(read(exercise.folder().join("README.md")).contains(&format!("grader check {name}")), "{name}");
     }
+}
+
+fn the_cpp_course_names_no_rust() {
+    let lab = Lab::empty(Device::Cpu).without_cargo();
+    lab.grader("init . --host cpp").exits(0);
+    assert!(!lab.path("solutions").exists());
+    let rust = grader_sys::pattern(r"\bRust\b|cudarc|\.rs\b|LaunchConfig|div_ceil|clone_htod|alloc_zeros|grid_dim");
+    for name in course().names().unwrap() {
+        for file in grader_lab::invocation::files_under(&lab.root, &format!("exercises/{name}")) {
+            let text = format!("{file}\n{}", String::from_utf8_lossy(&std::fs::read(lab.path(&file)).unwrap()));
+            assert_eq!(rust.find(&text).map(|found| found.as_str()), None, "{file}");
+        }
+        assert!(lab.read(&format!("exercises/{name}/host.cu")).contains("<<<"), "{name}");
+    }
+    lab.grader("doctor").exits(0);
+    lab.grader("check").exits(1).says("vector-add").says("stage 1 of 4");
 }
 
 fn a_new_student_starts_at_the_first_lab() {

@@ -29,12 +29,12 @@ pub fn tests(suite: &mut Suite) {
     add!(suite, [GDB, Need::Program("bash")]; the_tutorial_works_as_typed);
 }
 
-fn debug(lab: &Lab, words: &str, commands: &[&str]) -> Ran {
+pub fn debug(lab: &Lab, words: &str, commands: &[&str]) -> Ran {
     let mut command = lab.command(&format!("debug {words} -- -nx -batch"));
     Ran::of(command.args(commands.iter().flat_map(|command| ["-ex", command])))
 }
 
-const WHO: &str = r#"printf "block %d thread %d\n", blockIdx.x, threadIdx.x"#;
+pub const WHO: &str = r#"printf "block %d thread %d\n", blockIdx.x, threadIdx.x"#;
 
 fn debug_stops_in_the_thread_of_the_first_wrong_pixel(device: Device) {
     let lab = Lab::solved(device);

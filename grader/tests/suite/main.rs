@@ -21,12 +21,14 @@ mod machine_faults;
 mod manifests;
 mod measuring;
 mod mistakes;
+mod own_labs;
 mod page;
 mod probes;
 mod programs;
 mod pty;
 mod released;
 mod shortcuts;
+mod signatures;
 mod stages;
 mod student;
 mod support;
@@ -108,6 +110,8 @@ fn main() -> std::process::ExitCode {
         class::tests,
         mistakes::tests,
         authoring::tests,
+        own_labs::tests,
+        signatures::tests,
         handouts::tests,
         manifests::tests,
         stages::tests,

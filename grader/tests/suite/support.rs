@@ -120,7 +120,22 @@ impl Lab {
         lab
     }
 
-    /// The same with tp0 alone.
+    /// The same with hosts in C++, on a machine without cargo.
+    pub fn cpp_course(device: Device) -> Self {
+        let lab = Self::empty(device).without_cargo();
+        lab.grader("init . --instructor --host cpp").exits(0);
+        lab
+    }
+
+    pub fn without_cargo(self) -> Self {
+        if process::find("cargo").is_none() {
+            return self;
+        }
+        let path = crate::commands::path_without(&self, |name| ["cargo", "rustc", "rustup"].contains(&name));
+        self.with("PATH", path).with("CARGO_HOME", "/nonexistent")
+    }
+
+    /// An instructor's lab with tp0 alone.
     pub fn starter(device: Device) -> Self {
         Self::course(device).only_tp0()
     }
@@ -134,7 +149,8 @@ impl Lab {
         {
             fs::remove_dir_all(folder).unwrap();
         }
-        self.write("exercises/course.toml", "format = 1\norder = [\"tp0\"]\n");
+        let host = if self.path("exercises/tp0/host.cu").exists() { "host = \"cpp\"\n" } else { "" };
+        self.write("exercises/course.toml", format!("format = 1\n{host}order = [\"tp0\"]\n"));
         self
     }
 

@@ -10,6 +10,7 @@ new-no-sources = { $path } holds no .cu, .cpp or .c file; name the folder of the
 new-too-many-files = { $path } has more than { $most } files; name a folder that holds just this lab
 new-file-too-large = { $path } is past the limit of 256 MiB; move it away, or use a smaller one
 new-renamed = { $own } and { $theirs } are one file, which is called { $common }
+new-withheld = students get { $name } empty, as it holds kernels and only the solved program has it
 new-no-difference = the solved and the broken code are the same; put a bug in the broken one
 new-no-main = arguments, --stdin and --flag are for a program, and the solved code has no `main`; name all of the program, or leave them out
 

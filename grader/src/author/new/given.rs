@@ -72,13 +72,19 @@ impl Given {
         for (name, text) in &wrong.texts {
             right.texts.entry(name.clone()).or_insert_with(|| text.clone());
         }
-        // A file that only the solution has is for the student to write, unless the broken code needs it too.
-        for (name, text) in &right.texts {
-            let is_named = |other: &String| other.contains(name.rsplit('/').next().unwrap_or(name));
-            let is_shared =
-                name == MAKEFILE || wrong.texts.values().any(is_named) || solved.is_dir() && broken.is_file();
-            wrong.texts.entry(name.clone()).or_insert_with(|| if is_shared { text.clone() } else { String::new() });
+        // Kernels in a file that a whole broken program neither has nor names are for the student to write.
+        let is_whole = broken.is_dir() && wrong.texts.values().any(|text| code::has_main(text));
+        let unmatched: Vec<_> = right.texts.iter().filter(|(name, _)| !wrong.texts.contains_key(*name)).collect();
+        let is_named =
+            |name: &str| wrong.texts.values().any(|text| text.contains(name.rsplit('/').next().unwrap_or(name)));
+        let is_withheld = |name: &str, text: &str| is_whole && !is_named(name) && !code::kernel_names(text).is_empty();
+        let mut added = Texts::new();
+        for (name, text) in unmatched {
+            let withheld = is_withheld(name, text);
+            given.guesses.extend(withheld.then(|| text!("new-withheld", name)));
+            added.insert(name.clone(), if withheld { String::new() } else { text.clone() });
         }
+        wrong.texts.extend(added);
         Ok(Self { solved: right.texts, broken: wrong.texts, folders: [right.folder, wrong.folder], ..given })
     }
 

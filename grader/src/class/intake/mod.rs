@@ -129,10 +129,17 @@ pub fn read(lab: &Lab, request: &Request, store: &Store, overrides: &Overrides) 
         .filter_map(|found| if let What::Kept(name) = &found.what { store.text(name).ok() } else { None });
     let loose: Vec<_> = loose.filter(|text| text.len() < 1 << 16).take(300).collect();
     let held: Vec<_> = (0..exercises.len()).filter(|&index| is_held(&exercises[index].0)).collect();
+    let has_a_loose_name = |index: &usize| {
+        let loose = kept().filter(|found| exercise_of(found, &all).is_none());
+        let mut own_names = loose.flat_map(|found| found.path.last());
+        own_names.any(|name| exercises[*index].0.editable().any(|editable| names::is_copy_of(name, editable)))
+    };
+    let named: Vec<_> = (0..exercises.len()).filter(has_a_loose_name).collect();
     let takes_loose = if exercises.len() == 1 {
         Some(0)
     } else {
-        likeliest(&loose, &exercises).or((held.len() == 1).then(|| held[0]))
+        let alone = |indices: &[usize]| (indices.len() == 1).then(|| indices[0]);
+        alone(&named).or_else(|| likeliest(&loose, &exercises)).or(alone(&held))
     };
     let loose_for = takes_loose.map(|index| exercises[index].0.name.clone());
     if exercises.len() > 1 && !loose.is_empty() {

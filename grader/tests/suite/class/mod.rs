@@ -4,6 +4,7 @@ mod confinement;
 mod exports;
 mod fairness;
 mod intake;
+mod programs;
 mod resuming;
 mod scores;
 mod sheets;
@@ -21,6 +22,7 @@ pub fn tests(suite: &mut Suite) {
     scores::tests(suite);
     slurm::tests(suite);
     fairness::tests(suite);
+    programs::tests(suite);
     confinement::tests(suite);
     resuming::tests(suite);
     intake::tests(suite);

@@ -16,7 +16,7 @@ pub fn tests(suite: &mut Suite) {
         Need::Program("/usr/sbin/slurmd"),
         Need::Program("/usr/sbin/munged"),
     ];
-    add!(suite, needs; ctrl_c_cancels_the_jobs, a_check_runs_on_the_node_that_is_asked_for);
+    add!(suite, needs; ctrl_c_cancels_the_jobs, a_check_runs_on_the_node_that_is_asked_for, a_program_is_checked_and_graded_on_a_node);
     add!(suite, []; slurm_flags_are_refused_where_they_mean_nothing);
     add_exhaustive!(suite, needs; an_array_gives_the_same_grades_though_a_task_is_cancelled);
 }
@@ -72,6 +72,14 @@ fn an_array_gives_the_same_grades_though_a_task_is_cancelled() {
     assert_eq!(grades(&here), grades(&there));
     let jobs = slurm(&lab, "squeue --noheader --array --states=all --format=%K,%N");
     assert!(["2,", ",n1", ",n2"].iter().all(|part| jobs.contains(part)) && !jobs.contains("3,"), "{jobs}");
+}
+
+fn a_program_is_checked_and_graded_on_a_node() {
+    let (_cluster, lab) = Cluster::start(crate::own_labs::with_own(Device::Cpu, "grey"));
+    lab.grader("check grey --slurm").exits(1).says("stage 1 of 1");
+    programs::work("grey", "other", "student.cu").hand_in(&lab, "test-01");
+    programs::work("grey", "broken", "student.cu").hand_in(&lab, "test-02");
+    Graded::run(&lab, "class --slurm", "out").gives("test-01", "pass 1").gives("test-02", "fail 0 write");
 }
 
 fn ctrl_c_cancels_the_jobs() {

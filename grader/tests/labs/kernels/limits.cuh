@@ -1,0 +1,2 @@
+#define LOWEST 0.25f
+#define HIGHEST 0.75f
