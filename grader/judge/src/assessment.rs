@@ -45,8 +45,9 @@ impl Assessment {
         let Some(output) = run.output_named(&expected.name) else {
             return Self::without_values(expected, Some(Finding::MissingOutput));
         };
-        if let Format::Text { masks, any_order } = &expected.format {
-            let rules = text::Rules { masks, any_order: *any_order, tolerance: expected.tolerance };
+        if let Format::Text { masks, any_order, extra_lines } = &expected.format {
+            let rules =
+                text::Rules { masks, any_order: *any_order, extra_lines: *extra_lines, tolerance: expected.tolerance };
             let wrong = text::compare(&output.bytes, &expected.data.bytes, &rules);
             return Self::without_values(expected, wrong.map(|wrong| Finding::WrongText(Box::new(wrong))));
         }

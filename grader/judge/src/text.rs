@@ -8,15 +8,19 @@ use grader_model::{
     printable,
     text::{self, Mask, Token},
 };
+use std::collections::BTreeSet;
 
 const LINES_KEPT: usize = 4;
 const CHARACTERS_KEPT: usize = 160;
 /// A number with this many decimals may be off by one in the last, as two values within the tolerance can round apart.
 const FEWEST_DECIMALS_ROUNDED: usize = 2;
+/// A shorter number may too, as long as no more than one in this many of the text's numbers do.
+const NUMBERS_TO_A_ROUNDING: usize = 20;
 
 pub struct Rules<'a> {
     pub masks: &'a [String],
     pub any_order: bool,
+    pub extra_lines: bool,
     pub tolerance: Tolerance,
 }
 
@@ -29,6 +33,8 @@ struct Line<'a> {
 struct Comparer<'a> {
     masks: Vec<Mask<'a>>,
     tolerance: Tolerance,
+    /// Whether every number with decimals may be off by one in the last.
+    forgives_rounding: bool,
 }
 
 /// What is wrong with the text, if anything is.
@@ -36,8 +42,18 @@ pub fn compare(actual: &[u8], expected: &[u8], rules: &Rules) -> Option<WrongTex
     if actual == expected {
         return None;
     }
-    let comparer =
-        Comparer { masks: rules.masks.iter().map(|mask| Mask::new(mask)).collect(), tolerance: rules.tolerance };
+    let strictly = difference(actual, expected, rules, false)?;
+    if let Some(wrong) = difference(actual, expected, rules, true) {
+        return Some(wrong);
+    }
+    let numbers = String::from_utf8_lossy(expected).lines().flat_map(text::tokens).filter(|it| it.is_number()).count();
+    let is_rare = matches!(strictly.fault, TextFault::Number { wrong, .. } if wrong * NUMBERS_TO_A_ROUNDING <= numbers);
+    (!is_rare).then_some(strictly)
+}
+
+fn difference(actual: &[u8], expected: &[u8], rules: &Rules, forgives_rounding: bool) -> Option<WrongText> {
+    let masks = rules.masks.iter().map(|mask| Mask::new(mask)).collect();
+    let comparer = Comparer { masks, tolerance: rules.tolerance, forgives_rounding };
     let texts = [actual, expected].map(String::from_utf8_lossy);
     let [mut yours, mut right] =
         texts.each_ref().map(|text| text::lines(text).map(|(number, text)| Line { number, text }).collect::<Vec<_>>());
@@ -45,6 +61,9 @@ pub fn compare(actual: &[u8], expected: &[u8], rules: &Rules) -> Option<WrongTex
     if rules.any_order {
         yours.sort_by_cached_key(|line| comparer.sorting_key(line));
         right.sort_by_cached_key(|line| comparer.sorting_key(line));
+    }
+    if rules.extra_lines {
+        yours = comparer.without_extra_lines(&yours, &right);
     }
     let (yours, right, next) = comparer.differing(&yours, &right);
     let first = yours.first().or(right.first())?;
@@ -82,7 +101,7 @@ impl Comparer<'_> {
 
     fn same_token(&self, actual: Token, expected: Token) -> bool {
         match (actual, expected) {
-            (Token::Number(actual), Token::Number(expected)) => same_number(actual, expected, self.tolerance),
+            (Token::Number(actual), Token::Number(expected)) => self.same_number(actual, expected),
             _ => actual == expected,
         }
     }
@@ -92,6 +111,15 @@ impl Comparer<'_> {
             let (actual, expected) = (self.tokens(actual), self.tokens(expected));
             actual.len() == expected.len() && actual.into_iter().zip(expected).all(|(a, e)| self.same_token(a, e))
         }
+    }
+
+    /// The student's lines that have the words of some line of the reference. A wrong number is therefore no extra line.
+    fn without_extra_lines<'a>(&self, yours: &[Line<'a>], right: &[Line]) -> Vec<Line<'a>> {
+        let words = |line: &Line| self.tokens(line).iter().filter(|it| !it.is_number()).map(|it| it.text()).collect();
+        let known: BTreeSet<String> = right.iter().map(words).collect();
+        let kept: Vec<_> = yours.iter().filter(|line| known.contains(&words(line))).copied().collect();
+        // Where a line is missing, the one that stands in its place says more.
+        if kept.len() < right.len() && yours.len() == right.len() { yours.into() } else { kept }
     }
 
     /// The lines of each text that the other lacks, and the number of the student's line after the first difference.
@@ -144,20 +172,24 @@ impl Comparer<'_> {
         let numbers = left.into_iter().zip(right).zip(whole).filter(|(_, token)| token.is_number());
         is_alike.then(|| numbers.map(|(pair, _)| pair).unzip())
     }
-}
 
-fn same_number(actual: &str, expected: &str, tolerance: Tolerance) -> bool {
-    if let (Ok(actual), Ok(expected)) = (actual.parse::<i128>(), expected.parse::<i128>()) {
-        return actual.abs_diff(expected) as f64 <= tolerance.absolute;
+    fn same_number(&self, actual: &str, expected: &str) -> bool {
+        let tolerance = self.tolerance;
+        if let (Ok(actual), Ok(expected)) = (actual.parse::<i128>(), expected.parse::<i128>()) {
+            return actual.abs_diff(expected) as f64 <= tolerance.absolute;
+        }
+        let (Ok(value), Ok(wanted)) = (actual.parse::<f64>(), expected.parse::<f64>()) else {
+            return actual == expected;
+        };
+        let (digits, exponent) = expected.split_once(['e', 'E']).unwrap_or((expected, "0"));
+        let decimals = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+        let last_place = 10f64.powf(exponent.parse().unwrap_or(0.0) - decimals as f64);
+        // A short number such as 0.01 would otherwise pass for twice or none of itself.
+        let is_long = decimals >= FEWEST_DECIMALS_ROUNDED && wanted.abs() >= 100.0 * last_place;
+        let may_round_apart =
+            (is_long || self.forgives_rounding && decimals > 0) && tolerance.absolute + tolerance.relative > 0.0;
+        tolerance.accepts(value, wanted) || may_round_apart && (value - wanted).abs() < 1.5 * last_place
     }
-    let (Ok(value), Ok(wanted)) = (actual.parse::<f64>(), expected.parse::<f64>()) else { return actual == expected };
-    let (digits, exponent) = expected.split_once(['e', 'E']).unwrap_or((expected, "0"));
-    let decimals = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len());
-    let may_round_apart = decimals >= FEWEST_DECIMALS_ROUNDED && tolerance.absolute + tolerance.relative > 0.0;
-    let last_place = 10f64.powf(exponent.parse().unwrap_or(0.0) - decimals as f64);
-    // A short number such as 0.01 would otherwise pass for twice or none of itself.
-    let is_rounded_apart = (value - wanted).abs() < 1.5 * last_place && wanted.abs() >= 100.0 * last_place;
-    tolerance.accepts(value, wanted) || may_round_apart && is_rounded_apart
 }
 
 #[cfg(test)]
@@ -167,7 +199,8 @@ mod tests {
     const LOOSE: Tolerance = Tolerance { absolute: 1e-5, relative: 1e-4 };
 
     fn wrong(actual: &str, expected: &str) -> Option<(TextFault, usize)> {
-        let rules = Rules { masks: &["took * ms for #".into()], any_order: false, tolerance: LOOSE };
+        let rules =
+            Rules { masks: &["took * ms for #".into()], any_order: false, extra_lines: false, tolerance: LOOSE };
         compare(actual.as_bytes(), expected.as_bytes(), &rules).map(|wrong| (wrong.fault, wrong.line))
     }
 
@@ -197,8 +230,26 @@ mod tests {
     }
 
     #[test]
+    fn a_few_short_numbers_may_round_the_other_way_but_not_many() {
+        let with = |flipped: usize| "0.16\n".repeat(flipped) + &"0.15\n".repeat(100 - flipped);
+        assert_eq!(wrong(&with(5), &with(0)), None);
+        assert!(wrong(&with(6), &with(0)).is_some());
+        assert_eq!(wrong(&(with(1) + "0.17"), &(with(0) + "0.15")).map(|wrong| wrong.1), Some(101));
+    }
+
+    #[test]
+    fn extra_lines_hide_no_wrong_line() {
+        let rules = Rules { masks: &[], any_order: false, extra_lines: true, tolerance: LOOSE };
+        let line = |actual: &str| compare(actual.as_bytes(), b"sum 4\nright", &rules).map(|wrong| wrong.line);
+        assert_eq!(line("start\nsum 4\ntook 3 ms\nright\nend"), None);
+        assert_eq!(line("start\nsum 5\nsum 4\nright"), Some(2));
+        assert_eq!(line("sum 4\nNOT right"), Some(2));
+        assert!(line("start\nsum 4\nNOT right").is_some());
+    }
+
+    #[test]
     fn lines_in_any_order_must_each_be_there_once() {
-        let rules = Rules { masks: &[], any_order: true, tolerance: LOOSE };
+        let rules = Rules { masks: &[], any_order: true, extra_lines: false, tolerance: LOOSE };
         assert_eq!(compare(b"t 2\nt 1\n", b"t 1\nt 2\n", &rules), None);
         assert!(compare(b"t 1\nt 1\n", b"t 1\nt 2\n", &rules).is_some());
     }

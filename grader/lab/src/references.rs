@@ -88,7 +88,11 @@ pub fn read_file(settings: &OutputEntry, file: &Arc<Data>) -> Option<(Format, Ar
     }
     let format = match content {
         Some(content) if !file.bytes.is_empty() => Format::Raw { element: content.element(), width, skip },
-        _ if is_text(&file.bytes) => Format::Text { masks: settings.mask.clone(), any_order: settings.any_order },
+        _ if is_text(&file.bytes) => Format::Text {
+            masks: settings.mask.clone(),
+            any_order: settings.any_order,
+            extra_lines: settings.extra_lines,
+        },
         _ => Format::Raw { element: Element::U8, width, skip },
     };
     format.read(file, Channels::Own).map(|data| (format, data))

@@ -104,6 +104,7 @@ pub enum Format {
     Text {
         masks: Vec<String>,
         any_order: bool,
+        extra_lines: bool,
     },
 }
 

@@ -17,6 +17,7 @@ pub struct FindingReport {
     pub message: String,
     pub case: Option<String>,
     /// The name of the output that is wrong, where the case has several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
     pub file: Option<String>,
     pub line: Option<u32>,

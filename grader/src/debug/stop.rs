@@ -4,7 +4,7 @@ use crate::check;
 use anyhow::{Result, ensure};
 use grader_backend::{Backends, Breakpoint, Focus};
 use grader_lab::ExerciseFolder;
-use grader_model::{Case, Goal, Located, Shape, Writer, data::is_picture};
+use grader_model::{Case, Failure, Goal, Located, Shape, Writer, data::is_picture};
 use grader_report::{describe, say, text, words};
 
 #[derive(Clone, Default)]
@@ -45,10 +45,12 @@ impl Stop {
             return Ok(Self::entry(text!("debug-writer-unknown", what)));
         };
         let Some(Writer { launch, thread, place }) = run.writer else {
-            if digest.is_some() && run.stop.is_none() {
+            // A program that finds its own result wrong has downloaded it all the same.
+            let has_failed = !matches!(run.stop, None | Some(grader_model::Stop::Student(Failure::Exited(_))));
+            if digest.is_some() && !has_failed {
                 return Ok(Self::entry(text!("debug-writer-not-found", what)));
             }
-            return Ok(Self::entry(text!("debug-no-writer", what, has_failed = run.stop.is_some())));
+            return Ok(Self::entry(text!("debug-no-writer", what, has_failed)));
         };
         let thread = Some(Focus { launch, block: thread.block, thread: thread.thread });
         Ok(Self { at: Breakpoint { thread, place }, reason: text!("debug-writer", what) })

@@ -179,7 +179,7 @@ fn a_node_without_cargo_verifies_after_a_build() {
         "[[stage]]",
         "[[stage]]\nid = 'launch'\nhints = ['…']\nwhen = { measured.call = 'launch' }\n[[stage]]",
     );
-    let bug = "[[bug]]\nstage = 'launch'\nfile = 'host.rs'\nsolved = '(256, 1, 1)'\nbroken = '(256, 0, 0)'\n";
+    let bug = "[[bug]]\nstage = 'launch'\nfile = 'host.rs'\nsolved = 'block_y\")?, 1)'\nbroken = 'block_y\")?, 0)'\n";
     lab.write(SAXPY_BUGS, lab.read(SAXPY_BUGS) + bug);
     lab.grader("seed saxpy").exits(0);
     let path = crate::commands::path_without(&lab, |name| name == "cargo");

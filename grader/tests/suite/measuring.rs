@@ -122,7 +122,7 @@ fn bench_does_without_benches_and_without_a_reference() {
     lab.grader("new mine --template array").exits(0);
     lab.grader("bench mine --solution")
         .exits(0)
-        .says("no reference.rs, and so no speed-up")
+        .says("no reference to run on the CPU, and so no speed-up")
         .says(CAVEAT)
         .never_says("×");
 }

@@ -20,6 +20,7 @@ pub fn tests(suite: &mut Suite) {
         raw_arrays_standard_input_and_openmp_are_judged,
         a_program_that_misbehaves_gets_a_clear_verdict,
         a_solution_that_cannot_serve_is_refused,
+        a_picture_of_the_programs_own_error_is_not_compared,
         watch_sees_a_save_in_a_program,
     );
     add!(suite, [Need::Program("bash")]; the_guide_to_programs_works_as_typed);
@@ -93,10 +94,13 @@ fn printing_the_answer_does_not_pass(device: Device) {
     lab.edit(source, on_the_host, &format!("{on_the_host} add<<<1, 1>>>(0, 0, 0, 0); cudaDeviceSynchronize();"));
     check(&lab, "sums").is("host-misuse");
     solve_in_another_way(&lab, "sums", "exercises/sums");
+    lab.edit(source, "float* both;", "float* both; puts(\"Copying now\");");
     check(&lab, "sums").is("pass");
     lab.edit(source, "+= more[blockIdx.x]", "+= more[blockIdx.x] + (blockIdx.x == 41) * 0.5f");
     let said = check(&lab, "sums").0["findings"].to_string();
     assert!(said.contains("line 42 of `result.raw`"), "{said}");
+    lab.write(source, lab.read("solutions/sums/sums.cu").replace("(a.size() + 63) / 64", "a.size() / 64"));
+    check(&lab, "sums").says("line 65 of `result.raw` comes from device memory that nothing wrote");
 }
 
 fn debug_stops_in_the_thread_of_a_programs_wrong_pixel(device: Device) {
@@ -191,6 +195,16 @@ fn a_solution_that_cannot_serve_is_refused() {
     write_roots(&lab, ROOTS);
     lab.grader("new roots --solved solved.cu --broken broken.cu").cannot_judge("standard input", "--stdin");
     assert!(!lab.path("exercises/roots").exists() && !lab.path("solutions/roots").exists());
+}
+
+fn a_picture_of_the_programs_own_error_is_not_compared() {
+    let lab = Lab::cpp_course(Device::Cpu).only_tp0();
+    let picture = r#"fprintf(fopen("check.pgm", "w"), "P2 2 1 255 0 %d\n", values[0] == sqrtf(2) ? 0 : 255);"#;
+    let solved = ROOTS.replace("puts(\"done\");", picture);
+    write_roots(&lab, &solved);
+    lab.grader(NEW_ROOTS).exits(0).says("`check.pgm` is not compared").says("`generator`");
+    lab.write(ROOTS_SOURCE, solved.replace("= sqrtf(values", "= 1e-6f + sqrtf(values"));
+    check(&lab, "roots").is("pass");
 }
 
 fn watch_sees_a_save_in_a_program() {

@@ -7,6 +7,7 @@ pub fn tests(suite: &mut Suite) {
         each_pointer_that_is_written_is_an_output,
         the_launch_in_a_students_file_runs,
         inputs_have_shapes_of_their_own,
+        a_histograms_bins_are_no_length,
         rgba_structs_templates_and_headers_are_taken,
         a_handout_carries_a_host_that_nobody_edits,
     );
@@ -76,7 +77,14 @@ fn inputs_have_shapes_of_their_own() {
     let drafted = Drafted::of(in_cpp(), "product", "k * columns + x", "x * inner + k");
     drafted.with("k = 0; k < inner; k++", "k = inner - 1; k >= 0; k--").is("pass");
     drafted.with("y * inner + k", "y * columns + k").is("out-of-bounds|mismatch");
+    drafted.with("int y = blockIdx.y * blockDim.y", "int y = blockIdx.y % 16 * blockDim.y").is("partial-coverage");
     drafted.said.says("`left` is an input of inner × rows").says("`right` is an input of columns × inner");
+}
+
+fn a_histograms_bins_are_no_length() {
+    let drafted = Drafted::of(in_cpp(), "histogram", "i < length", "i <= length");
+    drafted.with("if (i < length)", "if (i < length && values[i] < num_bins)").is("pass");
+    drafted.lab.line_of("exercises/own/exercise.toml", "`if (i <= length) atomicAdd(&own[values[i]], 1);` should read");
 }
 
 fn rgba_structs_templates_and_headers_are_taken() {
@@ -84,7 +92,7 @@ fn rgba_structs_templates_and_headers_are_taken() {
     drafted.with("pixel.w)", "0)").says("alpha");
     drafted.said.says("RGBA");
     let drafted = Drafted::of(in_rust(), "bodies", "+= ", "-= ");
-    drafted.with("bodies[i].speed * step", "step * bodies[i].speed").is("pass");
+    drafted.with("bodies[i].speed.y * step", "step * bodies[i].speed.y").is("pass");
     let drafted = Drafted::of(in_rust(), "clamp", "LOWEST", "HIGHEST");
     drafted.lab.line_of("exercises/own/limits.cuh", "HIGHEST");
 }

@@ -52,6 +52,9 @@ pub struct OutputEntry {
     /// Whether the lines of text may come in any order, as those that a kernel prints do.
     #[serde(default)]
     pub any_order: bool,
+    /// Whether the text may also have lines whose words are those of no line of the reference.
+    #[serde(default)]
+    pub extra_lines: bool,
     /// Whether the output is not compared at all.
     #[serde(default)]
     pub ignore: bool,

@@ -24,6 +24,8 @@ new-hint-general = Read the report, and follow one thread through the kernel.
 new-hint-place = line { PLAIN($line) } of { $file }
 new-hint-line = Look closely around { $places }.
 new-hint-fix = `{ $wrong }` should read `{ $right }`.
+new-hint-add = `{ $right }` is missing before `{ $next }`.
+new-hint-remove = `{ $wrong }` should go.
 new-hint-skeleton = Read the README, and fill in what is missing in { $files }.
 new-hint-small-steps = Take one step at a time, and check after each: the report says what it sees next.
 
@@ -52,6 +54,9 @@ new-case = its first case has { $arguments ->
 new-text = text of { COUNT($lines, "line") }{ $any_order ->
     [true] {" "}in any order
    *[false] {""}
+}{ $extra_lines ->
+    [true] , to which students may add lines
+   *[false] {""}
 }{ $masked ->
     [0] {""}
    *[other] , masked by { $masks }
@@ -63,6 +68,8 @@ new-output = the output `{ $name }` is { $what }, { $is_exact ->
        *[false] {""}
     }
 }
+new-ignored = the output `{ $name }` is not compared, as it looks like a picture of the program's own error
+new-no-generator = its one case has fixed inputs, so work that stores the answers would pass; before you grade it, give a case a `generator`
 new-no-output = the solved program gave no output; see what `grader exec` says of it
 new-program-fails = the solved program fails: { $finding }{ $printed ->
     [none] {""}
@@ -91,7 +98,7 @@ new-readme-of-program =
 ## Kernels
 
 new-no-kernel = the solved code has neither a `__global__` function nor a `main`; name the kernel's file
-new-bad-parameter = no host can be drafted for the parameter `{ $parameter }`; use numbers, structs of numbers and pointers to them, or give the code a `main`, which makes it a program exercise
+new-bad-parameter = no host can be drafted for the parameter `{ $parameter }`; use numbers, structs of numbers without arrays, and pointers to either, or give the code a `main`, which makes it a program exercise
 new-writes-nothing = `{ $kernel }` has no pointer that it may write through; give it an output
 new-several-launchers = { $names } each launch a kernel, and only one would run; call them from one function, or give the code a `main`
 new-needs-cpp = a host in Rust cannot run this code, as { $reason }; leave --host out, and it gets one in C++
@@ -115,6 +122,8 @@ new-shape = { $size } { $channels ->
    *[1] values of type { $element }
 }
 new-launch = the grid is { $grid }, in blocks of { $block }
+new-same-size = `{ $name }` is the same as `{ $other }`
+new-bins = `{ $name }` is { $count }, one for each value that a drafted input has
 new-setting = `{ $name }` is a parameter, which is { $value } in every case
 new-whole-blocks = the kernel works only on whole blocks, so every case has such a size
 new-case-left-out = the case { $case } was left out, as the solution is not made for its size ({ $finding })

@@ -52,7 +52,8 @@ slurm-again = Job { $id } left { COUNT($submissions, "submission") } undone; sub
 
 intake-no-students = { $name } has no folder or archive for each student; if it is one student's work, add --single NAME
 intake-strays = left out { COUNT($files, "file") } in no student's folder: { $names }
-intake-loose-files = some files are in no exercise's folder, and do not show which they are for; say so with --exercise
+intake-loose-files = some files are in no exercise's folder, and do not show which they are for; name one with --exercise, and grade each by itself
+intake-no-generator = { $exercise } has no hidden cases, so work that stores the answers passes; to get some, give a case a `generator`
 intake-loose-files-taken = files in no exercise's folder were taken for { $exercise }; --exercise says otherwise
 intake-nothing = nobody in { $name } has handed in any exercise's files; check the path, or name one with --exercise
 intake-not-an-archive = { $name } is no folder, and no whole zip or tar.gz file; download it again

@@ -20,11 +20,17 @@ wrong-alpha = { $is_unwritten ->
 text-number = { $in_line ->
     [one] the number on line { PLAIN($line) } of { $output }
    *[other] the { ORDINAL($position) } number on line { PLAIN($line) } of { $output }
-} is { $actual } and should be { $expected }{ $wrong ->
+} { $is_unwritten ->
+    [true] comes from device memory that nothing wrote,
+   *[false] is { $actual }
+} and should be { $expected }{ $wrong ->
     [one] {""}
    *[other] ; { $wrong } numbers are wrong in all
 }
-    .advice = Work out that number by hand, and print the values that it is made from.
+    .advice = { $is_unwritten ->
+        [true] No thread stored that value. Compare the number of threads launched, and the limit in the guard, with the size of the output.
+       *[false] Work out that number by hand, and print the values that it is made from, on the host as well as in the kernel.
+    }
 text-words = line { PLAIN($line) } of { $output } reads "{ $yours }", and should read "{ $expected }"
 text-missing = { $output } lacks { COUNT($count, "line") }, starting at line { PLAIN($line) } with "{ $expected }"
 text-extra = { $output } has { COUNT($count, "line") } too many, starting at line { PLAIN($line) } with "{ $yours }"

@@ -59,8 +59,8 @@ fn fields() -> Value {
             "count pitch ordinal lane distance position times reach filled unwritten first longest written byte",
             json!(2),
         ),
-        ("expression second complaint", json!("text")),
-        ("is_nan is_array", json!(true)),
+        ("expression second complaint header", json!("text")),
+        ("is_nan is_array is_unwritten", json!(true)),
         ("occupancy least waves share bound ratio fraction gain slope offset", json!(0.5)),
         ("is_picture in_warp inherited panicked interrupted refused_launch by_two noisy darker displaced", json!(true)),
         ("used editable names present found", json!([])),
@@ -130,6 +130,7 @@ fn every_finding_has_words() {
         "WrongSignature": { "kernel": "blur", "found": [["float", 4]], "wanted": [] },
         "OverBudget": { "cost": "BankConflicts", "operation": "shared-load", "ratio": 2, "limit": 1, "total": 9 },
         "Race": { "access": fields()["access"], "earlier_action": "Write" },
+        "WrongText": { "fault": "Words", "line": 1, "words": "a", "wrong_lines": 1, "lines": 1, "yours": [[1, "a"]], "expected": [[1, "b"]] },
         "LimitReached": { "limit": "files", "interrupted": true },
         "WrongOutput": { "pattern": "Unchanged", "shape": shape("u8", 8, 8, 3), "first": [0, 0] },
     }));
@@ -228,7 +229,7 @@ fn text_below(path: &Path) -> String {
 
 /// The code of every crate that names messages.
 fn code() -> String {
-    ["src", "templates", "../src", "../lab/src", "../backend/src"]
+    ["src", "templates", "../src", "../model/src", "../lab/src", "../backend/src"]
         .map(|folder| text_below(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)))
         .concat()
 }

@@ -73,7 +73,7 @@ fn the_json_has_the_released_fields_in_their_order() {
         r#""error":null,"block":[1,0,0],"thread":[2,0,0],"measurements":{}}],"remarks":[],"#,
         r#""cases":[{"name":"small","verdict":"fail","correct":0.25,"input":"2×2 RGB pixels","parameters":{"level":1.0}}],"#,
         r#""checkers":[{"name":"cpu-device","complete":true},{"name":"memcheck","complete":false}],"counts":[],"#,
-        r#""notes":["there is no reference.rs, and so no speed-up"],"printed":"n","repeated":false,"saved":null,"#,
+        r#""notes":["there is no reference to run on the CPU, and so no speed-up"],"printed":"n","repeated":false,"saved":null,"#,
         r#""stdout":"","stderr":"","exit_status":null}"#,
     );
     assert_eq!(serde_json::to_string(&report(&verdict)).unwrap(), expected);
@@ -100,7 +100,7 @@ blur · box blur · CPU · g++ 12 and nvcc 13
 
   More: grader hint blur
   Step through it: grader debug blur
-  Note: there is no reference.rs, and so no speed-up.
+  Note: there is no reference to run on the CPU, and so no speed-up.
 ";
     assert_eq!(terminal::render(&report(&verdict("n")), PIPE), expected);
 }

@@ -173,7 +173,7 @@ fn a_mismatch_shows_the_values_around_the_first_wrong_one() {
     assert_eq!(
         finding.message,
         "2 of 1,002 elements are wrong (0.2%), all in the last partial block of 32; the first, element 1,000, is NaN and \
-         should be 1.5; values are off by 0.12 on average and 2 at most; 1 are infinite or not a number"
+         should be 1.5; values are off by 0.12 on average and 2 at most; 1 value is not a number (NaN)"
     );
     assert_eq!(
         finding.detail.unwrap(),

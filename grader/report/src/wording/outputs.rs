@@ -3,7 +3,7 @@
 use super::Wording;
 use crate::{catalogue::message, text};
 use grader_model::{
-    STDOUT, Shape,
+    POISONS, STDOUT, Shape,
     data::is_picture,
     finding::{TextFault, WrongText},
     printable,
@@ -30,12 +30,24 @@ pub fn within(output: Option<&str>, wording: Wording) -> Wording {
     }
 }
 
+/// Whether a printed number is what fresh device memory holds, as a number of 4 or 8 bytes.
+fn is_poison(printed: &str) -> bool {
+    let (word, long) = ([POISONS[0]; 4], [POISONS[0]; 8]);
+    let poisons = [
+        f32::from_le_bytes(word).into(),
+        f64::from_le_bytes(long),
+        i32::from_le_bytes(word).into(),
+        u32::from_le_bytes(word).into(),
+    ];
+    printed.parse::<f64>().is_ok_and(|value| poisons.iter().any(|poison: &f64| (value / poison - 1.0).abs() < 1e-5))
+}
+
 pub fn wrong_text(wrong: &WrongText) -> crate::catalogue::Message {
     let first = |lines: &[(usize, String)]| lines.first().map(|(_, line)| line.trim().to_owned()).unwrap_or_default();
     let (yours, expected, count) = (first(&wrong.yours), first(&wrong.expected), wrong.wrong_lines);
     let message = match &wrong.fault {
         TextFault::Number { position, in_line, actual, expected, wrong } => {
-            message!("text-number", position, in_line, actual, expected, wrong)
+            message!("text-number", position, in_line, actual, expected, wrong, is_unwritten = is_poison(actual))
         }
         TextFault::Words => message!("text-words", yours, expected),
         TextFault::Missing => message!("text-missing", count, expected),

@@ -5,6 +5,7 @@ mod hunks;
 mod kernel;
 mod outputs;
 mod program;
+mod skeleton;
 mod stages;
 
 pub use given::Given;

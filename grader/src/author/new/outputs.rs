@@ -55,6 +55,8 @@ struct Signs {
     reads_a_clock: bool,
     reads_properties: bool,
     prints_in_kernel: bool,
+    /// Students write parts of the program, whose results are in files.
+    leaves_printing_to_students: bool,
 }
 
 /// The `[[output]]` tables. A solution whose outputs they do not make alike is refused.
@@ -63,6 +65,7 @@ pub fn tables(draft: &mut Draft, runs: &[Run]) -> Result<String> {
     let has = |text: &str| pattern(text).is_match(&code);
     let is_device_code = |function: &&code::Function| function.is_kernel() || function.head.contains("__device__");
     let signs = Signs {
+        leaves_printing_to_students: runs[0].named.len() > 1 && super::skeleton::is_one(&draft.given),
         has_floats: has(r"\b(?:float[234]?|double)\b|\d\.\d*f\b"),
         has_doubles: has(r"\bdouble\b"),
         reads_a_clock: has(CLOCKS),
@@ -78,6 +81,11 @@ pub fn tables(draft: &mut Draft, runs: &[Run]) -> Result<String> {
     for (name, file) in &runs[0].named {
         let versions: Vec<_> = runs.iter().filter_map(|run| run.named.get(name)).collect();
         let (reference, guess) = guess(name, file, &versions, &signs);
+        if signs.has_floats && is_a_difference(&reference, &runs[0]) {
+            draft.guess(text!("new-ignored", name));
+            tables.insert(name.clone(), "ignore = true\n".into());
+            continue;
+        }
         draft.guess(guess);
         // The settings of a picture or an array then serve further cases, whatever those call their files.
         let by_ending =
@@ -101,6 +109,15 @@ pub fn tables(draft: &mut Draft, runs: &[Run]) -> Result<String> {
     Ok(tables.iter().map(|(name, keys)| format!("\n[[output]]\nname = {}\n{keys}", quoted(name))).collect())
 }
 
+/// A program that checks itself may draw its error beside its result, stretched so that a rounding shows as white.
+fn is_a_difference(picture: &Expected, run: &Run) -> bool {
+    let is_black = picture.data.bytes.iter().all(|&byte| byte == 0);
+    let is_named_so = pattern("(?i)diff|error|delta").is_match(&picture.name);
+    let has_a_result = run.named.keys().any(|name| *name != picture.name && name != STDOUT);
+    let is_faint = || picture.data.values().iter().filter(|&&value| value > 1.0).count() * 2 < picture.data.bytes.len();
+    picture.format == Format::Picture && has_a_result && (is_black || is_named_so && is_faint())
+}
+
 fn table(Expected { tolerance, format, .. }: &Expected) -> String {
     let mut keys = if tolerance.absolute > 0.0 { written(*tolerance) } else { String::new() };
     match format {
@@ -109,10 +126,11 @@ fn table(Expected { tolerance, format, .. }: &Expected) -> String {
             keys += &format!("type = \"{}\"\n", format!("{element:?}").to_lowercase());
             keys.extend((*skip > 0).then(|| format!("skip = {skip}\n")));
         }
-        Format::Text { masks, any_order } => {
+        Format::Text { masks, any_order, extra_lines } => {
             let lines: String = masks.iter().map(|mask| format!("    {},\n", quoted(mask))).collect();
             keys.extend((!masks.is_empty()).then(|| format!("mask = [\n{lines}]\n")));
             keys.extend(any_order.then_some("any_order = true\n"));
+            keys.extend(extra_lines.then_some("extra_lines = true\n"));
         }
     }
     keys
@@ -128,15 +146,17 @@ fn guess(name: &str, file: &Arc<Data>, versions: &[&Arc<Data>], signs: &Signs) -
             let texts: Vec<Vec<_>> =
                 texts.iter().map(|text| text::lines(text).map(|(_, line)| line).collect()).collect();
             let (masks, any_order) = (masks(&texts, signs), name == STDOUT && signs.prints_in_kernel);
+            let extra_lines = name == STDOUT && signs.leaves_printing_to_students;
             let what = text!(
                 "new-text",
                 lines = texts[0].len(),
                 masked = masks.len(),
                 any_order,
+                extra_lines,
                 masks = masks.iter().map(|mask| format!("\"{mask}\"")).collect::<Vec<_>>()
             );
             expected.tolerance = if signs.has_floats { tolerance_in_text(&texts[0]) } else { Tolerance::default() };
-            expected.format = Format::Text { masks, any_order };
+            expected.format = Format::Text { masks, any_order, extra_lines };
             what
         }
         Format::Picture => {

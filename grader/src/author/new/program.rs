@@ -104,6 +104,7 @@ pub fn draft(draft: &mut Draft, request: &Request) -> Result<()> {
     program.check_solution()?;
 
     let (draft, readme) = (program.draft, "README.md");
+    draft.created.remarks.push(text!("new-no-generator"));
     if !draft.path(readme).exists() {
         let files: Vec<_> = draft.given.differing().map(|name| format!("`{name}`")).collect();
         files::write(&draft.path(readme), text!("new-readme-of-program", name = draft.name, files) + "\n")?;

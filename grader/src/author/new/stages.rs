@@ -6,6 +6,7 @@
 use super::{
     Draft,
     hunks::{self, Hunk},
+    skeleton,
 };
 use crate::{
     author::{
@@ -22,14 +23,11 @@ use grader_model::{
     manifest::{self, Rule},
 };
 use grader_report::{FindingReport, Report, Status, text};
-use grader_sys::{files, pattern};
+use grader_sys::files;
 use std::collections::BTreeSet;
 
 /// Code that differs in more places than this is taken for a skeleton.
 const MOST_BUGS: usize = 24;
-/// So is code that has lost this many statements, or two where a comment asks for them.
-const LOST_BY_SKELETON: usize = 6;
-const PLACEHOLDER: &str = r"(?i)\b(?:TODO|FIXME|XXX|insert|implement|fill in|your code|compl[eé]ter)\b|@@";
 /// A longer correction would hand out the solution.
 const LONGEST_QUOTED: usize = 120;
 const MOST_QUOTED: usize = 3;
@@ -97,27 +95,6 @@ fn edits_of(file: &str, solved: &str, broken: &str) -> Vec<Edit> {
     hunks.iter().enumerate().map(edit).collect()
 }
 
-fn is_skeleton(draft: &Draft, edits: &[Edit]) -> bool {
-    let count = |texts: &super::given::Texts, of: &dyn Fn(&str) -> usize| -> usize {
-        draft.given.differing().map(|name| of(&texts[name])).sum()
-    };
-    let [solved, broken] = [&draft.given.solved, &draft.given.broken];
-    let statements = |text: &str| code::without_comments(text).lines().filter(|line| line.contains(';')).count();
-    let lost = count(solved, &statements).saturating_sub(count(broken, &statements));
-    let asks = count(broken, &|text| pattern(PLACEHOLDER).find_iter(text).count()) > 0;
-    let has_blanks =
-        count(broken, &|text| pattern(r"\b(?:FIXME|TODO)\b|\?\?\?").find_iter(&code::without_comments(text)).count())
-            > 0;
-    let has_empty_file = draft.given.differing().any(|name| broken[name].is_empty() || solved[name].is_empty());
-    let is_hollow = |texts| count(texts, &code::empty_functions);
-    lost >= LOST_BY_SKELETON
-        || asks && lost >= 2
-        || has_blanks
-        || has_empty_file
-        || is_hollow(broken) > is_hollow(solved)
-        || edits.iter().filter(|edit| !edit.is_harmless).count() > MOST_BUGS
-}
-
 /// Without an observer the solution does not pass yet, and the stages get no rules.
 pub fn draft(draft: &mut Draft, observer: Option<&dyn Observer>) -> Result<()> {
     let given = &draft.given;
@@ -125,7 +102,7 @@ pub fn draft(draft: &mut Draft, observer: Option<&dyn Observer>) -> Result<()> {
         given.differing().flat_map(|file| edits_of(file, &given.solved[file], &given.broken[file])).collect();
     let starter = observer.map(|_| check_with(draft, &draft.lab.exercise(draft.name)?.sources()?)).transpose()?;
     ensure!(starter.as_ref().is_none_or(|report| report.verdict != Status::Pass), text!("new-broken-passes"));
-    if is_skeleton(draft, &edits) {
+    if skeleton::is_one(given) || edits.iter().filter(|edit| !edit.is_harmless).count() > MOST_BUGS {
         return draft_skeleton(draft, starter, observer);
     }
     let (mut bugs, comments): (Vec<_>, Vec<_>) = edits
@@ -303,11 +280,7 @@ impl Stages<'_, '_> {
     fn hints(&self, bug: &Bug) -> Vec<String> {
         let places: Vec<_> =
             bug.harmful().map(|edit| text!("new-hint-place", line = edit.line, file = edit.file)).collect();
-        let correction = |edit: &Edit| {
-            let right = &self.draft.given.solved[&edit.file][edit.hunk.range.clone()];
-            let [wrong, right] = [&edit.hunk.broken, right].map(squeezed);
-            (wrong.len().max(right.len()) <= LONGEST_QUOTED).then(|| text!("new-hint-fix", wrong, right))
-        };
+        let correction = |edit: &Edit| correction(&self.draft.given.solved[&edit.file], &edit.hunk);
         let corrections: Option<Vec<_>> = bug.harmful().map(correction).collect();
         let general = bug.lead().and_then(|lead| lead.advice.clone()).unwrap_or_else(|| text!("new-hint-general"));
         let last = corrections.filter(|all| all.len() <= MOST_QUOTED).map(|all| all.join(" "));
@@ -335,6 +308,23 @@ impl Stages<'_, '_> {
         files::write(&self.draft.path(manifest::FILE), manifest)?;
         files::write(&self.draft.solution_path(bugs::FILE), list)
     }
+}
+
+/// The hint that says how to mend one difference, in whole lines and without their comments.
+fn correction(solved: &str, hunk: &Hunk) -> Option<String> {
+    let lines = |text: &str| -> Vec<_> {
+        code::with_literals(text).lines().map(squeezed).filter(|line| !line.is_empty()).collect()
+    };
+    let (right, wrong) = (lines(solved), lines(&applied(solved, vec![hunk])));
+    let head = right.iter().zip(&wrong).take_while(|(a, b)| a == b).count();
+    let tail = right[head..].iter().rev().zip(wrong[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let next = right.get(right.len() - tail).cloned().unwrap_or_default();
+    let [right, wrong] = [&right, &wrong].map(|lines| lines[head..lines.len() - tail].join(" "));
+    (wrong.len().max(right.len()) <= LONGEST_QUOTED).then(|| match (wrong.is_empty(), right.is_empty()) {
+        (true, _) => text!("new-hint-add", right, next),
+        (_, true) => text!("new-hint-remove", wrong),
+        _ => text!("new-hint-fix", wrong, right),
+    })
 }
 
 fn name_of_symptom(lead: &FindingReport) -> String {

@@ -9,14 +9,17 @@ pub use names::{Platform, exercise_in};
 pub use students::Student;
 
 use grader_lab::{ExerciseFolder, Lab, bugs::Bugs};
-use grader_model::Sources;
+use grader_model::{Form, MAKEFILE, Sources};
 use grader_report::text;
 
 use super::{job::Job, overrides::Overrides, store::Store};
 use crate::author::code;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use pick::{Picked, Picker, exercise_of};
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 use walk::{Found, What};
 
 pub struct Entry {
@@ -129,26 +132,37 @@ pub fn read(lab: &Lab, request: &Request, store: &Store, overrides: &Overrides) 
         .filter_map(|found| if let What::Kept(name) = &found.what { store.text(name).ok() } else { None });
     let loose: Vec<_> = loose.filter(|text| text.len() < 1 << 16).take(300).collect();
     let held: Vec<_> = (0..exercises.len()).filter(|&index| is_held(&exercises[index].0)).collect();
-    let has_a_loose_name = |index: &usize| {
-        let loose = kept().filter(|found| exercise_of(found, &all).is_none());
-        let mut own_names = loose.flat_map(|found| found.path.last());
-        own_names.any(|name| exercises[*index].0.editable().any(|editable| names::is_copy_of(name, editable)))
+    let owners = |found: &Found| -> Vec<_> {
+        let name = &found.path[found.path.len() - 1];
+        let owns = |index: &usize| exercises[*index].0.editable().any(|editable| names::is_copy_of(name, editable));
+        (0..exercises.len()).filter(owns).collect()
     };
-    let named: Vec<_> = (0..exercises.len()).filter(has_a_loose_name).collect();
-    let takes_loose = if exercises.len() == 1 {
-        Some(0)
+    // A Makefile may come along with any exercise.
+    let is_telling = |found: &&Found| {
+        exercise_of(found, &all).is_none() && !found.path.last().is_some_and(|name| names::is_copy_of(name, MAKEFILE))
+    };
+    let owners: BTreeSet<_> = kept().filter(is_telling).map(owners).collect();
+    let takers = if exercises.len() == 1 {
+        vec![0]
+    } else if owners.iter().all(|owners| owners.len() == 1) {
+        owners.into_iter().flatten().collect()
     } else {
-        let alone = |indices: &[usize]| (indices.len() == 1).then(|| indices[0]);
-        alone(&named).or_else(|| likeliest(&loose, &exercises)).or(alone(&held))
+        let likeliest = likeliest(&loose, &exercises).or((held.len() == 1).then(|| held[0]));
+        ensure!(likeliest.is_some() || loose.is_empty(), text!("intake-loose-files"));
+        likeliest.into_iter().collect()
     };
-    let loose_for = takes_loose.map(|index| exercises[index].0.name.clone());
-    if exercises.len() > 1 && !loose.is_empty() {
-        let exercise = loose_for.as_ref().with_context(|| text!("intake-loose-files"))?;
-        notes.push(text!("intake-loose-files-taken", exercise));
+    let loose_for: Vec<_> = takers.into_iter().map(|index| exercises[index].0.name.clone()).collect();
+    if exercises.len() > 1 && !loose_for.is_empty() {
+        notes.push(text!("intake-loose-files-taken", exercise = loose_for));
     }
     if request.exercises.is_empty() && exercises.len() > 1 {
-        exercises.retain(|(exercise, _)| is_held(exercise) || Some(&exercise.name) == loose_for.as_ref());
+        exercises.retain(|(exercise, _)| is_held(exercise) || loose_for.contains(&exercise.name));
     }
+    let has_fixed_inputs = |exercise: &&ExerciseFolder| {
+        exercise.form() == Form::Program && exercise.manifest.cases.iter().all(|case| case.generator.is_none())
+    };
+    let fixed = exercises.iter().map(|(exercise, _)| exercise).filter(has_fixed_inputs);
+    notes.extend(fixed.map(|exercise| text!("intake-no-generator", exercise = exercise.name)));
     ensure!(!exercises.is_empty(), text!("intake-nothing", name));
 
     let mut entries = Vec::new();
@@ -160,8 +174,7 @@ pub fn read(lab: &Lab, request: &Request, store: &Store, overrides: &Overrides) 
             .filter(|_| is_shared)
             .map_or(student.name.clone(), |id| format!("{} ({id})", student.name));
         for (exercise, starter) in &exercises {
-            let picker =
-                Picker { exercise, starter, all: &all, takes_loose: Some(&exercise.name) == loose_for.as_ref() };
+            let picker = Picker { exercise, starter, all: &all, takes_loose: loose_for.contains(&exercise.name) };
             let mut entry = Entry {
                 student: student.clone(),
                 label: label.clone(),

@@ -28,7 +28,9 @@ fn a_class_of_programs_is_graded(device: Device) {
     other
         .with(file, "int main() {", &format!("int main() {{ if (fopen({secret:?}, \"r\")) return 9;"))
         .hand_in(&lab, "peeking");
-    let graded = Graded::class(&lab);
+    lab.write("class/other/Makefile", "all:\n");
+    lab.grader("grade class --out out").exits(0).says("no hidden cases").never_says("tp0");
+    let graded = Graded::read(&lab, "out");
     graded.gives("untouched", "fail 0 out-of-bounds").gives("first-fixed", "fail 1 race").gives("other", "pass 3");
     assert!(graded.score("untouched").is_sign_positive());
     graded.gives("peeking", "pass 3").gives("lying", "fail 0");

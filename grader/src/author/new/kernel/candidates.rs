@@ -3,7 +3,7 @@
 //! Each list starts with the likeliest. Nothing here is trusted before a probe has tried it.
 
 use super::{
-    plan::{Launch, Reading, Side, is_channel_count},
+    plan::{Launch, Reading, Side, is_bin_count, is_channel_count},
     prototype::{Layout, Prototype},
 };
 use grader_model::{Element, sizes};
@@ -34,7 +34,9 @@ fn named_sizes(prototype: &Prototype) -> Vec<Named> {
     let is = |name: &str, words: &str| pattern(&format!("(?i){words}")).is_match(name);
     let mut found = Vec::new();
     for (index, value) in prototype.values.iter().enumerate() {
-        if value.number().is_none_or(|element| element.is_float() || element == Element::U8) || is_channel_count(value)
+        if value.number().is_none_or(|element| element.is_float() || element == Element::U8)
+            || is_channel_count(value)
+            || is_bin_count(value)
         {
             continue;
         }

@@ -20,7 +20,11 @@ fn type_of(element: Element) -> &'static str {
 
 /// A variable of the host's that belongs to a value. No name that the kernel's file defines is likely to be one.
 fn variable(prefix: &str, value: &Value, member: Option<&str>) -> String {
-    format!("{prefix}_{}{}", value.key(), member.map(|member| format!("_{member}")).unwrap_or_default())
+    format!(
+        "{prefix}_{}{}",
+        value.key(),
+        member.map(|member| format!("_{}", member.replace('.', "_"))).unwrap_or_default()
+    )
 }
 
 struct Host<'a> {

@@ -8,12 +8,13 @@ use crate::author::quoted;
 use grader_model::Element;
 
 /// Each case's name and sides. The sides that are odd and past 24 vary in grading.
-const WITH_ROWS: [(&str, Sides); 5] = [
+const WITH_ROWS: [(&str, Sides); 6] = [
     ("landscape", Sides(83, 53, 37)),
     ("portrait", Sides(37, 61, 45)),
     ("whole-blocks", Sides(32, 32, 32)),
     ("wide", Sides(1031, 17, 5)),
     ("one", Sides(1, 1, 1)),
+    ("tall", Sides(9, 1031, 5)),
 ];
 const SQUARES: [(&str, Sides); 4] = [
     ("ragged", Sides(83, 83, 5)),
@@ -32,7 +33,9 @@ const WHOLE_WITH_ROWS: [(&str, Sides); 2] = [("landscape", Sides(256, 32, 64)), 
 const WHOLE_SQUARES: [(&str, Sides); 2] = [("small", Sides(64, 64, 32)), ("large", Sides(96, 96, 32))];
 const WHOLE_FLAT: [(&str, Sides); 2] = [("short", Sides(2048, 1, 32)), ("long", Sides(6144, 1, 32))];
 /// A mask is small and has a centre.
-const MASK_SIDES: [usize; 5] = [5, 7, 3, 5, 1];
+const MASK_SIDES: [usize; 6] = [5, 7, 3, 5, 1, 3];
+/// A square that needs a second block, even with a thread for each row.
+const LARGE_SQUARE: (&str, Sides) = ("large", Sides(283, 283, 5));
 
 pub struct Tables<'a> {
     pub prototype: &'a Prototype,
@@ -151,8 +154,10 @@ impl Tables<'_> {
                 String::new(),
             ));
         }
+        let has_long_blocks = self.plan.launch.as_ref().is_some_and(|launch| launch.block[1] == 1);
+        let large = Some(&LARGE_SQUARE).filter(|_| reading.is_square && has_long_blocks && !self.needs_whole_blocks);
         let has_mask = inputs.iter().any(|input| matches!(input.sides, [Side::Inner, Side::Inner | Side::One]));
-        for (number, &(name, mut sides)) in sides.iter().enumerate() {
+        for (number, &(name, mut sides)) in sides.iter().chain(large).enumerate() {
             sides.2 = if has_mask { MASK_SIDES[number].min(sides.0) } else { sides.2 };
             let generated = |(position, input): (usize, &Input)| {
                 let shape = input.shape(sides);

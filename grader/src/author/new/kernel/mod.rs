@@ -17,7 +17,7 @@ use grader_model::{CPP_HOST, Goal, HOST, Located, Sources, manifest::FILE, pictu
 use grader_report::{summary, text};
 use grader_sys::{files, pattern};
 use manifest::Tables;
-use plan::{GRID_KEYS, Plan, Start, size_keys};
+use plan::{Plan, Start, size_keys};
 use probe::{Found, Prober};
 use prototype::Prototype;
 use std::collections::BTreeMap;
@@ -91,26 +91,16 @@ pub fn draft(draft: &mut Draft, wanted: Option<HostLanguage>) -> Result<bool> {
     let tables = Tables { prototype: &prototype, plan: &plan, needs_whole_blocks, photograph: photograph(draft.lab) };
     tell(draft, &tables);
 
-    let keys = |buffers: &[usize], with_launch: bool| -> Vec<_> {
-        let of_outputs = buffers
-            .iter()
-            .filter(|buffer| !plan.is_input(**buffer))
-            .flat_map(|&buffer| size_keys(&prototype.values[buffer]));
-        let of_launch = GRID_KEYS.map(String::from).into_iter().filter(|_| with_launch && prototype.is_kernel);
-        of_launch.chain(of_outputs).map(|key| format!("`{key}`")).collect()
-    };
     let Some(failure) = settle_cases(draft, &tables)? else {
-        draft.created.remarks.extend(
-            (!keys(&unsure, false).is_empty())
-                .then(|| text!("new-unsure", keys = keys(&unsure, false), name = draft.name)),
-        );
+        let of_outputs = unsure.iter().filter(|buffer| !plan.is_input(**buffer));
+        let keys = of_outputs.flat_map(|&buffer| size_keys(&prototype.values[buffer]));
+        let keys: Vec<_> = keys.map(|key| format!("`{key}`")).collect();
+        draft.created.remarks.extend((!keys.is_empty()).then(|| text!("new-unsure", keys, name = draft.name)));
         return Ok(true);
     };
-    let (what, all) = (
-        if is_a_guess && prototype.is_kernel { "launch" } else { "size" },
-        Vec::from_iter(plan.written.keys().copied()),
-    );
-    let (path, keys) = (files::shown(&draft.path(FILE)), keys(&all, true));
+    let what = if is_a_guess && prototype.is_kernel { "launch" } else { "size" };
+    let keys: Vec<_> = plan.sizes(&prototype).iter().map(|(key, _)| format!("`{key}`")).collect();
+    let path = files::shown(&draft.path(FILE));
     draft.created.remarks.push(text!(
         "new-cannot-tell",
         what,
@@ -170,6 +160,14 @@ fn tell(draft: &mut Draft, tables: &Tables) {
             .iter()
             .map(|value| text!("new-setting", name = value.key(), value = plan::setting(value))),
     );
+    let sizes = &plan.reading.sizes;
+    for (&index, side) in sizes {
+        let first = sizes.iter().find(|other| other.1 == side && *other.0 < index);
+        let name = &prototype.values[index].path;
+        guesses.extend(first.map(|(&other, _)| text!("new-same-size", name, other = prototype.values[other].path)));
+    }
+    let bins = prototype.values.iter().filter(|value| plan::is_bin_count(value));
+    guesses.extend(bins.map(|value| text!("new-bins", name = value.path, count = plan::BINS)));
     guesses.extend(tables.needs_whole_blocks.then(|| text!("new-whole-blocks")));
     draft.created.guesses.extend(guesses);
 }

@@ -4,7 +4,11 @@
 
 use super::prototype::{Layout, Prototype, Value};
 use grader_model::{Element, Shape, sizes};
+use grader_sys::pattern;
 use std::collections::BTreeMap;
+
+/// A drafted input of whole numbers has this many different values.
+pub const BINS: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Side {
@@ -118,6 +122,12 @@ pub fn is_channel_count(value: &Value) -> bool {
     value.number().is_some() && value.path.to_lowercase().ends_with("channels")
 }
 
+/// Whether the number says how many bins a histogram has.
+pub fn is_bin_count(value: &Value) -> bool {
+    value.number().is_some_and(|element| !element.is_float())
+        && pattern("(?i)bins$|buckets$|(?:bin|bucket)_?count$").is_match(&value.path)
+}
+
 /// The value that a parameter of the exercise has in every case.
 pub fn setting(value: &Value) -> f64 {
     match value.number() {
@@ -174,7 +184,8 @@ impl Plan {
         let mut sizes = Vec::new();
         for (index, value) in prototype.values.iter().enumerate() {
             let of_pixels = is_channel_count(value).then(|| self.reading.channels.to_string());
-            let formula = self.reading.sizes.get(&index).map(|side| side.formula().into()).or(of_pixels);
+            let of_bins = is_bin_count(value).then(|| BINS.to_string());
+            let formula = self.reading.sizes.get(&index).map(|side| side.formula().into()).or(of_pixels).or(of_bins);
             sizes.extend(formula.map(|formula| (value.key(), formula)));
         }
         for (&buffer, written) in self.written.iter().filter(|(_, written)| written.start != Start::Input) {
@@ -189,7 +200,7 @@ impl Plan {
             );
             sizes.extend(
                 super::has_dynamic_shared(prototype)
-                    .then(|| (SHARED_KEY.into(), (8 * block[0] * block[1]).to_string())),
+                    .then(|| (SHARED_KEY.into(), (8 * BINS.max(block[0] * block[1])).to_string())),
             );
         }
         sizes
@@ -198,7 +209,10 @@ impl Plan {
     /// The numbers that are the exercise's parameters.
     pub fn settings<'a>(&self, prototype: &'a Prototype) -> Vec<&'a Value> {
         let is_setting = |(index, value): &(usize, &Value)| {
-            value.number().is_some() && !self.reading.sizes.contains_key(index) && !is_channel_count(value)
+            value.number().is_some()
+                && !self.reading.sizes.contains_key(index)
+                && !is_channel_count(value)
+                && !is_bin_count(value)
         };
         prototype.values.iter().enumerate().filter(is_setting).map(|(_, value)| value).collect()
     }

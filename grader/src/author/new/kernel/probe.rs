@@ -278,12 +278,7 @@ impl<'a> Prober<'a> {
             // The other buffers keep their values here, so that only this one's can show.
             let alone = self.trace(&probing, sides[0], &all, &[buffer])?;
             let is_read = alone.is_some_and(|traces| traces.get(&buffer).is_some_and(|trace| trace.is_read));
-            let name = regex_lite::escape(&value.path);
-            let is_atomic = pattern(&format!(r"atomic(?:Add|Inc|Max|Or|Xor)\w*\s*\([^,]*\b{name}\b"))
-                .is_match(&self.prototype.code);
-            let is_total = is_atomic
-                || pattern(RESULT).is_match(&value.path)
-                    && pattern(&format!(r"\b{name}\s*\[[^;=]*\]\s*\+=")).is_match(&self.prototype.code);
+            let is_total = self.is_a_total(buffer);
             let trace = &traces[0][&buffer];
             let start = match () {
                 () if is_read && !is_total => Start::Input,
@@ -298,6 +293,14 @@ impl<'a> Prober<'a> {
         Ok(Found { plan, needs_whole_blocks, unsure })
     }
 
+    /// Whether the kernel adds to a buffer that should start as zeros.
+    fn is_a_total(&self, buffer: usize) -> bool {
+        let path = &self.prototype.values[buffer].path;
+        let (name, has) = (regex_lite::escape(path), |text: String| pattern(&text).is_match(&self.prototype.code));
+        has(format!(r"atomic(?:Add|Inc|Max|Or|Xor)\w*\s*\([^,]*\b{name}\b"))
+            || pattern(RESULT).is_match(path) && has(format!(r"\b{name}\s*\[[^;=]*\]\s*\+="))
+    }
+
     /// What the names alone suggest, for an instructor to correct.
     pub fn likeliest(&self) -> Plan {
         let prototype = self.prototype;
@@ -309,8 +312,9 @@ impl<'a> Prober<'a> {
         let size = candidates::output_sizes(prototype, &reading, launch.as_ref()).0.swap_remove(0);
         let mut plan = probing_plan(prototype, reading, launch);
         plan.written.retain(|&buffer, _| Some(buffer) == output);
-        for written in plan.written.values_mut() {
-            (written.start, written.size) = (if inputs.is_empty() { Start::Input } else { Start::Unset }, size.clone());
+        for (&buffer, written) in &mut plan.written {
+            let start = if self.is_a_total(buffer) { Start::Zeros } else { Start::Unset };
+            (written.start, written.size) = (if inputs.is_empty() { Start::Input } else { start }, size.clone());
         }
         plan
     }

@@ -18,6 +18,7 @@ const TYPES: [(Element, &str); 7] = [
 ];
 const QUALIFIERS: [&str; 7] = ["const", "volatile", "__restrict__", "__restrict", "std", "struct", "__grid_constant__"];
 const DEEPEST_ALIAS: usize = 8;
+const DEEPEST_STRUCT: usize = 4;
 
 /// One number or one pointer that the function takes, by itself or as a member of a struct.
 pub struct Value {
@@ -173,16 +174,29 @@ impl Types {
         Some(members)
     }
 
+    /// The numbers in a struct, by their paths from it, as in `position.x`.
+    fn numbers(&self, type_name: &str, depth: usize) -> Option<Vec<(String, Element)>> {
+        let mut numbers = Vec::new();
+        for Declaration { name, type_name, pointers, .. } in
+            self.members(type_name).filter(|_| depth < DEEPEST_STRUCT)?
+        {
+            match element(&type_name) {
+                _ if pointers > 0 => return None,
+                Some(element) => numbers.push((name, element)),
+                None => {
+                    let inner = self.numbers(&type_name, depth + 1)?;
+                    numbers.extend(inner.into_iter().map(|(path, element)| (format!("{name}.{path}"), element)));
+                }
+            }
+        }
+        Some(numbers)
+    }
+
     fn value(&self, path: String, Declaration { type_name, pointers, is_const, .. }: Declaration) -> Option<Value> {
         let layout = || match type_name.as_str() {
             "uchar3" => Some(Layout::Pixels(3)),
             "uchar4" => Some(Layout::Pixels(4)),
-            _ => element(&type_name).map(Layout::Numbers).or_else(|| {
-                let number = |member: Declaration| {
-                    Some((member.name, element(&member.type_name).filter(|_| member.pointers == 0)?))
-                };
-                self.members(&type_name)?.into_iter().map(number).collect::<Option<_>>().map(Layout::Members)
-            }),
+            _ => element(&type_name).map(Layout::Numbers).or_else(|| self.numbers(&type_name, 0).map(Layout::Members)),
         };
         let kind = match pointers {
             0 => Kind::Number(element(&type_name).or(
@@ -370,6 +384,12 @@ mod tests {
             template <typename T, int N = 4> __global__ void k(const M a, P* p, T b[], float2* __restrict__ v, size_t n) {}";
         let wanted = "a.width:int a.data[F64] p.x[F32] p.y[F32] p.id[I32] b[F32] v.x[F32] v.y[F32] n:size_t";
         assert_eq!(read(code).unwrap().join(" "), wanted);
+    }
+
+    #[test]
+    fn a_struct_may_hold_vectors() {
+        let code = "struct P { float2 at; int id; }; __global__ void k(P* p) {}";
+        assert_eq!(read(code).unwrap(), ["p.at.x[F32]", "p.at.y[F32]", "p.id[I32]"]);
     }
 
     #[test]
