@@ -54,7 +54,7 @@ void read_input(int index) {
     fscanf(job, "%d %zu %zu %zu %4095[^\n]", &shape.element, &shape.width, &shape.height, &shape.channels, path);
     FILE* file = fopen(path, "rb");
     run.inputs[index] = realloc(run.inputs[index], bytes_of(shape));
-    if (!file || fread(run.inputs[index], 1, bytes_of(shape), file) != bytes_of(shape)) broken("CannotRead", path);
+    if (!file || fread(run.inputs[index], 1, bytes_of(shape), file) != bytes_of(shape)) broken("cannot-read", path);
     fclose(file);
 }
 
@@ -77,17 +77,14 @@ void graderOpenJob(const char* path) {
     emit(R"("Opening")");
 }
 
-void graderDeviceUnavailable(const char* error) {
-    emit(R"({"Broken":{"DeviceUnavailable":{"error":"%s"}}})", error);
-    _exit(2);
-}
+void graderDeviceUnavailable(const char* error) { give_up_on_device(error); }
 
 bool graderNextCase() {
     static const int registered = atexit(end_run);
     end_run();
     int poison, checked, in_order;
     if (fscanf(job, "%d %d %d %d %d", &poison, &checked, &in_order, &run.input_count, &run.parameter_count) != 5) return false;
-    if (run.input_count > most || run.parameter_count > most) errno = E2BIG, broken("CannotRead", "the case");
+    if (run.input_count > most || run.parameter_count > most) errno = E2BIG, broken("cannot-read", "the case");
     emit(R"({"Began":{"device":""}})");
     for (int index = 0; index < run.input_count; index++) read_input(index);
     for (int index = 0; index < run.parameter_count; index++) {
@@ -139,7 +136,7 @@ void graderOutput(const char* name, Shape shape, const void* values, size_t byte
     char path[sizeof run.output + 16], described[sizeof run.lone_shape];
     snprintf(path, sizeof path, name && strcmp(run.output, "/dev/null") ? "%s.%d" : "%s", run.output, run.output_count++);
     FILE* file = fopen(path, "wb");
-    if (!file || fwrite(values, 1, bytes, file) != bytes || fclose(file)) broken("CannotWrite", path);
+    if (!file || fwrite(values, 1, bytes, file) != bytes || fclose(file)) broken("cannot-write", path);
     snprintf(described, sizeof described, R"({"element":"%s","width":%zu,"height":%zu,"channels":%zu})",
              element_names[shape.element], shape.width, shape.height, shape.channels);
     if (name) {

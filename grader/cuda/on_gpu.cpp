@@ -21,6 +21,8 @@ int cudaEventDestroy(void*);
 int cudaEventElapsedTime(float*, void*, void*);
 int cudaEventRecord(void*, void*);
 int cudaEventSynchronize(void*);
+int cudaFree(void*);
+const char* cudaGetErrorName(int);
 int cudaGetLastError();
 int cudaMemcpyFromSymbol(void*, const void*, size_t, size_t, int);
 int cudaMemcpyToSymbol(const void*, const void*, size_t, size_t, int);
@@ -49,6 +51,12 @@ void reset(Variable& variable) {
         variable.first_value = malloc(variable.size);
         cudaMemcpyFromSymbol(variable.first_value, variable.symbol, variable.size, 0, download);
     }
+}
+
+// A program need not check its calls, so its first one is made here: a GPU that does not open would pass for its mistake.
+void open_device() {
+    static const int status = cudaFree(nullptr);
+    if (status) give_up_on_device(cudaGetErrorName(status));
 }
 
 // Makes a call, and on request adds the time that its work takes on the GPU, between two events.
@@ -99,6 +107,11 @@ WRAP(__cudaRegisterVar, void** file, char* symbol, char* address, const char* na
      int is_constant, int is_global) {
     variables = new (malloc(sizeof(Variable))) Variable{symbol, size, nullptr, variables};
     return __real___cudaRegisterVar(file, symbol, address, name, is_external, size, is_constant, is_global);
+}
+
+WRAP(main, int count, char** words, char** environment) {
+    if (is_one_run()) open_device();
+    return __real_main(count, words, environment);
 }
 
 WRAP(cudaMalloc, void** pointer, size_t size) {

@@ -48,6 +48,12 @@ __attribute__((format(printf, 1, 2))) inline void emit(const char* format, ...) 
     syscall(SYS_write, file, line, length + 1);
 }
 
+// Ends the process with a fault of the machine, for which no student is blamed.
+[[noreturn]] inline void give_up_on_device(const char* error) {
+    emit(R"({"Broken":{"device-unavailable":{"error":"%s"}}})", error);
+    _exit(2);
+}
+
 // The start of some text, fit to stand between quotation marks in JSON.
 struct Escaped {
     char text[1024];

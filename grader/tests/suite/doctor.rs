@@ -6,6 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 
 pub fn tests(suite: &mut Suite) {
     add_on_both!(suite, debugger::needs; doctor_launches_a_kernel_and_stops_in_it);
+    add!(suite, [NVCC]; a_gpu_that_does_not_open_is_no_fault_of_cpp_code);
     add!(suite, [];
         a_toolkit_that_compiles_nothing_is_explained_by_both,
         a_driver_that_does_not_start_is_explained_by_both,
@@ -50,11 +51,15 @@ fn with_nvcc(lab: Lab, version: &str, complaint: &str) -> Lab {
 
 /// A driver for CUDA 12 whose `cuInit` gives this status.
 fn with_driver(lab: Lab, status: i32) -> Lab {
+    with_driver_for(lab, status, 12040, [6, 1])
+}
+
+fn with_driver_for(lab: Lab, status: i32, version: u32, [major, minor]: [u32; 2]) -> Lab {
     let code = format!(
         "#include <string.h>\nextern \"C\" {{ int cuInit(unsigned) {{ return {status}; }}
-        int cuDriverGetVersion(int* version) {{ *version = 12040; return 0; }}
+        int cuDriverGetVersion(int* version) {{ *version = {version}; return 0; }}
         int cuDeviceGetName(char* name, int, int) {{ strcpy(name, \"Test GPU\"); return 0; }}
-        int cuDeviceGetAttribute(int* value, int which, int) {{ *value = which == 75 ? 6 : 1; return 0; }} }}"
+        int cuDeviceGetAttribute(int* value, int which, int) {{ *value = which == 75 ? {major} : {minor}; return 0; }} }}"
     );
     lab.write("driver/driver.cpp", code);
     Ran::of(lab.program("g++").args(["-shared", "-fPIC", "driver/driver.cpp", "-o", "driver/libcuda.so.1"])).exits(0);
@@ -65,6 +70,16 @@ fn with_driver(lab: Lab, status: i32) -> Lab {
 fn both_say(lab: &Lab, remedy: &str) {
     lab.grader("doctor").exits(2).says(remedy);
     lab.grader("check tp0").exits(1).says("grader CPU device").says("stage 4 of 6").says(remedy);
+}
+
+/// The driver answers the grader's first questions, and is of no use to the runtime.
+fn a_gpu_that_does_not_open_is_no_fault_of_cpp_code() {
+    let nvcc = grader_sys::process::find("nvcc").unwrap();
+    let lab = crate::own_labs::with_own(Device::Cpu, "grey").with("GRADER_NVCC", nvcc.display());
+    let lab = with_driver_for(lab, 0, 99_000, [9, 0]);
+    for exercise in ["grey", "tp0"] {
+        lab.grader(&format!("check {exercise} --solution --device gpu")).exits(2).says("cudaError");
+    }
 }
 
 fn a_toolkit_that_compiles_nothing_is_explained_by_both() {

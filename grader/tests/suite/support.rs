@@ -120,7 +120,7 @@ impl Lab {
         lab
     }
 
-    /// The same with hosts in C++, on a machine without cargo.
+    /// The same with hosts in C++. On the CPU device, the machine has no cargo.
     pub fn cpp_course(device: Device) -> Self {
         let lab = Self::empty(device).without_cargo();
         lab.grader("init . --instructor --host cpp").exits(0);
@@ -128,7 +128,8 @@ impl Lab {
     }
 
     pub fn without_cargo(self) -> Self {
-        if process::find("cargo").is_none() {
+        // nvcc finds its own files only if it is not run through a link.
+        if self.device == Device::Gpu {
             return self;
         }
         let path = crate::commands::path_without(&self, |name| ["cargo", "rustc", "rustup"].contains(&name));

@@ -28,8 +28,8 @@ use std::{
 const PROGRAM: &str = "program";
 const OBJECT: &str = "object.o";
 const MOST_AT_ONCE: usize = 4;
-/// The calls of the runtime API that `cuda/on_gpu.cpp` stands in for.
-const WRAPPED_ON_GPU: &str = "__cudaRegisterVar cudaMalloc cudaMemset cudaMemcpy cudaMemcpyAsync cudaLaunchKernel \
+/// The functions that `cuda/on_gpu.cpp` stands in for.
+const WRAPPED_ON_GPU: &str = "main __cudaRegisterVar cudaMalloc cudaMemset cudaMemcpy cudaMemcpyAsync cudaLaunchKernel \
     cudaLaunchKernel_ptsz __cudaLaunchKernel __cudaLaunchKernel_ptsz cudaLaunchCooperativeKernel cudaLaunchKernelExC \
     cudaGraphLaunch";
 
