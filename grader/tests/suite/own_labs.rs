@@ -21,6 +21,7 @@ pub fn tests(suite: &mut Suite) {
         a_program_that_misbehaves_gets_a_clear_verdict,
         a_solution_that_cannot_serve_is_refused,
         a_picture_of_the_programs_own_error_is_not_compared,
+        what_a_program_prints_of_its_machine_is_no_fault,
         watch_sees_a_save_in_a_program,
     );
     add!(suite, [Need::Program("bash")]; the_guide_to_programs_works_as_typed);
@@ -205,6 +206,18 @@ fn a_picture_of_the_programs_own_error_is_not_compared() {
     lab.grader(NEW_ROOTS).exits(0).says("`check.pgm` is not compared").says("`generator`");
     lab.write(ROOTS_SOURCE, solved.replace("= sqrtf(values", "= 1e-6f + sqrtf(values"));
     check(&lab, "roots").is("pass");
+}
+
+fn what_a_program_prints_of_its_machine_is_no_fault() {
+    let lab = Lab::cpp_course(Device::Cpu).only_tp0();
+    let printing = r#"printf("%s\nOn %d threads\n", argv[0], omp_get_max_threads());"#;
+    let solved = ROOTS
+        .replace("puts(\"done\");", printing)
+        .replace("int main()", "#include <omp.h>\nint main(int, char** argv)");
+    write_roots(&lab, &solved);
+    lab.grader(NEW_ROOTS).exits(0);
+    lab.write(ROOTS_SOURCE, solved + "// Built anew.\n");
+    check(&lab.with("OMP_NUM_THREADS", 7), "roots").is("pass");
 }
 
 fn watch_sees_a_save_in_a_program() {

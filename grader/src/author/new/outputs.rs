@@ -29,6 +29,7 @@ const CLOCKS: &str =
 const TIME_WORDS: &str = r"(?i)time|elapsed|took|speed-?up|faster|bandwidth|throughput|flop|B/s|cycles|temps|durée|\d\s*(?:[mnuµ]?s|m?sec\w*|milli\w+|micro\w+)\b";
 const PROPERTY_WORDS: &str =
     r"(?i)capability|multiproc|\bSMs?\b|memory|clock|cores|version|registers|\bmax|devices?\b|bus";
+const CORE_WORDS: &str = r"(?i)thread|c(?:o|oeu|œu)re?s?\b|\bCPUs?\b|process|openmp";
 
 /// The tolerance for floats that are about as large as these.
 pub fn tolerance_for(values: &[f64]) -> Tolerance {
@@ -54,6 +55,7 @@ struct Signs {
     has_doubles: bool,
     reads_a_clock: bool,
     reads_properties: bool,
+    counts_cores: bool,
     prints_in_kernel: bool,
     /// Students write parts of the program, whose results are in files.
     leaves_printing_to_students: bool,
@@ -72,6 +74,7 @@ pub fn tables(draft: &mut Draft, runs: &[Run]) -> Result<String> {
         reads_properties: has(
             "cudaGetDeviceProperties|cudaDeviceGetAttribute|cudaGetDeviceCount|cudaMemGetInfo|GetVersion",
         ),
+        counts_cores: has("omp_get_(?:max_threads|num_threads|num_procs)|hardware_concurrency|NPROCESSORS"),
         prints_in_kernel: code::functions(&code)
             .iter()
             .filter(is_device_code)
@@ -222,14 +225,15 @@ fn array(file: &Arc<Data>, signs: &Signs) -> Option<(Format, Arc<Data>)> {
 
 /// A mask for each line that has a number which varies, or that would on another day or another device.
 fn masks(texts: &[Vec<&str>], signs: &Signs) -> Vec<String> {
-    let (time_words, property_words) = (pattern(TIME_WORDS), pattern(PROPERTY_WORDS));
+    let [time_words, property_words, core_words] = [TIME_WORDS, PROPERTY_WORDS, CORE_WORDS].map(pattern);
     let (mut varying, mut unexplained) = (BTreeMap::<_, (&str, BTreeSet<_>)>::new(), Vec::new());
     for (index, line) in texts[0].iter().enumerate() {
         let others = texts[1..].iter().filter(|other| other.len() == texts[0].len() && other[index] != *line);
         let others: Vec<_> = others.map(|other| text::tokens(other[index])).collect();
         let (is_timed, is_property) = (
             signs.reads_a_clock && time_words.is_match(line),
-            signs.reads_properties && (property_words.is_match(line) || line.contains(CPU_DEVICE_NAME)),
+            signs.reads_properties && (property_words.is_match(line) || line.contains(CPU_DEVICE_NAME))
+                || signs.counts_cores && core_words.is_match(line),
         );
         if others.is_empty() && !is_timed && !is_property {
             continue;

@@ -18,7 +18,7 @@ use crate::{
 use anyhow::{Result, ensure};
 use grader_lab::bugs;
 use grader_model::{
-    Kind, MAKEFILE, Sources,
+    Kind, MAKEFILE, Source, Sources,
     finding::Measurement,
     manifest::{self, Rule},
 };
@@ -282,7 +282,13 @@ impl Stages<'_, '_> {
             bug.harmful().map(|edit| text!("new-hint-place", line = edit.line, file = edit.file)).collect();
         let correction = |edit: &Edit| correction(&self.draft.given.solved[&edit.file], &edit.hunk);
         let corrections: Option<Vec<_>> = bug.harmful().map(correction).collect();
-        let general = bug.lead().and_then(|lead| lead.advice.clone()).unwrap_or_else(|| text!("new-hint-general"));
+        let general = bug.lead().and_then(|lead| lead.advice.clone()).unwrap_or_else(|| {
+            match bug.lead().map(|lead| lead.located.source()) {
+                Some(Source::Build) => text!("new-hint-build"),
+                Some(Source::Run) => text!("new-hint-run"),
+                _ => text!("new-hint-general"),
+            }
+        });
         let last = corrections.filter(|all| all.len() <= MOST_QUOTED).map(|all| all.join(" "));
         [general, text!("new-hint-line", places)].into_iter().chain(last).collect()
     }
@@ -318,10 +324,12 @@ fn correction(solved: &str, hunk: &Hunk) -> Option<String> {
     let (right, wrong) = (lines(solved), lines(&applied(solved, vec![hunk])));
     let head = right.iter().zip(&wrong).take_while(|(a, b)| a == b).count();
     let tail = right[head..].iter().rev().zip(wrong[head..].iter().rev()).take_while(|(a, b)| a == b).count();
-    let next = right.get(right.len() - tail).cloned().unwrap_or_default();
+    let [before, next] =
+        [head.wrapping_sub(1), right.len() - tail].map(|at| right.get(at).cloned().unwrap_or_default());
     let [right, wrong] = [&right, &wrong].map(|lines| lines[head..lines.len() - tail].join(" "));
     (wrong.len().max(right.len()) <= LONGEST_QUOTED).then(|| match (wrong.is_empty(), right.is_empty()) {
-        (true, _) => text!("new-hint-add", right, next),
+        (true, _) if before.len() > next.len() => text!("new-hint-add-after", right, before),
+        (true, _) => text!("new-hint-add-before", right, next),
         (_, true) => text!("new-hint-remove", wrong),
         _ => text!("new-hint-fix", wrong, right),
     })
