@@ -217,7 +217,10 @@ fn what_a_program_prints_of_its_machine_is_no_fault() {
     write_roots(&lab, &solved);
     lab.grader(NEW_ROOTS).exits(0);
     lab.write(ROOTS_SOURCE, solved + "// Built anew.\n");
-    check(&lab.with("OMP_NUM_THREADS", 7), "roots").is("pass");
+    let lab = lab.with("OMP_NUM_THREADS", 7);
+    check(&lab, "roots").is("pass");
+    lab.write("class/test-01/roots.cu", lab.read(ROOTS_SOURCE));
+    lab.grader("grade class --out out").exits(0).says("1 passed");
 }
 
 fn watch_sees_a_save_in_a_program() {

@@ -88,8 +88,7 @@ impl Executable<'_> {
             }
             review.save_beside(output)?;
             linked.extend(self.options.in_a_copy().inputs.iter().filter(|input| !is_source(input)).map(Into::into));
-            let own: &[_] =
-                if self.sources.form() == Form::Program { &["debugged.o", "fence.o"] } else { &["harness.o"] };
+            let own: &[_] = if self.sources.form() == Form::Program { &["start.o", "fence.o"] } else { &["harness.o"] };
             linked.extend(own.iter().map(|part| parts.join(part)));
             Ok(self.compilation(copy)?.link(&linked, output)?.map(|()| self.ready_made()))
         })
@@ -130,7 +129,7 @@ impl Executable<'_> {
             let parts = self.machine.support.parts()?;
             symlink(&*parts, copy.beside("parts"))?;
             symlink(self.machine.support.host_headers(), copy.beside("grader"))?;
-            let own = if self.sources.form() == Form::Program { "../parts/debugged.o" } else { "../parts/harness.o" };
+            let own = if self.sources.form() == Form::Program { "../parts/start.o" } else { "../parts/harness.o" };
             let wrapped = WRAPPED_ON_GPU.split_whitespace().map(|name| format!("-Xlinker=--wrap={name}"));
             let extra = ["-I.", "-I../origin", "-I../grader", "../parts/on_gpu.o", own].map(String::from);
             let mut command = nvcc.whole_build(&self.options.in_a_copy(), self.uses_openmp(), architecture);

@@ -34,7 +34,7 @@ const ALIASES: [&str; 14] = [
 ];
 const OBJECTS: [&str; 5] = ["intrinsics", "builtins", "hooks", "runtime", "program"];
 /// Only exercises in C++ link these.
-const PARTS: [&str; 5] = ["harness", "no_device", "on_gpu", "debugged", "fence"];
+const PARTS: [&str; 5] = ["harness", "no_device", "on_gpu", "start", "fence"];
 /// No debug information, so that a debugger steps over these.
 const FLAGS: &str = "-std=gnu++17 -O2 -fPIC -fno-exceptions -fwrapv -fno-omit-frame-pointer -fno-optimize-sibling-calls -ffp-contract=off -w";
 

@@ -112,10 +112,6 @@ impl Session<'_> {
         let [checked, in_order] = [turn.checked, is_in_order(exercise, turn)].map(u8::from);
         command.env(TURN_VARIABLE, format!("{} {checked} {in_order}", turn.poison));
         command.args(&case.invocation.arguments).current_dir(&folder);
-        if self.wrapper.is_empty() {
-            // A program may print its own name, and its path in the cache changes with every edit.
-            std::os::unix::process::CommandExt::arg0(&mut command, "./program");
-        }
 
         let (started, time_limit, most_printed) = (Instant::now(), limits.time.as_secs_f64(), limits.output);
         let ran = self.run(&mut command, &scratch, mode, limits, 1)?;
