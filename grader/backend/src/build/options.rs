@@ -214,7 +214,7 @@ impl Options {
                 _ => option.clone(),
             };
             let takes_one_value = ["--std", "--x", "--machine", "--maxrregcount"].contains(&option.0);
-            if !self.given.contains(&option) && !(takes_one_value && self.has(option.0)) {
+            if !(self.given.contains(&option) || takes_one_value && self.has(option.0)) {
                 self.given.push(option);
             }
         }

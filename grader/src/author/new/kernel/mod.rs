@@ -7,6 +7,7 @@ mod plan;
 mod probe;
 mod prototype;
 mod rust_host;
+mod types;
 
 use super::{Draft, outputs};
 use crate::{author::quoted, check};
