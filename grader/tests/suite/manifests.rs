@@ -50,7 +50,8 @@ fn mistakes_are_placed_and_explained() {
 }
 
 fn the_published_schemas_are_current() {
-    let (lab, reference) = (Lab::starter(Device::Cpu), read(repository().join("docs/exercises.md")));
+    let lab = Lab::starter(Device::Cpu);
+    let reference = ["docs/exercises.md", "docs/programs.md"].map(|page| read(repository().join(page))).concat();
     for name in ["exercise", "bugs", "course"] {
         let schema = lab.read(&format!(".grader/schema/{name}.json"));
         let published = read(repository().join(format!("docs/schema/{name}.json")));
@@ -64,7 +65,7 @@ fn the_published_schemas_are_current() {
             let listed = [format!("`{key}`"), format!("`[{key}]`"), format!("`[[{key}]]`")]
                 .iter()
                 .any(|form| reference.contains(form));
-            assert!(listed, "docs/exercises.md lacks `{key}`");
+            assert!(listed, "the reference lacks `{key}`");
         }
     }
 }
