@@ -180,21 +180,22 @@ fn block_sizes(prototype: &Prototype, allowed: impl Fn(usize) -> bool) -> Vec<us
     sizes
 }
 
+/// The formulas of a case's width and height.
+fn sides_of(reading: &Reading) -> (&'static str, &'static str) {
+    let height = match (reading.is_square, reading.has_rows) {
+        (true, _) => Side::Width,
+        (_, true) => Side::Height,
+        _ => Side::One,
+    };
+    (Side::Width.formula(), height.formula())
+}
+
 pub fn launches(prototype: &Prototype, reading: &Reading) -> Vec<Option<Launch>> {
     if !prototype.is_kernel {
         return vec![None];
     }
     let uses = |index: &str| pattern(&format!(r"{index}\s*\.\s*y")).is_match(&prototype.code);
-    let (w, h) = (
-        "{w}",
-        if reading.is_square {
-            "{w}"
-        } else if reading.has_rows {
-            "{h}"
-        } else {
-            "1"
-        },
-    );
+    let (w, h) = sides_of(reading);
     let over = |count: &str, each: usize| if count == "1" { count.into() } else { format!("ceil({count} / {each})") };
     let mut all = Vec::new();
     if uses("threadIdx") {
@@ -239,16 +240,7 @@ pub fn launches(prototype: &Prototype, reading: &Reading) -> Vec<Option<Launch>>
 /// The widths and heights that an output may have. Those that it may leave partly unwritten come first, and are counted.
 pub fn output_sizes(prototype: &Prototype, reading: &Reading, launch: Option<&Launch>) -> (Vec<[String; 2]>, usize) {
     let flat = |length: &str| [length.to_owned(), "1".into()];
-    let (w, h) = (
-        "{w}",
-        if reading.is_square {
-            "{w}"
-        } else if reading.has_rows {
-            "{h}"
-        } else {
-            "1"
-        },
-    );
+    let (w, h) = sides_of(reading);
     let whole = if prototype.name.to_lowercase().contains("transp") { [h, w] } else { [w, h] };
     let mut all = vec![whole.map(String::from), flat(h), flat(w), flat("1")];
     all.extend(launch.map(|launch| launch.grid.clone()));
