@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import classes, device, edits, gpu, pictures
+from . import classes, device, edits, gpu, hints, pictures
 from .bench import Bench, Missing, Row
 
 GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
@@ -16,6 +16,9 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "compare": pictures.compare,
     "gpu-edits": edits.on_a_gpu,
     "gpu-blur": gpu.blur,
+    "slips": hints.single,
+    "two-slips": hints.double,
+    "other-slips": hints.unforeseen,
     "class": classes.hundred,
     "large-class": classes.thousand,
 }

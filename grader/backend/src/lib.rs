@@ -20,7 +20,8 @@ pub mod setup;
 pub mod slurm;
 mod tool_paths;
 
-pub use backends::{Backend, Backends, Program, Subject, TIME_LIMITS};
+pub use backends::{Backend, Backends, Program, Subject, TIME_LIMITS, TrialBuild};
+pub use run::Trial;
 pub use build::{Built, Cxx, Nvcc, Options, copy::text_of, options};
 pub use cache::{Cache, Entry, Examination, Key};
 pub use debug::{Breakpoint, Debugger, Focus, Launch};

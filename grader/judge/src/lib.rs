@@ -16,6 +16,7 @@ mod lead;
 pub mod patterns;
 mod procedure;
 mod text;
+pub mod trial;
 
 use assessment::{Assessment, Assessments};
 use grader_model::{Case, Evidence, Exercise, Expected, Located, Request, Run, Unjudged, Verdict};

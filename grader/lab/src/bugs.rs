@@ -98,6 +98,15 @@ impl Bug {
         Some(seeded)
     }
 
+    /// For each replacement, its file with that one alone made. There is none for a whole file.
+    pub(crate) fn each_replacement<'a>(&'a self, solution: &'a Sources) -> impl Iterator<Item = Option<(&'a str, String)>> {
+        self.edits.iter().map(|Edit { file, range, broken }| {
+            let mut text = solution.get(file)?.to_owned();
+            text.replace_range(range.clone()?, broken);
+            Some((file.as_str(), text))
+        })
+    }
+
     /// Whether seeding a bug of a later stage would disturb this one.
     fn clashes_with(&self, later: &Self) -> bool {
         let clash = |mine: &Edit, theirs: &Edit| match (&mine.range, &theirs.range) {

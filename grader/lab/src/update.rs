@@ -1,6 +1,6 @@
 //! Takes a corrected handout into a student's lab, and keeps the student's edits.
 
-use crate::{Lab, STARTER};
+use crate::{Lab, STARTER, seeded::Seeded};
 use anyhow::{Result, ensure};
 use grader_model::phrase;
 use grader_sys::files;
@@ -25,6 +25,7 @@ pub fn take_in(lab: &Lab, handout: &Lab) -> Result<Update> {
         let (starter, folder) = (exercise.starter()?, lab.root.join("exercises").join(&exercise.name));
         // Until the student's manifest is replaced, it may be the very thing that is broken.
         let given = lab.exercise(&exercise.name).and_then(|own| own.starter()).ok();
+        contents.push(Seeded::read(&exercise).file(&folder)?);
         for name in exercise.editable() {
             let (path, kept, new) =
                 (folder.join(name), folder.join(STARTER).join(name), starter.get(name).unwrap_or_default());

@@ -18,6 +18,8 @@ pub struct Exercise {
     pub cases: Vec<Case>,
     /// In teaching order.
     pub stages: Vec<Stage>,
+    /// The indices of the stages whose bugs are known to be mended, and which no symptom can therefore show.
+    pub mended: Vec<usize>,
     pub kernels: Vec<Signature>,
     /// The seconds that one case may take.
     pub time_limit: f64,
@@ -137,6 +139,11 @@ impl Expected {
 }
 
 impl Exercise {
+    /// The stages that may still show, each with its index.
+    pub fn open_stages(&self) -> impl Iterator<Item = (usize, &Stage)> {
+        self.stages.iter().enumerate().filter(|(index, _)| !self.mended.contains(index))
+    }
+
     /// An exercise with no stages and no known kernels.
     pub fn of_one_case(goal: Goal, case: Case, time_limit: f64) -> Self {
         Self {
@@ -145,6 +152,7 @@ impl Exercise {
             sizes: Sizes::new(),
             cases: vec![case],
             stages: Vec::new(),
+            mended: Vec::new(),
             kernels: Vec::new(),
             time_limit,
             require_debug_info: false,

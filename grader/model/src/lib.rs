@@ -11,6 +11,7 @@ mod exercise;
 pub mod finding;
 mod machine;
 pub mod manifest;
+pub mod mistake;
 mod note;
 mod output;
 mod phrase;

@@ -101,3 +101,9 @@ impl Sources {
         self.iter().filter(|(name, _)| !name.ends_with(".rs") && *name != MAKEFILE)
     }
 }
+
+/// The lines that hold code, each with its number, and without its blanks and any `//` comment.
+pub fn significant_lines(text: &str) -> Vec<(u32, String)> {
+    let code = |line: &str| line.split("//").next().unwrap_or_default().split_whitespace().collect::<String>();
+    (1..).zip(text.lines().map(code)).filter(|(_, code)| !code.is_empty()).collect()
+}

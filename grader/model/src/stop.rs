@@ -106,6 +106,9 @@ pub struct Refusal {
     pub log: String,
     /// It is set when the code is legal CUDA that the CPU device lacks a feature for.
     pub unsupported: Option<Feature>,
+    /// The places of all of its errors.
+    #[serde(skip)]
+    pub errors: Vec<Place>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -44,6 +44,11 @@ pub const MEASURE_VARIABLE: &str = "GRADER_MEASURE";
 pub const TIME_VARIABLE: &str = "GRADER_TIME";
 /// Set when launches are to succeed and do nothing.
 pub const IDLE_VARIABLE: &str = "GRADER_IDLE";
+/// Set for a trial of edits: the number of a site and that of its variant, for each edit that is chosen.
+/// The CPU device then ends the process at a kernel's first fault.
+pub const EDITS_VARIABLE: &str = "GRADER_EDITS";
+/// Names a file, to which such a trial adds the number of each site that it reaches.
+pub const REACHED_VARIABLE: &str = "GRADER_REACHED";
 /// Set by tests to turn off every shortcut of the CPU device's checkers, which must change no finding.
 pub const NO_SHORTCUTS_VARIABLE: &str = "GRADER_NO_SHORTCUTS";
 /// The name that the CPU device gives itself.

@@ -11,7 +11,8 @@ use std::sync::LazyLock;
 
 type Bundle = FluentBundle<FluentResource>;
 
-pub(crate) const ENGLISH: [&str; 18] = [
+pub(crate) const ENGLISH: [&str; 19] = [
+    include_str!("../locales/en/hints.ftl"),
     include_str!("../locales/en/words.ftl"),
     include_str!("../locales/en/report.ftl"),
     include_str!("../locales/en/checkers.ftl"),

@@ -12,6 +12,7 @@ mod counts;
 pub mod difference;
 pub mod export;
 mod finding;
+pub mod hints;
 pub mod html;
 pub mod plot;
 mod report;

@@ -166,6 +166,11 @@ impl Report {
         }
     }
 
+    /// Whether it passes, or has a stage's own symptom as the thing to act on.
+    pub fn is_on_course(&self) -> bool {
+        self.findings.first().is_none_or(|first| first.located.shows_stage)
+    }
+
     pub fn note(&mut self, note: &Note) {
         self.notes.push(say(note));
     }

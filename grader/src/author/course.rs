@@ -5,7 +5,7 @@
 
 use crate::bundle;
 use anyhow::{Context, Result, ensure};
-use grader_lab::{HostLanguage, Lab, bugs, bugs::Bugs};
+use grader_lab::{ExerciseFolder, HostLanguage, Lab, bugs, bugs::Bugs};
 use grader_model::{CPP_HOST, CPP_REFERENCE, HOST, REFERENCE};
 use grader_sys::files::{self, Scratch};
 use std::{borrow::Cow, collections::BTreeMap};
@@ -69,15 +69,22 @@ fn apply_changes(course: &mut Files, exercise: &str, changes: &DocumentMut) -> R
     })
 }
 
-/// Each starter's host is its solution with the first bug of each stage.
-fn seed_hosts(course: &mut Files) -> Result<()> {
+/// The course's exercises with their solutions, in a folder that lasts as long as the first value.
+pub fn unpacked(course: &Files) -> Result<(Scratch, Vec<ExerciseFolder>)> {
     let scratch = Scratch::new()?;
-    for (path, contents) in &*course {
+    for (path, contents) in course {
         // Only the names of the pictures matter here.
         let is_text = path.starts_with("exercises/") || path.starts_with("solutions/");
         files::write(&scratch.join(path), if is_text { contents } else { &[][..] })?;
     }
-    for exercise in Lab::open(Some(&scratch))?.exercises(None)? {
+    let exercises = Lab::open(Some(&scratch))?.exercises(None)?;
+    Ok((scratch, exercises))
+}
+
+/// Each starter's host is its solution with the first bug of each stage.
+fn seed_hosts(course: &mut Files) -> Result<()> {
+    let (_folder, exercises) = unpacked(course)?;
+    for exercise in exercises {
         let starter = exercise.seeded(&Bugs::read(&exercise)?, None)?;
         let host = starter.get(CPP_HOST).context("an exercise has no host")?;
         course.insert(format!("exercises/{}/{CPP_HOST}", exercise.name), host.as_bytes().to_vec().into());

@@ -5,7 +5,7 @@ use crate::cache_of;
 use anyhow::{Result, bail, ensure};
 use grader_backend::host;
 use grader_lab::{
-    Course, ExerciseFolder, Lab, STARTER,
+    Course, ExerciseFolder, Lab, STARTER, seeded::Seeded,
     bugs::{self, Bugs},
 };
 use grader_model::{Form, HOST, REFERENCE, is_source, manifest};
@@ -25,6 +25,8 @@ pub type Files = BTreeMap<String, Vec<u8>>;
 pub struct Handout<'a> {
     common: Files,
     exercises: Vec<(&'a ExerciseFolder, Bugs)>,
+    /// Whether the course's hints go as far as the line.
+    gives_lines: bool,
     /// Files that were left out, and why.
     pub withheld: Vec<String>,
     pub warnings: Vec<String>,
@@ -54,7 +56,7 @@ fn censored(text: &str, limit: usize) -> Result<(String, Vec<String>)> {
 impl<'a> Handout<'a> {
     pub fn new(lab: &Lab, exercises: &'a [ExerciseFolder]) -> Result<Self> {
         let mut handout =
-            Self { common: Files::new(), exercises: Vec::new(), withheld: Vec::new(), warnings: Vec::new() };
+            Self { common: Files::new(), exercises: Vec::new(), gives_lines: lab.course.hint_limit.is_none_or(|limit| limit >= grader_report::hints::STEPS), withheld: Vec::new(), warnings: Vec::new() };
         let order = exercises.iter().map(|exercise| exercise.name.clone()).collect();
         handout.common.insert(
             "exercises/course.toml".into(),
@@ -212,6 +214,9 @@ impl<'a> Handout<'a> {
         self.common.iter().try_for_each(|(path, contents)| files::write(&folder.join(path), contents))?;
         for (exercise, bugs) in &self.exercises {
             let (starter, folder) = (exercise.seeded(bugs, student)?, folder.join("exercises").join(&exercise.name));
+            let seeded = Seeded::of(exercise, bugs);
+            let (path, digests) = if self.gives_lines { seeded } else { seeded.without_places() }.file(&folder)?;
+            files::write(&path, digests)?;
             for name in exercise.editable() {
                 for path in [folder.join(name), folder.join(STARTER).join(name)] {
                     files::write(&path, starter.get(name).unwrap_or_default())?;

@@ -65,7 +65,7 @@ pub fn check(
     {
         return Ok(Report { repeated: true, ..report(folder, sources, &verdict) });
     }
-    let exercise = load_while_building(&backends, folder)?;
+    let exercise = load_while_building(&backends, folder, sources)?;
     let judge = Judge::new(&exercise);
     let evidence = gather(&judge, &backends, &exercise)?;
     let verdict = judge.verdict(&evidence)?;
@@ -83,7 +83,7 @@ fn digest_sources(sources: &Sources) -> String {
 }
 
 /// There is none if one of the exercise's files cannot be read.
-fn digest_given(machine: &Machine, folder: &ExerciseFolder) -> Option<String> {
+pub fn digest_given(machine: &Machine, folder: &ExerciseFolder) -> Option<String> {
     let cores = thread::available_parallelism().ok();
     let setting = format!("{} {cores:?} {:?}", bundle::FINGERPRINT, machine.notes);
     let references = folder.reference_files();

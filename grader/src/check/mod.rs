@@ -10,6 +10,7 @@ use grader_judge::Judge;
 use grader_lab::{
     ExerciseFolder,
     progress::{self, Outcome},
+    seeded::Seeded,
 };
 use grader_model::{Case, Evidence, Exercise, Form, Goal, Note, Source, Sources, Verdict};
 use grader_report::{Report, Status};
@@ -37,10 +38,16 @@ pub fn verdict(backends: &Backends, exercise: &Exercise) -> Result<Verdict> {
     Ok(judge.verdict(&gather(&judge, backends, exercise)?)?)
 }
 
+/// The exercise, for a check of these sources.
+pub fn load_for(folder: &ExerciseFolder, sources: &Sources) -> Result<Exercise> {
+    let mended = Seeded::read(folder).mended(folder, sources);
+    Ok(Exercise { mended, ..folder.load(Goal::Check { every_case: false })? })
+}
+
 /// Decoding the pictures takes about as long as a build, so the two run side by side.
-fn load_while_building(backends: &Backends, folder: &ExerciseFolder) -> Result<Exercise> {
+fn load_while_building(backends: &Backends, folder: &ExerciseFolder, sources: &Sources) -> Result<Exercise> {
     let (built, loaded) = thread::scope(|scope| {
-        let loading = scope.spawn(|| folder.load(Goal::Check { every_case: false }));
+        let loading = scope.spawn(|| load_for(folder, sources));
         (backends.build(), joined(loading))
     });
     let exercise = loaded?;
@@ -83,7 +90,7 @@ pub fn outcome(report: &Report, sources: &Sources) -> Outcome {
 /// Judges these sources as a solution of the exercise.
 pub fn check(machine: &Machine, folder: &ExerciseFolder, sources: &Sources) -> Result<Report> {
     let backends = Backends::new(machine, Subject::Exercise(sources));
-    let exercise = load_while_building(&backends, folder)?;
+    let exercise = load_while_building(&backends, folder, sources)?;
     Ok(report(folder, sources, &verdict(&backends, &exercise)?))
 }
 

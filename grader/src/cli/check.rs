@@ -4,7 +4,7 @@ use super::{Passed, Place, json, print, say, unjudged};
 use crate::check::{self, last, saved};
 use anyhow::{Result, ensure};
 use grader_backend::Machine;
-use grader_lab::{ExerciseFolder, Lab, data, evidence::SavedEvidence, extras, progress::Progress};
+use grader_lab::{ExerciseFolder, Lab, data, evidence::SavedEvidence, extras, history::History, progress::Progress};
 use grader_model::{Data, Note, Sources};
 use grader_report::{
     FilesToSave, Report, Saved, Status, describe_error, files_to_save, html,
@@ -64,6 +64,10 @@ fn judge_by(
     let standing = progress.exercises.entry(exercise.name.clone()).or_default();
     if let Some(&number) = report.stage.as_ref().and_then(|stage| standing.hints.get(&stage.id)) {
         report.show_hint(&exercise.manifest, number);
+    }
+    // Without its history, a hint only searches for longer.
+    if !solution {
+        let _ = History::add(lab, exercise, &sources, report.is_on_course());
     }
     let outcome = Some(check::outcome(&report, &sources));
     if !solution && standing.last != outcome {

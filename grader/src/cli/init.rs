@@ -4,7 +4,8 @@ use super::{Passed, say};
 use crate::author::{course, schema};
 use anyhow::ensure;
 use grader_backend::host;
-use grader_lab::{HostLanguage, Lab, STARTER};
+use grader_lab::{HostLanguage, Lab, STARTER, bugs::Bugs, seeded::Seeded};
+use grader_model::manifest;
 use grader_model::{CPP_HOST, HOST};
 use grader_report::text;
 use grader_sys::files;
@@ -49,6 +50,15 @@ pub fn run(Args { dir, instructor, host }: Args) -> Passed {
             let (kept, path) =
                 (exercise.folder().join(STARTER).join(name), format!("exercises/{}/{name}", exercise.name));
             course.get(&path).filter(|_| !kept.exists()).map_or(Ok(()), |contents| files::write(&kept, contents))?;
+        }
+    }
+    let (_folder, bundled) = course::unpacked(&course)?;
+    for exercise in bundled.iter().filter(|_| !instructor) {
+        let seeded = Seeded::of(exercise, &Bugs::read(exercise)?);
+        let (path, digests) = seeded.file(&lab.root.join("exercises").join(&exercise.name))?;
+        // A lab that came from a handout has its own bugs.
+        if new.iter().any(|(written, _)| *written == format!("exercises/{}/{}", exercise.name, manifest::FILE)) {
+            files::write(&path, digests)?;
         }
     }
     say(text!("init-wrote", new = new.len(), kept = kept.len(), path = dir.display().to_string()));

@@ -5,7 +5,9 @@ mod cpu;
 mod gpu;
 mod program;
 mod sanitizer;
+mod trial;
 
+pub use trial::TrialBuild;
 pub use program::{Program, TIME_LIMITS};
 
 use crate::{

@@ -45,6 +45,8 @@ pub enum Flavour {
     ZeroedLocals,
     /// Checked, and reporting its basic blocks, so that its memory traffic is counted.
     Counted,
+    /// Checked, for a trial of edits. Its faults get no lines, and its source no review.
+    Trial,
     /// With no checks, for timing.
     Optimised,
 }
@@ -225,20 +227,21 @@ impl<'a> Compilation<'a> {
 
     fn cuda(&self, index: usize, input: &str, flavour: Flavour) -> Built<(PathBuf, Review)> {
         let only_searches = self.options.for_preprocessor().chunks(2).all(|option| option[0] == "-I");
-        let is_usual = flavour == Flavour::Checked && self.common == [STANDARD] && only_searches;
+        let is_usual = matches!(flavour, Flavour::Checked | Flavour::Trial) && self.common == [STANDARD] && only_searches;
         // The precompiled headers only save time, so no failure counts until it repeats without them.
+        // A trial's errors only drop edits, and are too common for that.
         if is_usual
             && !self.support.cxx.clang
-            && let Ok(Ok(object)) =
-                prelude::with(self.support, |folder| self.compile(index, input, flavour, Some(folder)))
+            && let Ok(compiled) = prelude::with(self.support, |folder| self.compile(index, input, flavour, Some(folder)))
+            && (compiled.is_ok() || flavour == Flavour::Trial)
         {
-            return Ok(Ok(object));
+            return Ok(compiled);
         }
         self.compile(index, input, flavour, None)
     }
 
     fn compile(&self, index: usize, input: &str, flavour: Flavour, prelude: Option<&Path>) -> Built<(PathBuf, Review)> {
-        let is_checked = matches!(flavour, Flavour::Checked | Flavour::Counted);
+        let is_checked = matches!(flavour, Flavour::Checked | Flavour::Counted | Flavour::Trial);
         let (translated, outline) = accepted!(self.translate(index, input, is_checked, prelude)?);
         let (cxx, object) = (&self.support.cxx, translated.with_extension("o"));
         let compile = |input: &Path, flags: &[&str], output: &Path| {
@@ -266,6 +269,9 @@ impl<'a> Compilation<'a> {
             accepted!(self.run(cxx.command().args(["-c", "-gdwarf-4"]).arg(&code).arg("-o").arg(&object))?);
             warnings
         };
+        if flavour == Flavour::Trial {
+            return Ok(Ok((object, Review::default())));
+        }
         let review = Review::of(&Reviewed {
             outline: &outline,
             warnings: &warnings,
@@ -305,6 +311,9 @@ impl<'a> Compilation<'a> {
         // `cuda/builtins.cpp` says why it comes first.
         command.args(&self.common).arg(self.support.folder.join("builtins.o")).arg("-Wl,-u,__grader_first_in_tbss");
         command.args(objects).arg("-o").arg(output);
+        // Only a trial uses this, and its constructor would read the environment in any other run.
+        let asks_for_edits = |object: &PathBuf| undefined_symbols(object).iter().any(|name| name == "graderEditAt");
+        command.args(objects.iter().any(asks_for_edits).then(|| self.support.folder.join("edits.o")));
         let parts = ["hooks.o", "intrinsics.o", "runtime.o", "cpu/libcuda.so", RUNNING_LIBRARY];
         command.args(
             parts.iter().chain(self.whole_program.then_some(&"program.o")).map(|part| self.support.folder.join(part)),
@@ -322,6 +331,13 @@ impl<'a> Compilation<'a> {
         command.args(self.options.list("--library").filter(|name| !built_in(name)).map(|name| format!("-l{name}")));
         command
     }
+}
+
+fn undefined_symbols(object: &Path) -> Vec<String> {
+    let bytes = std::fs::read(object).unwrap_or_default();
+    let Ok(file) = object::File::parse(&*bytes) else { return Vec::new() };
+    let undefined = file.symbols().filter(|symbol| symbol.is_undefined());
+    undefined.filter_map(|symbol| symbol.name().ok().map(String::from)).collect()
 }
 
 /// The `extern __shared__` arrays: thread-local symbols that no file defines and no library has.

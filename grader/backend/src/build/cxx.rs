@@ -126,6 +126,7 @@ impl Cxx {
             Flavour::Optimised => ([OPTIMISED, always, "", "", ""], &[][..]),
             // The check of a direct index evaluates it twice, and the hooks see most overruns without it.
             Flavour::Counted => ([CHECKED, NO_RED_ZONE, always, checks, coverage], self.fill_locals(false)),
+            Flavour::Trial => ([CHECKED, NO_RED_ZONE, always, checks, "-g0 -w"], self.fill_locals(false)),
             _ => ([CHECKED, NO_RED_ZONE, always, checks, ""], self.fill_locals(flavour == Flavour::ZeroedLocals)),
         };
         groups.into_iter().flat_map(str::split_whitespace).chain(locals.iter().copied()).collect()

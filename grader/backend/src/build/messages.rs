@@ -2,7 +2,7 @@
 
 use crate::setup;
 use anyhow::{Result, bail, ensure};
-use grader_model::{MachineFault, Refusal, RefusalCause, printable};
+use grader_model::{MachineFault, Place, Refusal, RefusalCause, printable};
 use grader_sys::{
     pattern,
     process::{End, Finished},
@@ -56,7 +56,18 @@ pub fn refusal(tool: &str, finished: &Finished) -> Result<Refusal> {
     }
     let lines = printed.lines().filter(|line| concerns_the_student(line)).take(LOG_LINES);
     let log = lines.map(|line| shortened(line) + "\n").collect();
-    Ok(Refusal { tool: tool.into(), log, ..refusal })
+    Ok(Refusal { tool: tool.into(), log, errors: places_of_errors(&printed), ..refusal })
+}
+
+/// An error inside a template counts on the line that uses the template.
+fn places_of_errors(printed: &str) -> Vec<Place> {
+    let place = |line: &str| {
+        let signs = [": error: ", ":   required from here", ": note: in instantiation of"];
+        let mut parts = signs.iter().find_map(|sign| line.split_once(sign))?.0.split(':');
+        let file = parts.next().filter(|file| !is_foreign(file))?;
+        Some(Place { file: plain_path(file), line: parts.next()?.parse().ok()? })
+    };
+    printed.lines().filter_map(place).collect()
 }
 
 /// A launch becomes templates in the grader's own header, and the compiler's way through those helps nobody.

@@ -3,7 +3,7 @@
 use crate::build::messages;
 use anyhow::{Result, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
-use grader_model::{MachineFault, Refusal, RefusalCause};
+use grader_model::{MachineFault, Place, Refusal, RefusalCause};
 use grader_sys::process::{End, Finished};
 use std::path::Path;
 
@@ -36,6 +36,8 @@ pub fn refusal(finished: &Finished, file: &str) -> Result<Refusal> {
     ensure!(is_in_the_code, MachineFault::RustcFails { message: messages::complaint(refusal) });
     refusal.file = Some(span.map_or(file.into(), |span| messages::plain_path(&messages::cleaned(&span.file_name))));
     refusal.line = span.map(|span| span.line_start as u32);
+    let place = |span: &DiagnosticSpan| Place { file: messages::plain_path(&span.file_name), line: span.line_start as u32 };
+    refusal.errors = errors.iter().filter_map(own_span).map(place).collect();
     Ok(refusal)
 }
 

@@ -11,6 +11,6 @@ mod stop;
 mod symbols;
 
 pub use resolve::Resolver;
-pub use session::{Ran, Session};
+pub use session::{Ran, Session, Trial};
 pub use stop::of_program as stop_of_program;
 pub use symbols::{imports_environment, plain_name};

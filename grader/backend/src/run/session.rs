@@ -13,7 +13,7 @@ use anyhow::Result;
 use grader_model::{
     BatchResults, Data, Exercise, Form, Mode, Stop, Turn,
     protocol::{
-        BLOCK_LIMIT_VARIABLE, EVENTS_VARIABLE, FOLLOW_VARIABLE, FOLLOWED_DIGEST_VARIABLE, IDLE_VARIABLE,
+        BLOCK_LIMIT_VARIABLE, EDITS_VARIABLE, REACHED_VARIABLE, EVENTS_VARIABLE, FOLLOW_VARIABLE, FOLLOWED_DIGEST_VARIABLE, IDLE_VARIABLE,
         MEASURE_VARIABLE, SIGNATURES_VARIABLE, TIME_VARIABLE,
     },
 };
@@ -34,6 +34,16 @@ pub struct Session<'a> {
     pub wrapper: &'a [OsString],
     /// On a GPU the time until the first case is the machine's, as a busy one is slow to give a context.
     pub on_gpu: bool,
+    pub trial: Option<Trial<'a>>,
+}
+
+/// What makes a run a trial of edits.
+#[derive(Clone, Copy, Default)]
+pub struct Trial<'a> {
+    /// A site and its variant, for each edit that is chosen.
+    pub choices: &'a [[usize; 2]],
+    /// The run adds the sites that it reaches to this file, which must exist.
+    pub reached: Option<&'a Path>,
 }
 
 /// A process that has ended, and what it reported.
@@ -45,7 +55,7 @@ pub struct Ran {
 
 impl<'a> Session<'a> {
     pub fn new(program: &'a Path, library: Option<&'a Path>) -> Self {
-        Self { program, library, kernel: None, wrapper: &[], on_gpu: false }
+        Self { program, library, kernel: None, wrapper: &[], on_gpu: false, trial: None }
     }
 
     pub fn command(&self, scratch: &Path) -> Result<Command> {
@@ -131,6 +141,11 @@ impl<'a> Session<'a> {
 
     fn set_mode(&self, command: &mut Command, mode: Mode) {
         let preloading = |library: &str| process::prepend(Path::new(library), "LD_PRELOAD");
+        if let Some(Trial { choices, reached }) = self.trial {
+            let numbers: Vec<_> = choices.as_flattened().iter().map(usize::to_string).collect();
+            command.env(EDITS_VARIABLE, numbers.join(" ")).envs(reached.map(|path| (REACHED_VARIABLE, path)));
+            return;
+        }
         match mode {
             Mode::Judged if !self.on_gpu => command.env("LD_PRELOAD", preloading(SURROUNDINGS_LIBRARY)),
             Mode::Measured { .. } => command.env(MEASURE_VARIABLE, "1").env("LD_PRELOAD", preloading(CLOCK_LIBRARY)),

@@ -10,7 +10,7 @@ use crate::{
     watchdog::Watchdog,
 };
 use grader_checkers::{Checkers, Flow, Options, Outcome, Region, Tracking};
-use grader_protocol::{Event, Fault, NO_SHORTCUTS_VARIABLE};
+use grader_protocol::{EDITS_VARIABLE, Event, Fault, NO_SHORTCUTS_VARIABLE, Problem};
 use std::{
     ops::Range,
     sync::{
@@ -21,12 +21,21 @@ use std::{
 };
 
 static TAKES_SHORTCUTS: LazyLock<bool> = LazyLock::new(|| std::env::var_os(NO_SHORTCUTS_VARIABLE).is_none());
+static IS_TRIAL: LazyLock<bool> = LazyLock::new(|| std::env::var_os(EDITS_VARIABLE).is_some());
 static HAS_SUSPECTS: AtomicBool = AtomicBool::new(false);
 
 /// Reports a fault for the case that the launch never ends.
 pub fn suspect(fault: &Fault) {
     HAS_SUSPECTS.store(true, Relaxed);
     Event::Suspected(fault.clone()).emit();
+}
+
+/// A trial of edits only asks whether there is a fault, and a faulty launch can be very slow to finish.
+fn end_trial(fault: &Fault) {
+    if !matches!(fault.problem, Problem::Remark(_) | Problem::Uninitialized { partly: true, .. }) {
+        Event::Fault(fault.clone()).emit();
+        crate::state::give_up();
+    }
 }
 
 /// Withdraws the suspects, as the launch has ended.
@@ -82,7 +91,7 @@ impl<'a> Execution<'a> {
             shortcuts: *TAKES_SHORTCUTS,
             counts_traffic: launch.invocation.module.counts_traffic,
             followed_byte: *follow::OFFSET,
-            on_found: suspect,
+            on_found: if *IS_TRIAL { end_trial } else { suspect },
             ..Options::PLAIN
         };
         Self { launch, regions, dynamic_shared: launch.dynamic_shared, options, poison }

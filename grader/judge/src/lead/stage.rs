@@ -17,7 +17,7 @@ pub enum Choice {
 
 /// The first stage whose rule holds.
 pub fn choose(cases: &Cases, findings: &[Located]) -> Choice {
-    let stages = cases.exercise.stages.iter().enumerate();
+    let stages = cases.exercise.open_stages();
     for (index, rule) in stages.flat_map(|(index, stage)| stage.rules().map(move |rule| (index, rule))) {
         let Some(finding) = findings.iter().position(|found| rule.describes(found)) else { continue };
         let mut required =

@@ -2,14 +2,17 @@
 
 mod attached;
 mod cleanup;
+mod deadline;
 pub mod jail;
 pub mod keyboard;
 mod usage;
 
 pub use attached::Attached;
+pub use deadline::{PastDeadline, end_now, with_deadline};
 pub use cleanup::{handle_interrupts, on_interrupt, sweep, yield_to_an_interrupt};
 
 use anyhow::{Context, Result};
+use deadline::deadline;
 use std::{
     ffi::OsString,
     fs::File,
@@ -44,6 +47,8 @@ pub enum Role {
 
 pub struct Limits<'a> {
     pub time: Duration,
+    /// A short limit, which the system keeps to within a few milliseconds.
+    pub processor_time: Option<Duration>,
     pub memory: u64,
     pub role: Role,
     /// The process is stopped once it has printed this many bytes.
@@ -75,6 +80,7 @@ impl Limits<'_> {
         let time = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
         Self {
             time,
+            processor_time: None,
             memory: MEMORY_LIMIT,
             role: Role::Tool,
             output: 64 << 20,
@@ -180,12 +186,18 @@ fn run_unconfined(command: &mut Command, limits: &Limits) -> Result<Finished> {
     });
     command.stdout(limits.stdout.map(File::create).transpose()?.map_or(Stdio::piped(), Stdio::from));
     command.stderr(Stdio::piped());
-    let file_size = limits.file_size;
+    let (file_size, processor_time) = (limits.file_size, limits.processor_time);
     // SAFETY: these calls are async-signal-safe, and change only the child.
     unsafe {
         command.pre_exec(move || {
             if let Some(most) = file_size {
                 libc::setrlimit(libc::RLIMIT_FSIZE, &libc::rlimit { rlim_cur: most, rlim_max: libc::RLIM_INFINITY });
+            }
+            // This timer outlasts `exec`, and its signal ends the process.
+            if let Some(time) = processor_time {
+                let it_value = libc::timeval { tv_sec: time.as_secs() as _, tv_usec: time.subsec_micros() as _ };
+                let timer = libc::itimerval { it_interval: libc::timeval { tv_sec: 0, tv_usec: 0 }, it_value };
+                libc::setitimer(libc::ITIMER_PROF, &timer, std::ptr::null_mut());
             }
             // A session rather than a mere group, so that the child may read a terminal.
             libc::setsid();
@@ -253,7 +265,15 @@ fn supervise(mut child: Child, group: &cleanup::Group, limits: &Limits, printed:
     let stopped = loop {
         if let Ok(status) = exits.recv_timeout(TICK) {
             let status = status?;
+            if limits.processor_time.is_some() && status.signal() == Some(libc::SIGPROF) {
+                return Ok(End::OutOfTime);
+            }
             return Ok(status.code().map_or(End::Signalled(status.signal().unwrap_or(0)), End::Exited));
+        }
+        if deadline().is_some_and(|deadline| Instant::now() >= deadline) {
+            group.signal(libc::SIGKILL);
+            let _ = exits.recv_timeout(Duration::from_secs(5));
+            anyhow::bail!(PastDeadline);
         }
         let usage = usage::of_tree(id);
         let now = limits.progress.map_or(0, |progress| progress());

@@ -1,0 +1,59 @@
+//! What one run of edited code shows. That screens an edit, and only a whole check can prove one.
+
+use crate::{assessment::Assessment, findings::failures};
+use grader_model::{Case, Comparison, Exercise, Kind, Run, manifest::Rule};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outcome {
+    Right,
+    /// `nearness` runs from 0 to 1, which is right.
+    Wrong { nearness: f64 },
+    /// `progress` is the launch, the block and the thread at which it happened, as far as they are known.
+    Faulted { kind: Kind, progress: [u32; 7] },
+    OutOfTime,
+}
+
+pub fn outcome(exercise: &Exercise, case: &Case, run: &Run) -> Outcome {
+    let findings = failures::of_case(run, exercise);
+    // A program that checks itself exits with an error because its output is wrong.
+    let fault = findings.iter().find(|found| found.kind() != Kind::ExitStatus || !run.has_output());
+    if let Some(found) = fault {
+        let ([bx, by, bz], [x, y, z]) = found.thread.map(|at| (at.block, at.thread)).unwrap_or_default();
+        let progress = [found.launch.unwrap_or(u32::MAX), bz, by, bx, z, y, x];
+        let is_late = found.kind() == Kind::Timeout && failures::ran_out_of_time(run);
+        return if is_late { Outcome::OutOfTime } else { Outcome::Faulted { kind: found.kind(), progress } };
+    }
+    let assessments: Vec<_> = case.expected.iter().map(|expected| Assessment::of_one_run(expected, run)).collect();
+    if findings.is_empty() && assessments.iter().all(|assessment| !assessment.is_wrong) {
+        return Outcome::Right;
+    }
+    let of_one = |it: &Assessment| it.comparison.as_ref().map_or_else(|| it.correct(), nearness);
+    Outcome::Wrong { nearness: assessments.iter().map(of_one).sum::<f64>() / assessments.len().max(1) as f64 }
+}
+
+/// A value that is right counts in full, and one that is only close counts up to a half.
+fn nearness(Comparison { output, expected, tolerance, .. }: &Comparison) -> f64 {
+    if output.data.shape != expected.shape {
+        return 0.0;
+    }
+    let of_value = |(index, (actual, wanted)): (usize, (f64, f64))| match () {
+        () if tolerance.accepts(actual, wanted) => 1.0,
+        () if output.is_unwritten(index) || !actual.is_finite() => 0.0,
+        () => 0.5 / (1.0 + 8.0 * (actual - wanted).abs() / wanted.abs().max(1.0)),
+    };
+    let pairs = output.data.values().into_iter().zip(expected.values());
+    pairs.enumerate().map(of_value).sum::<f64>() / expected.shape.values().max(1) as f64
+}
+
+/// Whether the run may show a rule's symptom. A trial's faults have no files and no names, so those are not compared.
+pub fn may_show(rule: &Rule, exercise: &Exercise, case: &Case, run: &Run) -> bool {
+    let mut rule = Rule { file: None, case: None, ..rule.clone() };
+    rule.measured.retain(|name, _| !["buffer", "cause", "call"].contains(&name.as_str()));
+    let faults = failures::of_case(run, exercise);
+    match rule.kind.map(Kind::source).or(rule.source) {
+        // A trial ends at its first fault, which may be that of a later stage's bug.
+        _ if !faults.is_empty() => faults.iter().any(|found| rule.describes(found)),
+        Some(grader_model::Source::Output) => crate::first_difference(case, run).is_some_and(|found| rule.describes(&found)),
+        _ => false,
+    }
+}
