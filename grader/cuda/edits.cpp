@@ -3,31 +3,32 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-namespace {
+// `MOST_SITES` in switched.rs.
+const int most_sites = 8192;
 
-const int most_sites = 1 << 16;
+// The chosen variant of each site. The code declares this as a constant, so that its reads call no hook.
+extern "C" unsigned short graderVariants[most_sites];
+unsigned short graderVariants[most_sites];
 
-struct Choices {
-    int sites[2] = {-1, -1}, variants[2] = {};
-    // The file that hears of the sites that are reached, if one is to.
-    int file = -1;
+// The file that hears of the sites that are reached, if one is to.
+static int reached = -1;
 
-    Choices() {
-        if (const char* chosen = getenv("GRADER_EDITS")) sscanf(chosen, "%d %d %d %d", sites, variants, sites + 1, variants + 1);
-        if (const char* path = getenv("GRADER_REACHED")) file = open(path, O_WRONLY | O_APPEND);
+// This runs before the program's own constructors, which may pass through a site.
+__attribute__((constructor(103))) static void choose() {
+    const char* chosen = getenv("GRADER_EDITS");
+    for (int site, variant, length; chosen && sscanf(chosen, "%d %d%n", &site, &variant, &length) == 2; chosen += length) {
+        graderVariants[site] = variant;
     }
-};
-
-// It is made before any of the program's own variables, whose first values may pass through a site.
-Choices choices __attribute__((init_priority(103)));
-bool is_reached[most_sites];
-
-}  // namespace
-
-extern "C" int graderEditAt(int site) {
-    if (choices.file >= 0 && site < most_sites && !is_reached[site]) {
-        is_reached[site] = true;
-        dprintf(choices.file, "%d ", site);
+    if (const char* path = getenv("GRADER_REACHED")) reached = open(path, O_WRONLY | O_APPEND);
+    if (reached >= 0) {
+        for (unsigned short& variant : graderVariants) variant = 1;
     }
-    return site == choices.sites[0] ? choices.variants[0] : site == choices.sites[1] ? choices.variants[1] : 0;
+}
+
+// A site whose variant is not 0 calls this. It returns whether the site was only to report that it is reached.
+extern "C" bool graderReachesSite(int site) {
+    if (reached < 0) return false;
+    dprintf(reached, "%d ", site);
+    graderVariants[site] = 0;
+    return true;
 }

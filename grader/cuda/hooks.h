@@ -23,7 +23,11 @@ constexpr uint8_t PAST_THE_END = 0xfb;
 struct Window {
     uintptr_t start, size;
 };
-using Windows = Window[2][256];
+struct Windows {
+    Window ranges[2][256];
+    mutable uint64_t count;
+    uint8_t weights[256];
+};
 
 // All of it is null while host code runs.
 struct Running {
@@ -67,8 +71,10 @@ void graderPrint(void* worker, const char* text, size_t size);
 
 HOOK_INLINE bool is_inside(uintptr_t at, const Window& span) { return at - span.start < span.size; }
 
+HOOK_INLINE uint32_t slot_of(uintptr_t at) { return uint32_t(at >> 16) * 0x9e3779b1 >> 24; }
+
 HOOK_INLINE bool passes(const Windows& windows, uintptr_t at, size_t size, Mode mode) {
-    const Window& window = windows[mode == Mode::Write][uint32_t(at >> 16) * 0x9e3779b1 >> 24];
+    const Window& window = windows.ranges[mode == Mode::Write][slot_of(at)];
     uintptr_t offset = at - window.start;
     return __builtin_expect(offset < window.size && (size == 1 || offset + size <= window.size), 1);
 }
@@ -108,7 +114,10 @@ HOOK_INLINE bool is_known(const void* address, size_t size, size_t alignment, Mo
     uintptr_t at = uintptr_t(address);
     if (at - running.stack < running.quiet_stack_size) return true;
     if (!running.windows) return false;
-    if (__builtin_expect(at % alignment == 0, 1) && passes(*running.windows, at, size, mode)) return true;
+    if (__builtin_expect(at % alignment == 0, 1) && passes(*running.windows, at, size, mode)) {
+        if (mode == Mode::Read) running.windows->count += running.windows->weights[slot_of(at)];
+        return true;
+    }
     return at - running.stack < running.stack_size && !may_be_unset(address, size, mode);
 }
 

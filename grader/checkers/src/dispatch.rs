@@ -1,7 +1,7 @@
 //! Passes each access and step on to the checkers that need it, and gathers what they found.
 
 use crate::{
-    Access, CallStack, Entry, Flow, Footprint, Grid, LastWrite, Map, Memory, Mode, OldBytes, Position, Space, Step,
+    Access, CallStack, Entry, Flow, Footprint, Grid, LastWrite, Map, Memory, Mode, OldBytes, Position, Region, Space, Step,
     absent_lanes::AbsentLanes,
     alignment, bounds, divergence,
     footprint::Recorder,
@@ -14,9 +14,10 @@ use crate::{
     traffic::Counter,
     traps,
     uninitialized::Uninitialized,
+    workload::Tally,
     writer::Watchpoint,
 };
-use grader_protocol::{Count, Fault, Gap};
+use grader_protocol::{Count, Fault, Gap, Workload};
 use std::ops::Range;
 
 /// How closely a launch is tracked. With a [`Memory`], one `Checkers` must see every block, one thread at a time.
@@ -43,6 +44,8 @@ pub struct Options {
     pub perturbed_shuffle: Option<u64>,
     /// It hears of each fault as soon as that is found. Only the [`Outcome`] is final.
     pub on_found: fn(&Fault),
+    /// It hears of the counts so far while very many stores are repeated, as such a launch may take minutes.
+    pub on_repeated_work: fn(&Workload),
 }
 
 impl Options {
@@ -54,6 +57,7 @@ impl Options {
         measured_buffer: None,
         perturbed_shuffle: None,
         on_found: |_| {},
+        on_repeated_work: |_| {},
     };
 }
 
@@ -67,6 +71,8 @@ pub struct Outcome {
     /// This is empty unless the checkers kept a history.
     pub footprint: Footprint,
     pub old_bytes: OldBytes,
+    /// There is none unless the checkers kept a history.
+    pub workload: Option<Workload>,
     /// The shuffles from absent lanes, each with its site. They are faults only if their values are used.
     pub absent_lanes: Vec<(u64, Entry)>,
     /// How far the kernel reached into the measured buffer.
@@ -84,6 +90,7 @@ struct Stateful<M> {
     locals: Locals,
     footprint: Recorder,
     absent_lanes: AbsentLanes,
+    tally: Tally,
 }
 
 /// All the checkers of one worker, for one launch.
@@ -108,6 +115,7 @@ impl<M: Memory> Checkers<M> {
             races: Races::new(&grid, &map, options.shortcuts, options.on_found),
             uninitialized: Uninitialized::new(&map),
             locals: Locals::default(),
+            tally: Tally::new(&grid, options.on_repeated_work),
             footprint: Recorder::new(&map),
             absent_lanes: AbsentLanes::new(options.perturbed_shuffle),
         };
@@ -138,16 +146,20 @@ impl<M: Memory> Checkers<M> {
 
     /// Checks an access before it happens.
     ///
-    /// When no checker has more to say about a region, `open_window` is called with its addresses. The executor may
-    /// then leave out later accesses of this same mode that are aligned and lie wholly inside that window.
+    /// When no checker has more to say about a region, `open_window` is called with it. The executor may
+    /// then leave out later accesses of this same mode that are aligned and lie wholly inside that window. It must
+    /// count those in global memory for [`Self::end_turn`].
     #[inline]
-    pub fn access(&mut self, access: &Access<impl CallStack>, open_window: impl FnOnce(Range<usize>)) -> Flow {
+    pub fn access(&mut self, access: &Access<impl CallStack>, open_window: impl FnOnce(&Region)) -> Flow {
         let Some(hit) = bounds::check(&self.map, access, &mut self.log) else { return Flow::EndLaunch };
         if !alignment::check(&hit, &mut self.log) {
             return Flow::EndLaunch;
         }
         if let Some(reach) = &mut self.reach {
             return reach.record(&hit);
+        }
+        if let Some(Stateful { tally, .. }) = &mut self.stateful {
+            tally.count(&hit);
         }
         let is_needed = match &mut self.stateful {
             _ if hit.region.space == Space::Unchecked => false,
@@ -171,7 +183,7 @@ impl<M: Memory> Checkers<M> {
         };
         if !is_needed {
             if self.takes_shortcuts && access.mode.is_plain() {
-                open_window(hit.region.range());
+                open_window(hit.region);
             }
             return Flow::Continue;
         }
@@ -182,8 +194,10 @@ impl<M: Memory> Checkers<M> {
         if let Some(counter) = &mut self.counter {
             counter.access(&hit);
         }
-        if let Some(Stateful { memory, races, uninitialized, footprint, .. }) = &mut self.stateful {
-            races.check(&hit, memory, &self.log);
+        if let Some(Stateful { memory, races, uninitialized, footprint, tally, .. }) = &mut self.stateful {
+            if let Some(earlier) = races.check(&hit, memory, &self.log) {
+                tally.count_repeated(&hit, earlier, &self.log);
+            }
             uninitialized.check(&hit, memory, &mut self.log);
             footprint.record(&hit, memory);
         }
@@ -220,10 +234,11 @@ impl<M: Memory> Checkers<M> {
         if let (Some(counter), Step::BlockStarts(_) | Step::Barrier(_)) = (&mut self.counter, &step) {
             counter.replay();
         }
-        if let Some(Stateful { memory, races, uninitialized, .. }) = &mut self.stateful {
+        if let Some(Stateful { memory, races, uninitialized, tally, .. }) = &mut self.stateful {
             races.step(&step, memory);
             if let Step::BlockStarts(_) = step {
                 uninitialized.start_block();
+                tally.end_block();
             }
         }
         match step {
@@ -265,11 +280,12 @@ impl<M: Memory> Checkers<M> {
         self.stateful.is_some()
     }
 
-    /// The running thread has returned, or waits.
+    /// The running thread has returned, or waits. It has made `unseen` accesses to global memory through windows.
     #[inline]
-    pub fn end_turn(&mut self) {
-        if let Some(Stateful { memory, races, .. }) = &mut self.stateful {
+    pub fn end_turn(&mut self, thread: usize, unseen: u64) {
+        if let Some(Stateful { memory, races, tally, .. }) = &mut self.stateful {
             races.end_turn(memory);
+            tally.count_unseen(thread, unseen);
         }
     }
 
@@ -284,6 +300,7 @@ impl<M: Memory> Checkers<M> {
             }
             stateful.races.finish(&mut self.log, &mut outcome.gaps);
             (outcome.footprint, outcome.old_bytes) = stateful.footprint.finish(&self.map);
+            outcome.workload = Some(stateful.tally.finish());
             outcome.absent_lanes = stateful.absent_lanes.seen;
         }
         outcome.counts = self.counter.map(|counter| counter.finish(&mut outcome.gaps));

@@ -28,6 +28,7 @@ mod timeline;
 mod traffic;
 mod traps;
 mod uninitialized;
+mod workload;
 mod writer;
 
 pub use dispatch::{Checkers, Options, Outcome, Tracking};

@@ -43,6 +43,8 @@ pub struct Device {
     pub sticky_error: Option<Error>,
     pub printed: Vec<HeldOutput>,
     pub writers: Writers,
+    /// The accesses to global memory of this run's busiest launch.
+    pub most_accesses: u64,
     /// Where the host's signed arithmetic last overflowed, since the last allocation or launch.
     pub overflow: Option<Vec<u64>>,
     /// Where the host or a stream last waited for a stream or an event, since the last piece of work.
@@ -70,6 +72,7 @@ static DEVICE: Mutex<Device> = Mutex::new(Device {
     sticky_error: None,
     printed: Vec::new(),
     writers: Writers::new(),
+    most_accesses: 0,
     overflow: None,
     last_wait: None,
     not_ready: BTreeSet::new(),
@@ -85,7 +88,7 @@ pub fn device() -> MutexGuard<'static, Device> {
 
 impl Device {
     pub fn begin_run(&mut self) {
-        self.summary = Summary::default();
+        (self.summary, self.most_accesses) = (Summary::default(), 0);
         self.reported.clear();
     }
 

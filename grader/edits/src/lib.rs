@@ -21,7 +21,7 @@ pub use changes::{add_reversals, changed_lines, line_in};
 pub use flow::feeding_lines;
 pub use part::part_at;
 pub use proposals::{numbers_in, propose};
-pub use switched::{Choice, Switched};
+pub use switched::{Choice, MOST_SITES, Switched};
 pub use syntax::Code;
 
 use grader_model::mistake::Idea;

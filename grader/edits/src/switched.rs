@@ -7,9 +7,12 @@ use crate::{
     sites::{Form, Site, Sites},
 };
 use grader_model::protocol::{EDITS_VARIABLE, REACHED_VARIABLE};
-use std::{collections::BTreeMap, fmt::Write, ops::RangeInclusive};
+use std::{collections::BTreeMap, ops::RangeInclusive};
 
-const CPP_HEAD: &str = "extern \"C\" int graderEditAt(int);\n";
+/// The sites of one program are numbered below this.
+pub const MOST_SITES: usize = 8192;
+const CPP_HEAD: &str = "extern \"C\" { extern const unsigned short graderVariants[8192] \
+    __attribute__((visibility(\"hidden\"))); bool graderReachesSite(int); }\n";
 
 /// A site, and one of its variants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,11 +141,12 @@ impl Writer<'_> {
             return self.variant(site, (number, first), edits, [&open, close]);
         }
         let middle = if first == 0 { 0 } else { first.midpoint(last) };
-        let mut test = String::new();
+        let test = match first {
+            0 => format!("!graderVariants[{number}] || graderReachesSite({number})"),
+            _ => format!("graderVariants[{number}] <= {middle}"),
+        };
         let is_value = matches!(site.form, Form::Value(_) | Form::Arguments(_));
-        let _ = write!(test, "{}graderEditAt({number}) <= {middle}", if is_value { "" } else { "if (" });
-        self.push(&test);
-        self.push(if is_value { " ? (" } else { ") {" });
+        self.push(&if is_value { format!("{test} ? (") } else { format!("if ({test}) {{") });
         self.branches(site, number, edits, first..=middle);
         self.push(if is_value { ") : (" } else { "} else {" });
         self.branches(site, number, edits, middle + 1..=last);

@@ -2,11 +2,14 @@
 
 use crate::{
     assessment::{Assessment, Assessments},
-    findings::clues::{self, Trial},
+    findings::{
+        clues::{self, Trial},
+        work,
+    },
     lead::stage::{self, Choice},
 };
 use grader_model::{
-    Case, CaseResult, Data, Exercise, Finding, Form, Kind, Located, Run, Source, Turn,
+    Build, Case, CaseResult, Data, Exercise, Finding, Form, Kind, Located, Run, Source, Turn, Work,
     finding::{Clue, Misuse},
     manifest::{Needs, Stage},
 };
@@ -28,6 +31,8 @@ pub struct CaseState<'a> {
     pub is_trivial: bool,
     /// The start of what a program printed in its first run.
     pub printed: String,
+    /// How its work was shared, once it has run under every checker.
+    pub work: Option<Box<Work>>,
 }
 
 impl CaseState<'_> {
@@ -66,12 +71,13 @@ impl CaseState<'_> {
 
 pub struct Cases<'a> {
     pub exercise: &'a Exercise,
+    build: &'a Build,
     assessments: &'a Assessments,
     pub all: Vec<CaseState<'a>>,
 }
 
 impl<'a> Cases<'a> {
-    pub fn new(exercise: &'a Exercise, assessments: &'a Assessments) -> Self {
+    pub fn new(exercise: &'a Exercise, build: &'a Build, assessments: &'a Assessments) -> Self {
         let has_large_case = !exercise.cases.iter().all(Case::is_tiny);
         let state = |case: &'a Case| CaseState {
             case,
@@ -80,13 +86,14 @@ impl<'a> Cases<'a> {
             wrong_under_checkers: Vec::new(),
             findings: Vec::new(),
             printed: String::new(),
+            work: None,
             is_trivial: exercise.form != Form::Program && has_large_case && case.is_tiny(),
         };
-        Self { exercise, assessments, all: exercise.cases.iter().map(state).collect() }
+        Self { exercise, build, assessments, all: exercise.cases.iter().map(state).collect() }
     }
 
     pub fn forget_runs(&mut self) {
-        *self = Self::new(self.exercise, self.assessments);
+        *self = Self::new(self.exercise, self.build, self.assessments);
     }
 
     /// Takes in one run, with the findings that were made of it.
@@ -94,6 +101,7 @@ impl<'a> Cases<'a> {
         let state = &mut self.all[turn.case];
         state.has_run = true;
         state.findings.extend(findings);
+        state.work = state.work.take().or_else(|| run.work.clone());
         if let Some(streams) = run.streams.as_ref().filter(|_| !turn.is_second()) {
             state.printed = format!("{}{}", streams.stderr, streams.stdout);
         }
@@ -169,6 +177,12 @@ impl<'a> Cases<'a> {
         findings.extend(clearest.patterns());
         wrong.retain(|state| state.case.name != clearest.case.name && self.is_named_by_a_rule(state.case));
         findings.extend(wrong.into_iter().flat_map(CaseState::patterns));
+        let is_telling = |state: &&CaseState| !state.case.is_tiny() && state.has_wrong_output();
+        if let Some(counted) = self.all.iter().filter(is_telling).find_map(|state| state.work.as_deref()) {
+            for found in findings.iter_mut().filter(|found| found.cause.is_none()) {
+                found.cause = work::cause_of_gaps(&found.finding, counted, self.build);
+            }
+        }
         findings
     }
 

@@ -1,12 +1,12 @@
 //! What one run of edited code shows. That screens an edit, and only a whole check can prove one.
 
-use crate::{assessment::Assessment, findings::failures};
+use crate::{assessment::Assessment, findings::{failures, work}};
 use grader_model::{Case, Comparison, Exercise, Kind, Run, manifest::Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outcome {
     Right,
-    /// `nearness` runs from 0 to 1, which is right.
+    /// `nearness` runs from 0 to 1, which is a right output.
     Wrong { nearness: f64 },
     /// `progress` is the launch, the block and the thread at which it happened, as far as they are known.
     Faulted { kind: Kind, progress: [u32; 7] },
@@ -25,7 +25,8 @@ pub fn outcome(exercise: &Exercise, case: &Case, run: &Run) -> Outcome {
     }
     let assessments: Vec<_> = case.expected.iter().map(|expected| Assessment::of_one_run(expected, run)).collect();
     if findings.is_empty() && assessments.iter().all(|assessment| !assessment.is_wrong) {
-        return Outcome::Right;
+        let shortcut = run.work.as_deref().zip(case.work_rules.as_ref()).and_then(|(counted, rules)| work::shortcut(counted, rules));
+        return if shortcut.is_some() { Outcome::Wrong { nearness: 1.0 } } else { Outcome::Right };
     }
     let of_one = |it: &Assessment| it.comparison.as_ref().map_or_else(|| it.correct(), nearness);
     Outcome::Wrong { nearness: assessments.iter().map(of_one).sum::<f64>() / assessments.len().max(1) as f64 }

@@ -173,6 +173,7 @@ impl ExerciseFolder {
             checked: entry.is_checked(),
             budget: entry.budget,
             host_rules: entry.host,
+            work_rules: entry.work,
             modelled_on: None,
         })
     }

@@ -154,7 +154,7 @@ impl Validator<'_> {
         })
     }
 
-    /// A case's budget and its host rules.
+    /// A case's budget, its host rules and its rules on the work.
     fn limits(&self, case: &CaseEntry) -> Result<()> {
         let (budget, rules) = (case.budget.unwrap_or_default(), case.host.unwrap_or_default());
         let within = |limits: &[Option<f64>], min: f64, max: f64, message: Phrase| {
@@ -168,6 +168,10 @@ impl Validator<'_> {
         ];
         within(&[budget.sectors_per_request], 1.0, 32.0, phrase!("manifest-sectors"))?;
         within(&counts, 0.0, f64::INFINITY, phrase!("manifest-negative-budget"))?;
+        let work = case.work.unwrap_or_default();
+        within(&[work.writers, work.shared_writers, work.blocks.map(|it| it as f64)], 1.0, f64::INFINITY, phrase!("manifest-work-counts"))?;
+        within(&[work.thread_share, work.block_share, work.shared_memory], 0.0, 1.0, phrase!("manifest-work-shares"))?;
+        self.require(case.work.is_none() || case.is_checked(), case.name.span(), phrase!("manifest-work-unchecked"))?;
         within(&[rules.occupancy, rules.waves], 0.0, 1.0, phrase!("manifest-host-rules"))
     }
 

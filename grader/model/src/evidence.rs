@@ -3,7 +3,7 @@
 
 use crate::{
     Data, Located, Note, Place, Refusal, Related, Request, SetupFault, Stop, Turn, Unsupported,
-    protocol::{Call, Figures, Gap, Operation, Problem, Summary, Thread, Traffic},
+    protocol::{Call, Figures, Gap, Operation, Problem, Summary, Thread, Traffic, Workload},
 };
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, sync::Arc};
@@ -59,6 +59,9 @@ pub struct Build {
     /// Those that the source alone shows.
     #[serde(default)]
     pub remarks: Vec<Located>,
+    /// Whether the source uses `threadIdx.y`.
+    #[serde(default)]
+    pub uses_second_axis: bool,
 }
 
 /// The device whose outputs count. Code outside the back ends asks what it can do, never which it is.
@@ -132,6 +135,16 @@ pub struct Run {
     /// Whether it read a file, the environment, a clock or anything else that is not part of its case.
     pub read_surroundings: bool,
     pub streams: Option<Streams>,
+    /// That of its busiest launch, if it ran under every checker.
+    pub work: Option<Box<Work>>,
+}
+
+/// How a launch's work is shared, with the lines of the first stores that repeat another thread's.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Work {
+    pub counts: Workload,
+    pub repeated_at: Option<Place>,
+    pub shared_repeated_at: Option<Place>,
 }
 
 impl Run {

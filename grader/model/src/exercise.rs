@@ -2,9 +2,9 @@
 
 use crate::{
     Data, Element, Form, Shape, Tolerance,
-    manifest::{Budget, HostRules, Needs, Stage},
+    manifest::{Budget, HostRules, Needs, Stage, WorkRules},
     picture::{self, Channels},
-    protocol::Signature,
+    protocol::{Signature, Workload},
     sizes::Sizes,
 };
 use std::{collections::BTreeMap, sync::Arc};
@@ -59,6 +59,7 @@ pub struct Case {
     pub checked: bool,
     pub budget: Option<Budget>,
     pub host_rules: Option<HostRules>,
+    pub work_rules: Option<WorkRules>,
     /// For a fresh case, which students have not seen: the index of the public case that it is modelled on.
     pub modelled_on: Option<usize>,
 }
@@ -168,6 +169,11 @@ impl Case {
         let Invocation { arguments, files, .. } = &self.invocation;
         let given = arguments.iter().map(String::as_bytes).chain(files.values().map(|file| &file[..]));
         data.map(|data| &data.bytes[..]).chain(given)
+    }
+
+    /// Whether a launch with these counts repeats so much work that no further case is worth running.
+    pub fn is_hopeless(&self, counts: &Workload) -> bool {
+        self.work_rules.is_some_and(|rules| rules.is_hopeless(counts))
     }
 
     /// Whether it is too small to tell one pattern of wrong output from another.

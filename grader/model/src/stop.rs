@@ -134,4 +134,14 @@ pub enum RefusalCause {
     VariableLengthArray,
     /// The message is the number of bytes.
     TooMuchSharedMemory,
+
+    // rustc refuses a habit from C. The message is rustc's own.
+    DeclarationOfC,
+    CeilOfC,
+    SizeofOfC,
+    CopyOrderOfC,
+    LoopOfC,
+    ConditionalOfC,
+    CastOfC,
+    MixedNumbers,
 }

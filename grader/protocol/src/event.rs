@@ -1,6 +1,6 @@
 //! What a running program reports.
 
-use crate::{Actor, Breakage, Call, Count, EVENTS_VARIABLE, Fault, Gap, Shape};
+use crate::{Actor, Breakage, Call, Count, EVENTS_VARIABLE, Fault, Gap, Shape, Workload};
 use serde::{Deserialize, Serialize};
 use std::{fs::File, io::Write, sync::OnceLock};
 
@@ -30,6 +30,8 @@ pub enum Event {
     Downloaded(Option<(u32, Actor)>),
     /// A launch's memory traffic, from a kernel that was built for counting.
     Counted(Vec<Count>),
+    /// A checked launch has made more accesses than any before it in this run, or is repeating very many stores.
+    Worked(Box<Workload>),
     /// In a measured run, a call with the code addresses in the host that led to it, innermost first.
     Called { call: Call, trace: Vec<u64> },
     /// The host read a clock. The host crate itself does so twice in each run.

@@ -50,6 +50,9 @@ pub enum Problem {
         touch: Touch,
         earlier: Actor,
         earlier_action: Action,
+        /// Whether the same two instructions also meet in threads of different blocks.
+        #[serde(default)]
+        spans_blocks: bool,
     },
     /// Two pieces of work use the same bytes, and neither waits for the other. The earlier is the first related line.
     Unordered {

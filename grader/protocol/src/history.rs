@@ -31,6 +31,9 @@ pub struct Figures {
     pub pitch: Option<usize>,
     /// The size of the latest copy or fill into the buffer.
     pub filled: Option<usize>,
+    /// The positions, counted from 1, of two of the launch's arguments that both point at the buffer.
+    #[serde(default)]
+    pub aliases: Option<[usize; 2]>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

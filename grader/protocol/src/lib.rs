@@ -10,6 +10,7 @@ mod job;
 mod measure;
 mod reason;
 mod slip;
+mod workload;
 
 pub use event::*;
 pub use fault::*;
@@ -18,6 +19,7 @@ pub use job::*;
 pub use measure::*;
 pub use reason::*;
 pub use slip::*;
+pub use workload::*;
 
 /// Names the file that events are appended to, one JSON object a line.
 pub const EVENTS_VARIABLE: &str = "GRADER_EVENTS";

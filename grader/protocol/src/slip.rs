@@ -79,6 +79,18 @@ pub enum Remark {
         first: String,
         second: String,
     },
+    /// This many threads write each element of global memory, on average.
+    RepeatedWork {
+        writers: f64,
+    },
+    /// One of a launch's threads makes nearly all of its accesses.
+    SerialWork {
+        threads: u64,
+    },
+    /// It is shown only for work that fails.
+    CompilerWarning {
+        complaint: String,
+    },
     /// `complaint` is in the compiler's words.
     PrintfFormat {
         complaint: String,

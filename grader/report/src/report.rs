@@ -2,7 +2,7 @@
 
 use crate::{FindingReport, catalogue::message, describe, say, text, words};
 use grader_model::{
-    CaseResult, CaseTraffic, CheckerCoverage, Comparison, Located, Note, Streams, Target, Tool, Verdict,
+    CaseResult, CaseTraffic, CheckerCoverage, Comparison, Kind, Located, Note, Streams, Target, Tool, Verdict,
     manifest::Manifest,
 };
 use serde::{Deserialize, Serialize};
@@ -220,6 +220,9 @@ impl Report {
                 message!("conclusion-pass", cases = self.cases.len(), has_budget = !self.counts.is_empty())
             }
             (Status::Pass, false, _) => message!("conclusion-clean-program"),
+            (Status::Fail, true, None) if self.findings.first().is_some_and(|first| first.kind == Kind::Workload) => {
+                message!("conclusion-shortcut")
+            }
             (Status::Fail, true, None) if !self.stages.is_empty() => message!("conclusion-no-stage"),
             (Status::Fail, _, None) => message!("conclusion-findings", findings = self.findings.len()),
             _ => return self.error.as_deref().map(words::sentence),

@@ -18,7 +18,7 @@ const PINS: [&str; 4] = ["largest", "says", "value", "wrong"];
 /// A pin's range ends at no more than this many times its start.
 const WIDEST_PIN: f64 = 1.25;
 /// These change with how the code is written or where it runs.
-const NEVER: [&str; 2] = ["sanitizer", "untouched"];
+const NEVER: [&str; 4] = ["between", "cause", "sanitizer", "untouched"];
 
 pub fn holds(rule: &Rule, report: &Report) -> bool {
     let mut needed = report.cases.iter().filter(|case| rule.needs_passing(&case.parameters));
@@ -80,7 +80,7 @@ pub fn suggest(own: &[&Report], others: &[&Report]) -> Option<Rule> {
 fn is_pinned(condition: &Condition) -> bool {
     match *condition {
         Condition::Between([min, max]) => min * max > 0.0 && (1.0 / WIDEST_PIN..=WIDEST_PIN).contains(&(max / min)),
-        Condition::Word(_) | Condition::Number(_) => true,
+        Condition::Word(_) | Condition::Words(_) | Condition::Number(_) => true,
     }
 }
 
@@ -156,6 +156,7 @@ fn inline(rule: &Rule) -> String {
     let mut entries: Vec<_> = words.into_iter().filter_map(|(key, word)| Some(entry(key, quoted(&word?)))).collect();
     let measured = rule.measured.iter().map(|(name, condition)| match condition {
         Condition::Word(word) => entry(name, quoted(word)),
+        Condition::Words(words) => entry(name, format!("[{}]", words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(", "))),
         // TOML's whole numbers end at 2⁶³.
         Condition::Number(number) if number.abs() > 1e15 => entry(name, format!("{number:e}")),
         Condition::Number(number) => entry(name, number.to_string()),

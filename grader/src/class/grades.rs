@@ -57,6 +57,7 @@ fn grade(entry: &Entry, exercise: &ExerciseFolder, plan: &Plan, store: &Store, o
                 grade.status = if judged.passed { Status::Pass } else { Status::Fail };
                 (grade.score, grade.stage) = (judged.score.map(|score| (score * 100.0).round() / 100.0), judged.stage);
                 (grade.finding, grade.device) = (judged.finding.map(|(kind, _)| kind), Some(judged.device));
+                grade.mistake = judged.mistake;
                 grade.review.extend(judged.review);
                 grade.remarks.extend(judged.remarks);
             }

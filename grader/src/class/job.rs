@@ -1,7 +1,7 @@
 //! One submission of one exercise, in a process of its own that confines whatever it starts.
 
 use super::{
-    confinement,
+    confinement, mistakes,
     plan::{Plan, Prepared},
     score::{self, Scale},
     store::{Store, digest},
@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use grader_backend::{Backends, Device, Machine, Subject, has_cargo, host};
 use grader_lab::{ExerciseFolder, Lab, MAX_SOURCE_BYTES, bugs::Bugs, invocation::files_under};
 use grader_model::{Form, Goal, Kind, Note, Sources, Verdict, is_source};
-use grader_report::{Report, Status, html, say, summary, text};
+use grader_report::{Report, Status, class::ClassMistake, html, say, summary, text};
 use grader_sys::files;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, os::fd::AsRawFd, path::Path};
@@ -45,6 +45,9 @@ pub struct Judged {
     pub stage: Option<String>,
     /// The first finding's kind and summary.
     pub finding: Option<(String, String)>,
+    /// The line and the kind of its mistake, if they were found.
+    #[serde(default)]
+    pub mistake: Option<ClassMistake>,
     pub device: String,
     /// Why the instructor should look at it.
     pub review: Vec<String>,
@@ -190,6 +193,8 @@ impl Work<'_> {
             (report.verdict == Status::Pass, report.stage.as_ref().map(|stage| stage.id.clone()));
         judged.finding = report.findings.first().map(|first| (first.kind.to_string(), first.summary()));
         judged.device = self.machine.target().name;
+        judged.mistake = mistakes::of(&self.machine, self.exercise, &self.sources, &self.scale.bugs.solution, &report);
+        mistakes::withhold_stale_hint(self.exercise, &self.sources, &mut report);
 
         // One picture keeps a class's pages small, and the fresh cases stay unseen.
         let shown = report.shown_case().map(|(case, _)| case.name.clone());

@@ -11,6 +11,7 @@ mod fresh;
 pub mod grades;
 pub mod intake;
 pub mod job;
+mod mistakes;
 pub mod overrides;
 pub mod page;
 pub mod plan;

@@ -25,8 +25,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::{Deserialize, Serialize};
 use std::time::{Duration, Instant};
 
-/// The search ends this long after the command began, but it gets at least the second time after a slow check.
-const TIME: (Duration, Duration) = (Duration::from_secs(28), Duration::from_secs(10));
+/// The search ends this long after the command began, and sooner where a stage's hints can be given in its place.
+const TIME: Duration = Duration::from_secs(28);
+const TIME_BESIDE_A_STAGE: Duration = Duration::from_secs(12);
+/// After a check that was slow, the search still gets this long.
+const LEAST_TIME: Duration = Duration::from_secs(8);
 /// The record of progress counts the hints for a student's own mistake under a name that starts so, as no stage's does.
 const OWN: &str = "own mistake: ";
 
@@ -47,6 +50,8 @@ pub struct Args {
 #[derive(Serialize, Deserialize)]
 struct Remembered {
     digest: String,
+    /// The time that it had.
+    time: Duration,
     mistake: Option<Mistake>,
 }
 
@@ -79,16 +84,18 @@ fn reveal(args: &Args, place: &Place) -> Result<(Report, Hints)> {
     let next = |shown: usize| if args.all { usize::MAX } else { shown + 1 };
 
     let stage = report.stage.as_ref().filter(|_| work.stage().is_some());
-    let wants_place = limit >= STEPS && (args.json || stage.is_none_or(|stage| next(stage.hint_number) >= stage.hints));
-    let is_worth_a_search = match (stage, work.seeded_lines()) {
-        (None, _) => true,
-        (Some(_), Some(_)) => args.json && wants_place && work.remaining().count() == 1,
-        // The student has changed the stage's lines, and the search may show that the mistake is now another.
-        (Some(_), None) => wants_place || work.stage_in_starter().is_some(),
+    let wants_place = limit >= STEPS && args.json;
+    let time = match (stage, work.seeded_lines()) {
+        _ if limit == 0 => None,
+        (None, _) => Some(TIME),
+        (Some(_), Some(_)) => (wants_place && work.remaining().count() == 1).then_some(TIME),
+        _ if work.starter.as_ref().is_some_and(|starter| starter.files == sources.files) => None,
+        // The stage's lines have been changed, so the mistake may now be another.
+        (Some(_), None) => Some(if wants_place { TIME } else { TIME_BESIDE_A_STAGE }),
     };
-    let mistake = if is_worth_a_search && limit > 0 { locate(&lab, &work, began)? } else { None };
+    let mistake = time.map(|time| locate(&lab, &work, began, time)).transpose()?.flatten();
 
-    let mut hints = match stage.filter(|_| mistake.as_ref().is_none_or(|mistake| may_be_the_stages(&work, mistake))) {
+    let mut hints = match stage.filter(|_| mistake.as_ref().is_none_or(|mistake| is_the_stages(&work, mistake))) {
         Some(stage) => {
             let mut hints = Hints::of_stage(&exercise.name, stage, &exercise.manifest.stages[stage.number - 1].hints);
             hints.reveal(next(stage.hint_number), limit);
@@ -116,21 +123,21 @@ fn reveal(args: &Args, place: &Place) -> Result<(Report, Hints)> {
     Ok((report, hints))
 }
 
-/// Whether the mistake is at the lines of the stage's own bug, as far as those are known.
-fn may_be_the_stages(work: &Work, mistake: &Mistake) -> bool {
+/// Whether the mistake is known to be at the lines of the stage's own bug. The stage's hints are written for those.
+fn is_the_stages(work: &Work, mistake: &Mistake) -> bool {
     let (file, line) = (&mistake.place.file, mistake.place.line);
     let texts = work.starter.as_ref().and_then(|starter| starter.get(file)).zip(work.sources.get(file));
-    let Some((seeded, (starter, own))) = work.stage_in_starter().zip(texts) else { return true };
-    let in_starter = line_in(starter, own, line);
-    seeded.iter().any(|place| place.file == *file && in_starter.is_none_or(|line| line.abs_diff(place.line) <= 1))
+    let in_starter = texts.and_then(|(starter, own)| line_in(starter, own, line));
+    let is_there = |place: &grader_model::Place| place.file == *file && Some(place.line) == in_starter;
+    work.seeded_lines().is_some() || work.stage_in_starter().is_some_and(|seeded| seeded.iter().any(is_there))
 }
 
-fn locate(lab: &Lab, work: &Work, began: Instant) -> Result<Option<Mistake>> {
+fn locate(lab: &Lab, work: &Work, began: Instant, time: Duration) -> Result<Option<Mistake>> {
     let machine = Machine { nvcc: None, ..Machine::find(crate::cache_of(lab)?, Device::Cpu)? };
     let path = lab.private().join("hints").join(format!("{}.json", work.folder.name));
     let digest = digest(&machine, work.folder, work.sources);
     let last = files::read(&path).ok().and_then(|bytes| serde_json::from_slice::<Remembered>(&bytes).ok());
-    if let Some(last) = last.filter(|last| last.digest == digest) {
+    if let Some(last) = last.filter(|last| last.digest == digest && (last.mistake.is_some() || last.time >= time)) {
         return Ok(last.mistake);
     }
     let style = ProgressStyle::with_template(&format!("{{spinner}} {}", text!("hint-progress", tried = "{pos}", taken = "{elapsed}")))?;
@@ -139,10 +146,10 @@ fn locate(lab: &Lab, work: &Work, began: Instant) -> Result<Option<Mistake>> {
     if bar.is_hidden() {
         eprintln!("{}", text!("hint-searching"));
     }
-    let deadline = (began + TIME.0).max(Instant::now() + TIME.1);
+    let deadline = (began + time).max(Instant::now() + LEAST_TIME);
     let found = work.locate(&machine, &Effort { deadline, tries_pairs: true, tick: &|| bar.inc(1) });
     bar.finish_and_clear();
-    let remembered = Remembered { digest, mistake: found? };
+    let remembered = Remembered { digest, time, mistake: found? };
     // If it cannot be kept, the next hint only takes longer.
     let _ = files::write(&path, serde_json::to_vec(&remembered)?);
     Ok(remembered.mistake)

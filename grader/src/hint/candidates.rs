@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// No more edits than these are ever tried.
 const MOST: usize = 6000;
+const _: () = assert!(MOST <= edits::MOST_SITES);
 /// The cost of an edit that puts a line back as it was at an earlier check, and as it is in the starter.
 const REVERSALS: [f64; 2] = [1.0, 3.0];
 

@@ -33,13 +33,15 @@ impl Batch {
         let Workshop { machine, sources, options, candidates } = *workshop;
         for _ in 0..MOST_BUILDS {
             let (mut edited, mut choices, mut parts) = (sources.clone(), BTreeMap::new(), BTreeMap::new());
+            let mut sites = 0;
             for (index, file) in candidates.files.iter().enumerate() {
                 let own: Vec<_> = wanted.iter().copied().filter(|&it| candidates.all[it].file == index).collect();
                 if own.is_empty() {
                     continue;
                 }
                 let edits: Vec<_> = own.iter().map(|&it| &candidates.all[it].edit).collect();
-                let switched = Switched::of(&file.code, &edits, index * candidates.all.len());
+                let switched = Switched::of(&file.code, &edits, sites);
+                sites += edits.len();
                 let chosen = own.iter().zip(&switched.choices);
                 choices.extend(chosen.filter_map(|(&it, choice)| choice.map(|choice| (it, [choice.site, choice.variant]))));
                 edited.set(&file.name, switched.text.clone());

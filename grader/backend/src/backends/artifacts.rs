@@ -51,6 +51,7 @@ impl Artifacts {
             refusals: Vec::new(),
             unsupported: None,
             remarks: Vec::new(),
+            uses_second_axis: false,
             notes: machine.notes.clone(),
         };
         let (options, first_stop) = (Options::default(), OnceLock::new());
@@ -192,7 +193,8 @@ impl Artifacts {
         let Some(for_gpu) = self.accept(by_nvcc.transpose()) else { return Ok(()) };
         match for_cpu {
             Ok(for_cpu) => {
-                let Review { objection, remarks } = Review::beside(&for_cpu)?;
+                let Review { objection, remarks, uses_second_axis } = Review::beside(&for_cpu)?;
+                self.build.uses_second_axis = uses_second_axis;
                 self.build.refusals.extend(objection.filter(|_| for_gpu.is_none()));
                 (self.for_cpu, self.build.remarks) = (Some(for_cpu), remarks);
             }

@@ -13,7 +13,7 @@ use crate::{
 use anyhow::Result;
 use grader_model::{Batch, BatchResults, Exercise, Mode, Observation, Run, Stop, Turn, Unsupported};
 use grader_sys::process::joined;
-use std::thread;
+use std::{sync::atomic::AtomicBool, thread};
 
 const MOST_PROCESSES: usize = 4;
 /// Fewer checked cases than this do not pay for a process.
@@ -57,7 +57,9 @@ impl CpuDevice<'_> {
     fn run_host(&self, exercise: &Exercise, batch: &Batch, kernel: Option<Entry>) -> Result<BatchResults> {
         let Batch { mode, ref turns, .. } = *batch;
         let library = self.0.machine.support.cpu_device();
-        let session = self.0.session(kernel.as_deref(), &library, false)?;
+        let is_hopeless = AtomicBool::new(false);
+        let is_hopeless = Some(&is_hopeless).filter(|_| mode == Mode::Judged);
+        let session = Session { is_hopeless, ..self.0.session(kernel.as_deref(), &library, false)? };
         let host = session.program;
         let has_rules = turns.iter().any(|turn| exercise.cases[turn.case].host_rules.is_some());
         let resolver = Resolver {

@@ -4,7 +4,7 @@ use super::{
     Built, Options, accepted,
     copy::{Copied, read_outside},
     messages, prelude,
-    review::{Review, Reviewed},
+    review::{Review, Reviewed, TELLING_WARNINGS},
     support::{RUNNING_LIBRARY, Support},
     translate::{self, Outline, Purpose},
     unsupported,
@@ -246,7 +246,7 @@ impl<'a> Compilation<'a> {
         let (cxx, object) = (&self.support.cxx, translated.with_extension("o"));
         let compile = |input: &Path, flags: &[&str], output: &Path| {
             let mut command = cxx.compile(self.folder);
-            command.args(&self.common).args(["-Wformat", "-Wvla"]).args(cxx.flags(flavour));
+            command.args(&self.common).args(["-Wformat", "-Wvla"]).args(TELLING_WARNINGS).args(cxx.flags(flavour));
             // Clang's copies get this check from `translate::copies`.
             command.args((is_checked && outline.has_wide_types && !cxx.clang).then_some("-fsanitize=alignment"));
             self.warnings_of(command.args(flags).arg(input).arg("-o").arg(output))
@@ -312,7 +312,7 @@ impl<'a> Compilation<'a> {
         command.args(&self.common).arg(self.support.folder.join("builtins.o")).arg("-Wl,-u,__grader_first_in_tbss");
         command.args(objects).arg("-o").arg(output);
         // Only a trial uses this, and its constructor would read the environment in any other run.
-        let asks_for_edits = |object: &PathBuf| undefined_symbols(object).iter().any(|name| name == "graderEditAt");
+        let asks_for_edits = |object: &PathBuf| undefined_symbols(object).iter().any(|name| name == "graderReachesSite");
         command.args(objects.iter().any(asks_for_edits).then(|| self.support.folder.join("edits.o")));
         let parts = ["hooks.o", "intrinsics.o", "runtime.o", "cpu/libcuda.so", RUNNING_LIBRARY];
         command.args(

@@ -4,7 +4,10 @@ use crate::build::messages;
 use anyhow::{Result, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use grader_model::{MachineFault, Place, Refusal, RefusalCause};
-use grader_sys::process::{End, Finished};
+use grader_sys::{
+    pattern,
+    process::{End, Finished},
+};
 use std::path::Path;
 
 /// The refusal of a rustc that failed on `file`, or an error if the machine is at fault.
@@ -35,10 +38,32 @@ pub fn refusal(finished: &Finished, file: &str) -> Result<Refusal> {
         span.is_some() || has_no_main || is_cut_off || was_stopped || refusal.log.contains("undefined");
     ensure!(is_in_the_code, MachineFault::RustcFails { message: messages::complaint(refusal) });
     refusal.file = Some(span.map_or(file.into(), |span| messages::plain_path(&messages::cleaned(&span.file_name))));
+    if let Some(habit) = span.zip(errors.first()).and_then(|(span, first)| habit_from_c(span, first)) {
+        refusal.cause = habit;
+    }
     refusal.line = span.map(|span| span.line_start as u32);
     let place = |span: &DiagnosticSpan| Place { file: messages::plain_path(&span.file_name), line: span.line_start as u32 };
     refusal.errors = errors.iter().filter_map(own_span).map(place).collect();
     Ok(refusal)
+}
+
+/// What someone who knows C has probably written on the line of an error.
+fn habit_from_c(span: &DiagnosticSpan, error: &Diagnostic) -> Option<RefusalCause> {
+    let line = span.text.first()?.text.split("//").next()?;
+    let types = r"(?:unsigned|int|float|double|long|size_t|char|auto|dim3)";
+    let habits = [
+        (RefusalCause::LoopOfC, r"\bfor\s*\(.*;|\w(?:\+\+|--)\s*[;)]".into(), true),
+        (RefusalCause::DeclarationOfC, format!(r"^\s*(?:const\s+)?{types}[\s*]+\w+[\w\s]*[=;(]"), true),
+        (RefusalCause::CastOfC, format!(r"\((?:{types}|[iuf](?:8|16|32|64|size))\)\s*[\w(]"), !line.contains("sizeof")),
+        (RefusalCause::CeilOfC, r"(?:^|[^.\w])ceilf?\s*\(".into(), true),
+        (RefusalCause::SizeofOfC, r"\bsizeof\b".into(), true),
+        (RefusalCause::CopyOrderOfC, r"\bmemcpy_\w+\(\s*&mut\b".into(), true),
+        (RefusalCause::ConditionalOfC, r"\s\?\s.*\s:\s".into(), true),
+    ];
+    let habit = habits.into_iter().find(|(_, sign, may_be)| *may_be && pattern(sign).is_match(line));
+    let mixes_numbers = pattern(r"expected `[iuf](?:\d+|size)`, found `[iuf](?:\d+|size)`");
+    let mixed = error.rendered.as_ref().is_some_and(|rendered| mixes_numbers.is_match(rendered));
+    habit.map(|(cause, ..)| cause).or(mixed.then_some(RefusalCause::MixedNumbers))
 }
 
 /// Where the error is. One inside another crate's macro is placed on the student's call of that macro.

@@ -114,7 +114,7 @@ impl Session<'_> {
         command.args(&case.invocation.arguments).current_dir(&folder);
 
         let (started, time_limit, most_printed) = (Instant::now(), limits.time.as_secs_f64(), limits.output);
-        let ran = self.run(&mut command, &scratch, mode, limits, 1)?;
+        let ran = self.run(&mut command, &scratch, mode, limits, &[case])?;
         let seconds = started.elapsed().as_secs_f64();
         let mut run = resolver.runs(&ran.records.runs)?.swap_remove(0);
         let has_flooded = stdout.metadata()?.len() > most_printed as u64;

@@ -2,7 +2,7 @@
 
 use grader_model::{
     Shape,
-    protocol::{Actor, Breakage, Call, Event, Fault, Gap, HostError, Operation, Problem, Summary, Traffic},
+    protocol::{Actor, Breakage, Call, Event, Fault, Gap, HostError, Operation, Problem, Summary, Traffic, Workload},
 };
 use std::collections::BTreeMap;
 
@@ -34,6 +34,8 @@ pub struct Record {
     pub traffic: BTreeMap<(Vec<u64>, Operation), Traffic>,
     /// Each call with its trace in the host.
     pub calls: Vec<(Call, Vec<u64>)>,
+    /// That of the busiest launch.
+    pub workload: Option<Workload>,
     clock_reads: usize,
     looked_around: bool,
 }
@@ -98,6 +100,7 @@ impl Record {
                     }
                 }
             }
+            Event::Worked(workload) => self.workload = Some(*workload),
             Event::ReadClock => self.clock_reads += 1,
             Event::ReadSurroundings => self.looked_around = true,
         }

@@ -6,8 +6,8 @@ use super::{
 };
 use anyhow::Result;
 use grader_model::{
-    Declared, Fault, KernelSymbol, Place, Related, Run, Sources, TrafficLine, Writer,
-    protocol::{self, Buffer, Problem, Touch, Traffic},
+    Declared, Fault, KernelSymbol, Place, Related, Run, Sources, TrafficLine, Work, Writer,
+    protocol::{self, Buffer, Problem, Stores, Touch, Traffic},
 };
 use grader_sys::{files, pattern};
 use memmap2::Mmap;
@@ -26,8 +26,9 @@ pub struct Resolver<'a> {
 impl Resolver<'_> {
     /// A run for each record, with no output and no stop yet.
     pub(crate) fn runs(&self, records: &[Record]) -> Result<Vec<Run>> {
+        let repeats = |record: &Record| record.workload.as_ref().is_some_and(|it| it.global.repeated + it.shared.repeated > 0);
         let has_addresses =
-            |record: &Record| !record.faults.is_empty() || !record.traffic.is_empty() || record.writer.is_some();
+            |record: &Record| !record.faults.is_empty() || !record.traffic.is_empty() || record.writer.is_some() || repeats(record);
         let module = self.module.filter(|_| records.iter().any(has_addresses)).map(files::read).transpose()?;
         let has_host_lines = |fault: &protocol::Fault| is_in_host(fault) || !fault.history.related.is_empty();
         let has_calls = |record: &Record| !record.calls.is_empty() || record.faults.iter().any(has_host_lines);
@@ -54,6 +55,10 @@ impl Resolver<'_> {
             traffic: traffic_by_line(record, module),
             calls: record.calls.iter().map(|(call, trace)| (call.clone(), place_call(trace))).collect(),
             writer,
+            work: record.workload.clone().map(|counts| {
+                let place = |stores: &Stores| module?.place(&stores.first_repeated.as_ref()?.0.trace);
+                Box::new(Work { repeated_at: place(&counts.global), shared_repeated_at: place(&counts.shared), counts })
+            }),
             read_surroundings: record.read_surroundings(),
             ..Run::default()
         }

@@ -11,7 +11,7 @@ use super::{
 use crate::build::support::{CLOCK_LIBRARY, SURROUNDINGS_LIBRARY};
 use anyhow::Result;
 use grader_model::{
-    BatchResults, Data, Exercise, Form, Mode, Stop, Turn,
+    BatchResults, Case, Data, Exercise, Form, Mode, Stop, Turn,
     protocol::{
         BLOCK_LIMIT_VARIABLE, EDITS_VARIABLE, REACHED_VARIABLE, EVENTS_VARIABLE, FOLLOW_VARIABLE, FOLLOWED_DIGEST_VARIABLE, IDLE_VARIABLE,
         MEASURE_VARIABLE, SIGNATURES_VARIABLE, TIME_VARIABLE,
@@ -21,7 +21,7 @@ use grader_sys::{
     files::Scratch,
     process::{self, End, Finished, Limits, Role},
 };
-use std::{cell::RefCell, ffi::OsString, fs, path::Path, process::Command, sync::Arc};
+use std::{cell::RefCell, ffi::OsString, fs, path::Path, process::Command, sync::{Arc, atomic::{AtomicBool, Ordering::Relaxed}}};
 
 #[derive(Clone, Copy)]
 pub struct Session<'a> {
@@ -35,6 +35,8 @@ pub struct Session<'a> {
     /// On a GPU the time until the first case is the machine's, as a busy one is slow to give a context.
     pub on_gpu: bool,
     pub trial: Option<Trial<'a>>,
+    /// It is set once a case has shown so much repeated work that the other runs of the batch are to be cut short.
+    pub is_hopeless: Option<&'a AtomicBool>,
 }
 
 /// What makes a run a trial of edits.
@@ -55,7 +57,7 @@ pub struct Ran {
 
 impl<'a> Session<'a> {
     pub fn new(program: &'a Path, library: Option<&'a Path>) -> Self {
-        Self { program, library, kernel: None, wrapper: &[], on_gpu: false, trial: None }
+        Self { program, library, kernel: None, wrapper: &[], on_gpu: false, trial: None, is_hopeless: None }
     }
 
     pub fn command(&self, scratch: &Path) -> Result<Command> {
@@ -91,7 +93,8 @@ impl<'a> Session<'a> {
             return self.invocations(exercise, turns, mode, &limits, resolver);
         }
         let (scratch, time_limit) = (Scratch::new()?, limits.time.as_secs_f64());
-        let ran = self.run(&mut self.job(&scratch, exercise, turns, mode)?, &scratch, mode, limits, turns.len())?;
+        let cases: Vec<_> = turns.iter().map(|turn| &exercise.cases[turn.case]).collect();
+        let ran = self.run(&mut self.job(&scratch, exercise, turns, mode)?, &scratch, mode, limits, &cases)?;
 
         let records = &ran.records.runs;
         let mut runs = resolver.runs(records)?;
@@ -123,20 +126,20 @@ impl<'a> Session<'a> {
         Ok(BatchResults { runs, printed: ran.finished.printed() })
     }
 
-    /// Runs a command that is to make this many runs, each under `limits`.
+    /// Runs a command that is to run these cases, each under `limits`.
     pub(super) fn run(
         &self,
         command: &mut Command,
         scratch: &Path,
         mode: Mode,
         limits: Limits,
-        runs: usize,
+        cases: &[&Case],
     ) -> Result<Ran> {
         self.set_mode(command, mode);
         command.env(BLOCK_LIMIT_VARIABLE, limits.time.as_secs().saturating_add(1).saturating_mul(2).to_string());
         let pace = Pace::new(limits.time, matches!(mode, Mode::Unhurried | Mode::Timed), self.on_gpu);
         let role = if self.on_gpu { Role::HostOnGpu } else { Role::Host };
-        Ran::of(command, scratch, Limits { role, ..limits }, Some(pace), runs)
+        Ran::of(command, scratch, Limits { role, cut_short: self.is_hopeless, ..limits }, Some(pace), cases)
     }
 
     fn set_mode(&self, command: &mut Command, mode: Mode) {
@@ -160,22 +163,31 @@ impl<'a> Session<'a> {
 }
 
 impl Ran {
-    /// Runs a command of [`Session`]'s, which is to make this many runs. Without a pace, its limits never start afresh.
-    pub fn of(command: &mut Command, scratch: &Path, limits: Limits, pace: Option<Pace>, runs: usize) -> Result<Self> {
+    /// Runs a command of [`Session`]'s, which is to run these cases, or else a whole program.
+    /// Without a pace, its limits never start afresh.
+    pub fn of(command: &mut Command, scratch: &Path, limits: Limits, pace: Option<Pace>, cases: &[&Case]) -> Result<Self> {
+        let heed_repeated_work = |records: &Records| {
+            let mut counted = cases.iter().zip(&records.runs).filter_map(|(case, run)| Some((case, run.workload.as_ref()?)));
+            if let Some(flag) = limits.cut_short.filter(|_| counted.any(|(case, counts)| case.is_hopeless(counts))) {
+                flag.store(true, Relaxed);
+            }
+        };
         let is_paced = pace.is_some();
         let pace = pace.unwrap_or(Pace::new(limits.time, false, false));
-        let state = RefCell::new((Events::create(&scratch.join("events"))?, pace, Records::new(runs)));
+        let state = RefCell::new((Events::create(&scratch.join("events"))?, pace, Records::new(cases.len().max(1))));
         let progress = || {
             let (events, pace, records) = &mut *state.borrow_mut();
             events.drain(|event| {
                 pace.follow(&event);
                 records.add(event);
             });
+            heed_repeated_work(records);
             if is_paced { pace.steps() } else { 0 }
         };
         let finished = process::run(command, &Limits { progress: Some(&progress), ..limits })?;
         let (mut events, pace, mut records) = state.into_inner();
         events.drain(|event| records.add(event));
+        heed_repeated_work(&records);
         Ok(Self { finished, records, pace })
     }
 }

@@ -17,7 +17,7 @@
 mod happens_before;
 mod shadow;
 
-use crate::{CallStack, Entry, Grid, Map, Memory, Mode, Space, Step, log::Log, map::Hit};
+use crate::{CallStack, Entry, Grid, Map, Memory, Mode, Space, Step, ThreadId, log::Log, map::Hit};
 use grader_protocol::{Action, Actor, Fault, Gap, Problem, Remark};
 use happens_before::HappensBefore;
 use shadow::{Cell, FIRST, Instruction, Record, SECOND, Shadow, WRITE};
@@ -100,8 +100,9 @@ impl Races {
         }
     }
 
+    /// For a write that meets an unordered one, returns the thread that made that.
     #[inline]
-    pub fn check(&mut self, hit: &Hit<impl CallStack>, memory: &impl Memory, log: &Log) {
+    pub fn check(&mut self, hit: &Hit<impl CallStack>, memory: &impl Memory, log: &Log) -> Option<ThreadId> {
         let &Hit { access, region, index, offset } = hit;
         let (thread, mode, action) = (access.by.id.thread, access.mode, hit.action());
         // At a read the last write may not be stored yet: a struct copy announces its write, then its read.
@@ -122,7 +123,7 @@ impl Races {
         }
         let Some(cells) = shadow.cells(offset, access.size, &mut self.budget) else {
             self.over_budget = true;
-            return;
+            return None;
         };
         let order = &self.order;
         let is_unordered = |cell: &Cell, slot| {
@@ -136,9 +137,9 @@ impl Races {
             && shadow::has_only_plain_reads(cell)
         {
             shadow::store(cell, if is_unordered(cell, FIRST) { SECOND } else { FIRST }, current);
-            return;
+            return None;
         }
-        let (parts, mut conflicts) = (cells.len(), Vec::new());
+        let (parts, mut conflicts, mut earlier_writer) = (cells.len(), Vec::new(), None);
         for (part, cell) in cells.iter_mut().enumerate() {
             let unordered = [is_unordered(cell, WRITE), is_unordered(cell, FIRST), is_unordered(cell, SECOND)];
             for slot in (0..unordered.len()).filter(|&slot| unordered[slot]) {
@@ -161,6 +162,7 @@ impl Races {
                 }
             }
             if action == Action::Write && unordered[WRITE] {
+                earlier_writer = Some(order.id(shadow::load(cell, WRITE).thread));
                 shadow::store(cell, SECOND, shadow::load(cell, WRITE));
             }
             shadow::store(cell, slot_for(action, cell, unordered[FIRST]), current);
@@ -168,6 +170,7 @@ impl Races {
         for conflict in conflicts {
             self.report(hit, instruction, conflict, memory, log);
         }
+        earlier_writer
     }
 
     pub fn step<S>(&mut self, step: &Step<S>, memory: &impl Memory) {
@@ -214,7 +217,12 @@ impl Races {
         log: &Log,
     ) {
         let pair = (earlier.instruction, instruction);
-        if log.has_control_fault || self.found.contains_key(&pair) {
+        let is_across_blocks = self.order.id(earlier.thread).block != hit.access.by.id.block;
+        if let Some((_, Entry { fault: Fault { problem: Problem::Race { spans_blocks, .. }, .. }, .. })) = self.found.get_mut(&pair) {
+            *spans_blocks |= is_across_blocks;
+            return;
+        }
+        if log.has_control_fault {
             return;
         }
         let thread = log.grid.thread(self.order.id(earlier.thread));
@@ -222,6 +230,7 @@ impl Races {
             touch: hit.touch(),
             earlier: Actor { thread: Some(thread), trace: vec![earlier.instruction.site()] },
             earlier_action: earlier.instruction.mode().action(),
+            spans_blocks: is_across_blocks,
         };
         let entry = log.entry(hit.access.by, problem);
         match unless_unchanged {

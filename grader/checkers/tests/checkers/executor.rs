@@ -282,13 +282,13 @@ impl Attempt<'_> {
         let mut running = 0;
         for (event, number) in events.iter().zip(1..) {
             if std::mem::replace(&mut running, event.thread) != event.thread {
-                self.checkers.end_turn();
+                self.checkers.end_turn(0, 0);
             }
             if self.play(event, number) == Flow::EndLaunch {
                 break;
             }
         }
-        self.checkers.end_turn();
+        self.checkers.end_turn(0, 0);
     }
 
     fn start_block(&mut self, block: u64) -> Flow {
@@ -337,7 +337,7 @@ impl Attempt<'_> {
                 continue;
             }
             let access = Access { by, address, size, alignment, mode };
-            if self.checkers.access(&access, |range| self.windows.push((mode, range))) == Flow::EndLaunch {
+            if self.checkers.access(&access, |region| self.windows.push((mode, region.range()))) == Flow::EndLaunch {
                 return Flow::EndLaunch;
             }
         }

@@ -26,7 +26,7 @@ fn unordered_accesses_race_if_one_changes_the_bytes() {
 #[test]
 fn a_race_names_both_threads() {
     let faults = run(CHECKED, &[block(1), write(5, GLOBAL + 8), block(2), read(7, GLOBAL + 8)]).outcome.faults;
-    let Problem::Race { touch, earlier, earlier_action } = &faults[0].fault.problem else { panic!("{faults:?}") };
+    let Problem::Race { touch, earlier, earlier_action, .. } = &faults[0].fault.problem else { panic!("{faults:?}") };
     let (first, second) = (earlier.thread.unwrap(), faults[0].fault.by.thread.unwrap());
     assert_eq!([first.block[0], first.thread[0], second.block[0], second.thread[0]], [1, 5, 2, 7]);
     assert_eq!((*earlier_action, touch.action, touch.offset), (Action::Write, Action::Read, 8));

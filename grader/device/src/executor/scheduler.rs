@@ -134,7 +134,7 @@ impl<'w, 'a> Scheduler<'w, 'a> {
         self.waits[thread] = wait;
         if self.reports_turns {
             self.tell_debugger(if matches!(wait, Wait::Returned) { Turn::Returns } else { Turn::Waits });
-            worker.checkers.borrow_mut().end_turn();
+            worker.checkers.borrow_mut().end_turn(thread, worker.windows.take_count());
         }
         thread
     }

@@ -11,7 +11,7 @@ use crate::{
     launch::LaunchMemory,
     module::Locals,
 };
-use grader_checkers::{Access, Checkers, Flow, Mode, Outcome, Position, Space, Step, WARP};
+use grader_checkers::{Access, Checkers, Flow, Mode, Outcome, Position, Region, Space, Step, WARP};
 use grader_protocol::Problem;
 use std::{
     cell::{Cell, RefCell},
@@ -29,7 +29,7 @@ pub struct Worker<'a> {
     pub(super) checkers: RefCell<Checkers<LaunchMemory<'a>>>,
     /// What each lane offered to the warp function that it has just left.
     pub(super) offers: [Cell<u64>; WARP],
-    windows: Box<Windows>,
+    pub(super) windows: Box<Windows>,
     locals: Locals,
     shared_memory: Vec<Range<usize>>,
     /// The byte that fills shared memory at the start of each block.
@@ -172,7 +172,9 @@ impl<'a> Running<'a> {
         let Self(worker) = self;
         worker.location.set_last_frame(frame);
         let access = Access { by: self.position(frame), address, size, alignment, mode };
-        let open_window = |range| worker.windows.open(address, range, mode == Mode::Write);
+        let open_window = |region: &Region| {
+            worker.windows.open(address, region.range(), mode == Mode::Write, region.space == Space::Global);
+        };
         let flow = worker.checkers.borrow_mut().access(&access, open_window);
         self.obey(flow);
     }

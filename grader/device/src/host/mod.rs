@@ -97,7 +97,7 @@ pub fn access(range: Range<usize>, mode: Mode, trace: impl Fn() -> Vec<u64>) {
         device.timeline.host_passes(moment);
     } else if mode.is_plain() {
         HAS_WINDOWS.store(true, Relaxed);
-        WINDOWS.open(address, device.timeline.safe_for_host(action, address, buffer), action == Action::Write);
+        WINDOWS.open(address, device.timeline.safe_for_host(action, address, buffer), action == Action::Write, false);
     }
 }
 

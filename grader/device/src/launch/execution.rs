@@ -92,6 +92,7 @@ impl<'a> Execution<'a> {
             counts_traffic: launch.invocation.module.counts_traffic,
             followed_byte: *follow::OFFSET,
             on_found: if *IS_TRIAL { end_trial } else { suspect },
+            on_repeated_work: |so_far| Event::Worked(so_far.clone().into()).emit(),
             ..Options::PLAIN
         };
         Self { launch, regions, dynamic_shared: launch.dynamic_shared, options, poison }

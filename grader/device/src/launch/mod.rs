@@ -19,7 +19,7 @@ use crate::{
 };
 use execution::{Execution, Results};
 use grader_checkers::{Footprint, Grid, Moment, WARP};
-use grader_protocol::{Buffer, Event, Fault, History, Problem, Reason, Relation, Work};
+use grader_protocol::{Buffer, Event, Fault, Figures, History, Problem, Reason, Relation, Work};
 use std::{ops::Range, time::Instant};
 
 pub struct Launch {
@@ -116,6 +116,10 @@ impl Launch {
         outcome.gaps.into_iter().for_each(|gap| Event::Limited(gap).emit());
         outcome.counts.into_iter().for_each(|counts| Event::Counted(counts).emit());
         faults.into_iter().for_each(|fault| Event::Fault(fault).emit());
+        if let Some(workload) = outcome.workload.filter(|workload| workload.accesses > device.most_accesses) {
+            device.most_accesses = workload.accesses;
+            Event::Worked(workload.into()).emit();
+        }
         device.writers.record_launch(self.invocation.grid.launch, outcome.last_writes);
         if !printed.is_empty() {
             device.printed.push(HeldOutput { moment, trace: trace.clone(), text: printed });
@@ -153,6 +157,11 @@ impl Launch {
                 Some((_, allocation)) => history::of_contents(allocation),
                 None => History::default(),
             },
+            Problem::Race { touch, .. } => {
+                let mut aliases = (1..).zip(&self.pointers).filter(|&(_, &pointer)| pointer == touch.start);
+                let Some(((first, _), (second, _))) = aliases.next().zip(aliases.next()) else { return History::default() };
+                History { figures: Figures { aliases: Some([first, second]), ..Figures::default() }, ..History::default() }
+            }
             Problem::BadIndex { .. } | Problem::Misaligned { .. } | Problem::AbsentLane { .. } => History::default(),
             _ => return History::default(),
         };

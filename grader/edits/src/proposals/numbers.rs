@@ -70,13 +70,17 @@ impl Proposals<'_> {
     }
 
     fn other_integers(&self, value: i64, put: impl Fn(i64, f64)) {
-        let near = [(value.saturating_sub(1), 1.7), (value.saturating_add(1), 1.7), (0, 2.3), (1, 2.5)];
+        // A block of one thread hides many mistakes, and nobody types 256 for 1.
+        let far = if value > 8 { 3.0 } else { 0.0 };
+        let near = [(value.saturating_sub(1), 1.7), (value.saturating_add(1), 1.7), (0, 2.3 + far), (1, 2.5 + far)];
+        let near = near.map(|(new, cost)| (new, if new > 8 && new % 16 == 0 { cost - 0.7 } else if value % 16 == 0 && value > 8 { cost + 0.7 } else { cost }));
         near.into_iter().for_each(|(new, cost)| put(new, if new < 0 { 3.5 } else { cost }));
         put(value.saturating_mul(2), 2.5);
         put(value / 2, 2.5);
         if value > 1 {
             USUAL.into_iter().for_each(|new| put(new, 3.5));
-            self.known_numbers.iter().filter_map(|known| integer(known)).for_each(|new| put(new, 3.3));
+            let known = self.known_numbers.iter().filter_map(|known| integer(known));
+            known.filter(|&new| new > 1).for_each(|new| put(new, 3.3));
         }
         // A mask that leaves out some lanes or bits.
         if value > 255 && value.count_ones() == value.trailing_ones() {

@@ -10,7 +10,7 @@ const JUMPS: [&str; 3] = ["break;", "continue;", "return;"];
 impl Proposals<'_> {
     pub(super) fn statements(&self, node: Node) {
         let (code, text) = (self.code, self.code.of(node));
-        if JUMPS.contains(&text) {
+        if JUMPS.contains(&text) && ancestors(node).any(is_loop) {
             JUMPS.iter().for_each(|new| self.replace(node, *new, Idea::Flow, 2.2));
         }
         if text == ";" && !node.parent().is_some_and(is_block) {

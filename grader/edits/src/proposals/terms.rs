@@ -83,6 +83,9 @@ impl Proposals<'_> {
                 add(format!("{sign} {factor}"), base + cost + unlikely + extra);
             }
         }
+        if let Some(axis) = text.strip_prefix("blockIdx.").filter(|axis| axis.len() == 1) {
+            add(format!("* blockDim.{axis}"), 1.8);
+        }
         for (factor, cost) in [("* 2", 3.6), ("/ 2", 3.8), ("* 3", 3.6), ("* 4", 4.4), ("/ 3", 4.8)] {
             add(factor.into(), cost + extra);
         }

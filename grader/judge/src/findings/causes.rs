@@ -17,6 +17,10 @@ pub fn of(fault: &Fault) -> Option<Cause> {
         Problem::OutOfBounds(touch) => of_overrun(touch, element(touch), &fault.figures, fault.thread?),
         &Problem::BadIndex { index, .. } if index < 0 => Some(Cause::NegativeIndex),
         &Problem::BadIndex { index, .. } => swapped(fault.thread?, index),
+        &Problem::Race { spans_blocks, .. } => match fault.figures.aliases {
+            Some([first, second]) => Some(Cause::SameBuffer { first, second }),
+            None => spans_blocks.then_some(Cause::AcrossBlocks),
+        },
         Problem::Uninitialized { touch, .. } => of_unwritten(touch, element(touch), &fault.figures),
         &Problem::HostOverrun { size, buffer_size, .. } => match &fault.variable {
             Some(it) if it.kind == ElementKind::Pointer && it.extents.is_empty() => Some(Cause::AddressOfPointer),

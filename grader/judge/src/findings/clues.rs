@@ -17,7 +17,6 @@ pub struct Trial<'a> {
 
 /// The usual sizes of blocks and tiles come first, as several may fit.
 const STEPS: [usize; 10] = [256, 16, 32, 128, 512, 1024, 64, 8, 4, 2];
-const MOST_CLUES: usize = 2;
 
 impl Trial<'_> {
     fn value(&self, quantity: &Quantity) -> f64 {
@@ -40,7 +39,10 @@ impl Trial<'_> {
     }
 }
 
-/// True statements, each of which separates the failing cases exactly from the passing ones.
+/// A true statement that separates the failing cases exactly from the passing ones, unless it may do so by chance.
+///
+/// Where a parameter separates them and so does the shape, one of the two is a coincidence. Then the parameter counts
+/// only if two cases differ in nothing else, and the shape only if the parameter's is the weaker statement.
 pub fn find(trials: &[Trial]) -> Vec<Clue> {
     // A tiny case can pass or fail by accident, so it counts only when no other fails.
     let large_fails = trials.iter().any(|trial| !trial.passed && !is_tiny(trial.shape));
@@ -49,7 +51,8 @@ pub fn find(trials: &[Trial]) -> Vec<Clue> {
     let split = Split { passing, failing };
     let (Some(first), false) = (split.failing.first(), split.passing.is_empty()) else { return Vec::new() };
 
-    let mut clues: Vec<_> = first.parameters.keys().filter_map(|name| split.by_parameter(name)).collect();
+    let by_parameters: Vec<_> = first.parameters.keys().filter_map(|name| split.by_parameter(name)).collect();
+    let mut clues = Vec::new();
     let mut sizes = vec![Quantity::Size];
     let mut by_block = None;
     if trials.iter().any(|trial| trial.shape.height != 1) {
@@ -63,11 +66,15 @@ pub fn find(trials: &[Trial]) -> Vec<Clue> {
         sizes = vec![Quantity::Width, area, Quantity::Height];
     }
     clues.extend(by_block.or_else(|| sizes.iter().find_map(|size| split.by_multiple(size, &STEPS))));
-    if clues.is_empty() {
-        clues.extend(sizes.iter().filter_map(|size| split.by_threshold(size)));
+    let is_controlled = split.failing.iter().any(|one| split.passing.iter().any(|other| one.shape == other.shape));
+    let by_threshold = || sizes.iter().find_map(|size| split.by_threshold(size));
+    match (&by_parameters[..], clues.first()) {
+        ([], None) => by_threshold().into_iter().collect(),
+        ([_], None) => by_parameters,
+        ([_], Some(_)) if is_controlled => by_parameters,
+        ([] | [Clue::RightOnlyAt { .. } | Clue::WrongOnlyAt { .. } | Clue::Even { .. }], Some(clue)) => vec![clue.clone()],
+        _ => Vec::new(),
     }
-    clues.truncate(MOST_CLUES);
-    clues
 }
 
 struct Split<'a> {

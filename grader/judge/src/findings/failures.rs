@@ -1,6 +1,6 @@
 //! The findings of one run: what the checkers caught, joined with how the run ended.
 
-use super::faults;
+use super::{faults, races};
 use grader_model::{
     Exercise, Failure, Feature, Finding, Form, Kind, Located, Place, Run, Stop, Unsupported,
     finding::{DriverError, Misuse, Process},
@@ -74,6 +74,7 @@ fn of_rust_host(run: &Run, signatures: &[Signature]) -> Vec<Located> {
     let caught = run.faults.iter().filter_map(|fault| faults::finding(fault, signatures, Process::Host));
     // A refused call that the host went on from is no failure. One that it returned gives the reason for its error.
     let (mut refusals, mut findings): (Vec<_>, Vec<_>) = caught.partition(|found| found.kind() == Kind::DriverError);
+    races::explain(&mut findings, run);
     if !matches!(run.stop, Some(Stop::Student(Failure::Host(_)))) {
         findings.retain(|found| found.kind() != Kind::MissingKernel);
     }
@@ -105,6 +106,7 @@ fn of_rust_host(run: &Run, signatures: &[Signature]) -> Vec<Located> {
 pub fn of_program(run: &Run) -> Vec<Located> {
     let mut findings: Vec<_> =
         run.faults.iter().filter_map(|fault| faults::finding(fault, &[], Process::Program)).collect();
+    races::explain(&mut findings, run);
     let Some(Stop::Student(failure)) = &run.stop else { return findings };
     match *failure {
         Failure::Exited(status) => findings.push(Finding::ExitStatus { status }.into()),

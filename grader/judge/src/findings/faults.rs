@@ -31,7 +31,7 @@ pub fn finding(fault: &Fault, signatures: &[Signature], process: Process) -> Opt
         }
         Problem::UnsetLocal { name, is_array } => Finding::UnsetLocal { name, is_array },
         Problem::AbsentLane { lane } => Finding::AbsentLane { lane },
-        Problem::Race { touch, earlier, earlier_action } => {
+        Problem::Race { touch, earlier, earlier_action, .. } => {
             Finding::Race { access: access(touch), earlier: earlier.thread, earlier_action }
         }
         Problem::Unordered { work, action, earlier, earlier_action } => {

@@ -8,3 +8,5 @@ mod faults;
 pub mod host_rules;
 pub mod remarks;
 pub mod sanitizer;
+mod races;
+pub mod work;

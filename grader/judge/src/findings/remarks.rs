@@ -2,15 +2,32 @@
 
 use crate::lead;
 use grader_model::{
-    Build, ElementKind, Evidence, Failure, Fault, Finding, Located, Mode, Observation, Request, Run, Stop,
+    Build, ElementKind, Evidence, Failure, Fault, Finding, Kind, Located, Mode, Observation, Request, Run, Stop,
+    finding::Cause,
     protocol::{Problem, Remark},
 };
 
 const MOST_REMARKS: usize = 6;
+const MOST_WARNINGS: usize = 3;
 /// A struct has no longer stretch of padding than this, unless it asks for one.
 const LONGEST_PADDING: usize = 15;
 
-/// The remarks on the source, and then those of the runs that were judged, with leaks last.
+/// The remarks to show beside these findings.
+///
+/// A compiler's warning is worth reading only where it may explain a failure. How the work is shared is worth a remark
+/// only where no finding tells of it.
+pub fn beside(findings: &[Located], build: &Build, evidence: &Evidence) -> Vec<Located> {
+    let is_wrong = findings.iter().any(|found| !found.finding.is_measured());
+    let warnings = build.remarks.iter().filter(|found| is_wrong && found.kind() == Kind::CompilerWarning);
+    let is_told = |found: &Located| {
+        found.kind() == Kind::Workload || matches!(found.cause, Some(Cause::Overlap { .. } | Cause::UnusedAxis { .. }))
+    };
+    let is_sound = |run: &&Run| run.stop.is_none() && !run.faults.iter().any(super::faults::is_mistake);
+    let on_work = evidence.runs().filter(is_sound).find_map(|run| super::work::remark(run.work.as_deref()?));
+    warnings.take(MOST_WARNINGS).cloned().chain(on_work.filter(|_| !findings.iter().any(is_told))).collect()
+}
+
+/// The remarks that an exercise may have fail: those on the source, and then those of the judged runs, with leaks last.
 pub fn all(build: &Build, evidence: &Evidence) -> Vec<Located> {
     let judged = evidence.records.iter().filter_map(|record| match record {
         (Request::Run(batch), Observation::Ran(results))
@@ -21,7 +38,8 @@ pub fn all(build: &Build, evidence: &Evidence) -> Vec<Located> {
         _ => None,
     });
     let mut remarks: Vec<Located> = Vec::new();
-    for found in build.remarks.iter().cloned().chain(judged.flatten().flat_map(of_run)) {
+    let on_source = build.remarks.iter().filter(|found| found.kind() != Kind::CompilerWarning);
+    for found in on_source.cloned().chain(judged.flatten().flat_map(of_run)) {
         if !remarks.iter().any(|earlier| lead::repeats(&found, earlier)) {
             remarks.push(found);
         }

@@ -29,6 +29,7 @@ pub fn decide(cases: &Cases, mut unfolded: Vec<Located>) -> Decision {
         unfolded[finding].shows_stage = true;
     }
     let mut findings = unfolded.clone();
+    let later = if stage.is_none() { set_aside_later_stages(&mut findings, cases) } else { Vec::new() };
     keep_one_case_of_patterns(&mut findings);
     folding::put_causes_first(&mut findings);
     let mut findings = folding::fold(findings);
@@ -38,7 +39,20 @@ pub fn decide(cases: &Cases, mut unfolded: Vec<Located>) -> Decision {
     if let Some(found) = findings.iter_mut().find(|found| found.case.is_some() && !found.finding.is_measured()) {
         found.clues = cases.clues(found.kind());
     }
+    findings.extend(folding::fold(later));
     Decision { stage, findings, unfolded }
+}
+
+/// Takes out the faults of each case that shows a seeded bug whose stage is not reached, if another case fails too.
+/// What keeps the stage from being reached is a mistake of the student's own, and that comes first.
+fn set_aside_later_stages(findings: &mut Vec<Located>, cases: &Cases) -> Vec<Located> {
+    let rules = || cases.exercise.open_stages().flat_map(|(_, stage)| stage.rules());
+    let is_seeded = |found: &&Located| found.source() != Source::Output && rules().any(|rule| rule.describes(found));
+    let seeded: Vec<_> = findings.iter().filter(is_seeded).map(|found| found.case.clone()).collect();
+    if findings.iter().all(|found| seeded.contains(&found.case)) {
+        return Vec::new();
+    }
+    findings.extract_if(.., |found| seeded.contains(&found.case)).filter(|found| found.source() != Source::Output).collect()
 }
 
 /// The patterns of other cases than the first are there for the rules, and are listed only if one chose the stage.

@@ -1,15 +1,38 @@
-//! Holds right work to its budgets and host rules, in one more run of each case that has any.
+//! Holds right work to its budgets and host rules, in one more run of each case that has any, and to its rules on how
+//! the work is shared, which the checked runs have counted already.
 //!
 //! That run is on the checkers' device whatever the target is, so that it comes out the same on every machine.
 
 use crate::{
-    findings::{budget, failures, host_rules},
+    findings::{budget, failures, host_rules, work},
     inquiry::{Inquiry, Step},
 };
 use grader_model::{Batch, CaseTraffic, Mode, Note, Obstacle, Role, Turn, Unjudged};
 
 impl Inquiry<'_> {
     pub(super) fn measure(&mut self) -> Step {
+        self.apply_budgets()?;
+        if self.cases.all_passed() {
+            self.apply_work_rules();
+        }
+        Ok(())
+    }
+
+    fn apply_work_rules(&mut self) {
+        for state in &mut self.cases.all {
+            let Some(rules) = &state.case.work_rules else { continue };
+            match (&state.work, &self.build.unsupported) {
+                (Some(counted), _) => state.findings.extend(work::shortcut(counted, rules)),
+                (None, Some(unsupported)) => {
+                    let obstacle = Obstacle::Unsupported(unsupported.clone());
+                    self.notes.push(Note::Unmeasured { case: state.case.name.clone(), obstacle });
+                }
+                (None, None) => {}
+            }
+        }
+    }
+
+    fn apply_budgets(&mut self) -> Step {
         for (index, case) in self.exercise.cases.iter().enumerate() {
             if case.budget.is_none() && case.host_rules.is_none() {
                 continue;

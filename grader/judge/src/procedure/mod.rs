@@ -27,7 +27,7 @@ pub fn follow(exercise: &Exercise, evidence: &Evidence, assessments: &Assessment
         exercise,
         evidence,
         build,
-        cases: Cases::new(exercise, assessments),
+        cases: Cases::new(exercise, build, assessments),
         findings: build.refusals.iter().map(|refusal| Finding::CompileError(refusal.clone()).into()).collect(),
         notes: build.notes.clone(),
         checkers: Vec::new(),
@@ -74,7 +74,11 @@ fn conclude(inquiry: Inquiry) -> Step<Verdict> {
         printed + cases.all.iter().find(|it| Some(&it.case.name) == leading_case).map_or("", |it| &it.printed);
     let cases =
         if judges_cases { cases.all.iter().map(|state| state.result(exercise.form)).collect() } else { Vec::new() };
-    let remarks = if exercise.remarks_fail { Vec::new() } else { remarks::all(build, evidence) };
+    let mut remarks = remarks::beside(&findings, build, evidence);
+    if !exercise.remarks_fail {
+        remarks.extend(remarks::all(build, evidence));
+    }
+    remarks.retain(|remark| findings.iter().all(|found| found.finding != remark.finding));
     let build = Build { notes, ..build.clone() };
     Ok(Verdict { build, stage, findings, unfolded, remarks, cases, checkers, traffic, printed, runs })
 }

@@ -1,10 +1,10 @@
 //! Runs cases on the device that has the grader's checkers.
 
 use crate::{
-    findings::failures,
+    findings::{failures, work},
     inquiry::{Inquiry, Step},
 };
-use grader_model::{Batch, Mode, Note, Role, Run, Turn, Unjudged};
+use grader_model::{Batch, Mode, Note, Role, Run, Source, Turn, Unjudged};
 
 /// What may follow a run on the checkers' device.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,6 +54,18 @@ impl Inquiry<'_> {
         }
         let results = self.ask_runs(Batch::new(Role::Checkers, Mode::Judged, turns))?;
         self.keep_printed(results);
+        // The back end has cut the other runs of such a batch short.
+        for (&turn, run) in turns.iter().zip(&results.runs).filter_map(|(turn, run)| Some((turn, run.as_ref()?))) {
+            let case = &self.exercise.cases[turn.case];
+            let Some((counted, rules)) = run.work.as_deref().zip(case.work_rules.as_ref()) else { continue };
+            if case.is_hopeless(&counted.counts) {
+                let mut findings = failures::of_case(run, self.exercise);
+                findings.retain(|found| found.source() == Source::Checkers);
+                findings.extend(work::shortcut(counted, rules).filter(|_| findings.is_empty()));
+                self.cases.record(turn, run, findings);
+                return Ok(Next::Nothing);
+            }
+        }
         let mut index = 0;
         while index < turns.len() {
             let (next, taken) = match &results.runs[index] {

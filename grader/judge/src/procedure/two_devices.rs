@@ -55,9 +55,8 @@ impl Inquiry<'_> {
         let turns: Vec<_> = checked.iter().map(|&case| Turn::first(case, true)).collect();
         if self.build.unsupported.is_none() && self.run_under_checkers(&turns)? == Next::Nothing {
             let mut findings = self.cases.all.iter().flat_map(|state| &state.findings);
-            let wrote_outside =
-                findings.any(|it| matches!(it.finding, Finding::HostMisuse(Misuse::WroteOutside { .. })));
-            self.notes.extend((!wrote_outside).then_some(Note::EndlessKernelKeptOffGpu));
+            let ends = findings.any(|it| matches!(it.finding, Finding::HostMisuse(Misuse::WroteOutside { .. }) | Finding::Shortcut(_)));
+            self.notes.extend((!ends).then_some(Note::EndlessKernelKeptOffGpu));
             return Ok(());
         }
         self.printed.clear();

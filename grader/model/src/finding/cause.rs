@@ -58,4 +58,58 @@ pub enum Cause {
     },
     AddressOfPointer,
     SizeOfPointer,
+
+    /// A race on a buffer that the launch passes as both of these arguments.
+    SameBuffer {
+        first: usize,
+        second: usize,
+    },
+    /// The instructions of a race within a block also meet in different blocks.
+    AcrossBlocks,
+    /// Several threads store to one element, on one line.
+    SameElement,
+    /// Several threads each read one element and write it back, on one line.
+    LostUpdate,
+
+    /// A part of the output is never written, while this many threads write each element of the rest.
+    Overlap {
+        writers: f64,
+    },
+    /// The same, and the threads differ only in `threadIdx.y`.
+    UnusedAxis {
+        writers: f64,
+    },
+    /// The kernel uses `threadIdx.y`, and the launch has one dimension.
+    FlatLaunch,
+}
+
+impl Cause {
+    /// The word that a stage's rule knows it by.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NegativeIndex => "negative-index",
+            Self::CountForBytes { .. } => "count-for-bytes",
+            Self::Multiple { .. } => "multiple",
+            Self::TooShort { .. } => "too-short",
+            Self::OneTooFar => "one-too-far",
+            Self::NoGuard { .. } => "no-guard",
+            Self::Reaches { .. } => "reaches",
+            Self::PitchAsCount { .. } => "pitch-as-count",
+            Self::NoDynamicSharedMemory => "no-dynamic-shared-memory",
+            Self::GridAndBlockSwapped { .. } => "grid-and-block-swapped",
+            Self::CountFilled { .. } => "count-filled",
+            Self::PartlyFilled { .. } => "partly-filled",
+            Self::PitchIgnored { .. } => "pitch-ignored",
+            Self::CopyOfMultiple { .. } => "copy-of-multiple",
+            Self::AddressOfPointer => "address-of-pointer",
+            Self::SizeOfPointer => "size-of-pointer",
+            Self::SameBuffer { .. } => "same-buffer",
+            Self::AcrossBlocks => "across-blocks",
+            Self::SameElement => "same-element",
+            Self::LostUpdate => "lost-update",
+            Self::Overlap { .. } => "overlap",
+            Self::UnusedAxis { .. } => "unused-axis",
+            Self::FlatLaunch => "flat-launch",
+        }
+    }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     CompileError,
+    CompilerWarning,
     NoDebugInfo,
     MissingKernel,
     Signature,
@@ -21,6 +22,7 @@ pub enum Kind {
     Uncoalesced,
     BankConflict,
     TooSlow,
+    Workload,
     Assert,
     DriverError,
     Crash,
@@ -63,10 +65,10 @@ impl Kind {
     pub fn source(self) -> Source {
         use Kind::*;
         match self {
-            CompileError | NoDebugInfo => Source::Build,
+            CompileError | CompilerWarning | NoDebugInfo => Source::Build,
             MissingKernel | Signature | Assert | DriverError | Crash | Timeout | ExitStatus | HostMisuse => Source::Run,
             OutOfBounds | Misaligned | BarrierDivergence | Race | UninitializedRead | Arithmetic | InputModified
-            | Uncoalesced | BankConflict | TooSlow => Source::Checkers,
+            | Uncoalesced | BankConflict | TooSlow | Workload => Source::Checkers,
             NotWritten | Unchanged | PartialCoverage | Channel | Border | Seams | Shift | Flip | Stride | Window
             | Rounding | Brightness | Overflow | LowTotal | Unstable | Mismatch => Source::Output,
         }

@@ -114,9 +114,29 @@ impl Located {
         self.related.iter().find(|related| related.role == role).map(|related| &related.place)
     }
 
+    /// How near to each other the two threads of a race are.
+    pub fn racers(&self) -> Option<Racers> {
+        let (&Finding::Race { earlier: Some(other), .. }, Some(one)) = (&self.finding, self.thread) else { return None };
+        let warp = |at: Thread| (at.thread[0] + at.block_dim[0] * (at.thread[1] + at.block_dim[1] * at.thread[2])) / 32;
+        Some(match () {
+            () if one.block != other.block => Racers::Blocks,
+            () if warp(one) != warp(other) => Racers::Warps,
+            () => Racers::Lanes,
+        })
+    }
+
     pub fn shares_a_line(&self, other: &Self) -> bool {
         self.places().any(|mine| other.places().any(|theirs| theirs == mine))
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Racers {
+    /// They are in one warp.
+    Lanes,
+    /// They are in two warps of one block.
+    Warps,
+    Blocks,
 }
 
 /// A true statement that separates the failing cases exactly from the passing ones.

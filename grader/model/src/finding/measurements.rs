@@ -2,7 +2,7 @@
 //!
 //! Released manifests depend on each of these names and words, so none may change. They are never translated.
 
-use super::{Access, Cost, Finding, Located, Misuse, TextFault, WrongText, pattern::*};
+use super::{Access, Cost, Finding, Located, Misuse, Racers, TextFault, WrongText, pattern::*};
 use crate::{
     Limit, Shape,
     data::is_picture,
@@ -36,7 +36,13 @@ impl Located {
     pub fn measurements(&self) -> BTreeMap<&'static str, Measurement> {
         let sanitizer = self.sanitizer.map(|tool| word("sanitizer", tool.to_string()));
         let output = self.output.as_ref().map(|name| word("output", name));
-        of_finding(&self.finding).into_iter().chain(sanitizer).chain(output).collect()
+        let cause = self.cause.map(|cause| word("cause", cause.name()));
+        let between = self.racers().map(|racers| match racers {
+            Racers::Lanes => word("between", "lanes"),
+            Racers::Warps => word("between", "warps"),
+            Racers::Blocks => word("between", "blocks"),
+        });
+        of_finding(&self.finding).into_iter().chain([sanitizer, output, cause, between].into_iter().flatten()).collect()
     }
 }
 
@@ -65,6 +71,10 @@ fn of_finding(finding: &Finding) -> Measurements {
                 Cost::BankConflicts => vec![access, number("conflicts_per_request", ratio)],
                 Cost::Accesses => vec![word("count", counted), number("per_output", ratio)],
             }
+        }
+        Finding::Shortcut(shortcut) => {
+            let (key, found) = shortcut.measurement();
+            vec![word("fault", key), number(key, found)]
         }
         Finding::DriverError(error) if error.refused_launch => vec![word("call", "launch")],
         &Finding::Signal { signal, process: Some(_) } => vec![number("signal", signal.into())],

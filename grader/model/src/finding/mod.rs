@@ -6,14 +6,16 @@ mod located;
 mod measurements;
 mod misuse;
 pub mod pattern;
+mod shortcut;
 mod text;
 
 pub use cause::Cause;
 pub use kind::{Kind, Source};
-pub use located::{Clue, Located, Place, Proportions, Quantity, Related};
+pub use located::{Clue, Located, Place, Proportions, Quantity, Racers, Related};
 pub use measurements::Measurement;
 pub use misuse::Misuse;
 pub use pattern::Pattern;
+pub use shortcut::Shortcut;
 pub use text::{TextFault, WrongText};
 
 use crate::{
@@ -124,6 +126,7 @@ pub enum Finding {
         limit: f64,
         total: u64,
     },
+    Shortcut(Shortcut),
 
     Assert {
         condition: String,
@@ -288,6 +291,7 @@ impl Finding {
             Self::OverBudget { cost: Cost::Sectors, .. } => Kind::Uncoalesced,
             Self::OverBudget { cost: Cost::BankConflicts, .. } => Kind::BankConflict,
             Self::OverBudget { cost: Cost::Accesses, .. } => Kind::TooSlow,
+            Self::Shortcut(_) => Kind::Workload,
             Self::Assert { .. } | Self::Trap => Kind::Assert,
             Self::DriverError(_) => Kind::DriverError,
             Self::HostError { .. }
@@ -309,6 +313,8 @@ impl Finding {
                 Remark::NotFinite { .. } => Kind::Arithmetic,
                 Remark::ReadBesideAtomic | Remark::AliasedSharedArrays { .. } => Kind::Race,
                 Remark::SkippedBarrier => Kind::BarrierDivergence,
+                Remark::RepeatedWork { .. } | Remark::SerialWork { .. } => Kind::Workload,
+                Remark::CompilerWarning { .. } => Kind::CompilerWarning,
                 Remark::ShortDownload { .. }
                 | Remark::Leak { .. }
                 | Remark::MemsetValue { .. }
@@ -337,7 +343,7 @@ impl Finding {
     /// Whether it comes from a run that is made only for work whose output is right.
     pub fn is_measured(&self) -> bool {
         match self {
-            Self::OverBudget { .. } => true,
+            Self::OverBudget { .. } | Self::Shortcut(_) => true,
             Self::HostMisuse(misuse) => misuse.name().is_some(),
             _ => false,
         }

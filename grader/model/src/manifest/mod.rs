@@ -5,7 +5,7 @@ mod input;
 mod program;
 mod rule;
 
-pub use budget::{Budget, HostRules};
+pub use budget::{Budget, HostRules, WorkRules};
 pub use input::{Content, Generator, Input};
 pub use program::{Needs, OutputEntry, ProgramEntry};
 pub use rule::{Condition, Rule};
@@ -157,6 +157,8 @@ pub struct CaseEntry {
     pub budget: Option<Budget>,
     /// Judged once every case is right.
     pub host: Option<HostRules>,
+    /// Judged once every case is right. The case must be checked.
+    pub work: Option<WorkRules>,
 }
 
 /// What `grader bench` times. It needs no stored reference.

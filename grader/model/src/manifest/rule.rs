@@ -17,7 +17,7 @@ pub struct Rule {
     pub file: Option<String>,
     /// The driver's name for the error.
     pub error: Option<String>,
-    /// Conditions on the finding's measurements.
+    /// Conditions on the finding's measurements. One that the finding lacks counts as the word `none`.
     #[serde(default)]
     pub measured: BTreeMap<String, Condition>,
     /// Every case with these parameter values must pass.
@@ -25,18 +25,21 @@ pub struct Rule {
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "a word, a number, or a range such as [0.3, 0.4]")]
+#[serde(untagged, expecting = "a word, a list of words, a number, or a range such as [0.3, 0.4]")]
 pub enum Condition {
     Word(String),
     Number(f64),
     /// Both ends are included.
     Between([f64; 2]),
+    /// Any of these.
+    Words(Vec<String>),
 }
 
 impl Condition {
     fn holds(&self, measurement: &Measurement) -> bool {
         match (self, measurement) {
             (Self::Word(wanted), Measurement::Word(word)) => wanted == word,
+            (Self::Words(wanted), Measurement::Word(word)) => wanted.contains(word),
             (Self::Number(wanted), Measurement::Number(number)) => wanted == number,
             (Self::Between([min, max]), Measurement::Number(number)) => (min..=max).contains(&number),
             _ => false,
@@ -50,9 +53,8 @@ impl Rule {
         let agrees = |wanted: &Option<String>, found: Option<&str>| wanted.is_none() || wanted.as_deref() == found;
         let measures_up = || {
             let measurements = found.measurements();
-            self.measured
-                .iter()
-                .all(|(name, wanted)| measurements.get(name.as_str()).is_some_and(|it| wanted.holds(it)))
+            let absent = Measurement::Word("none".into());
+            self.measured.iter().all(|(name, wanted)| wanted.holds(measurements.get(name.as_str()).unwrap_or(&absent)))
         };
         self.kind.is_none_or(|kind| kind == found.kind())
             && self.source.is_none_or(|source| source == found.source())

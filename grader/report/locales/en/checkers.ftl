@@ -145,3 +145,18 @@ operation-shared-store = shared store
     .plural = shared stores
 operation-shared-atomic = shared atomic
     .plural = shared atomics
+
+## Rules on how the work is shared.
+
+shortcut-writers = the threads do the same work over again: on average at least { FIGURE($found) } of them write each element, and the exercise allows { FIGURE($limit) }
+    .advice = Each element needs one thread. Does every thread do all the work? Check that the index differs from thread to thread and from block to block, and that a loop steps past the elements of all the other threads.
+shortcut-shared-writers = the threads do the same work over again: on average at least { FIGURE($found) } of them write each element of shared memory, and the exercise allows { FIGURE($limit) }
+    .advice = The threads of a block should fill shared memory between them, each a part, and then wait for each other.
+shortcut-thread-share = the work is not parallel: one thread makes { PERCENT($found) } of the accesses to global memory, and the exercise allows { PERCENT($limit) }
+    .advice = Share the work among the threads, as the handout describes.
+shortcut-block-share = the work is not parallel: one block makes { PERCENT($found) } of the accesses to global memory, and the exercise allows { PERCENT($limit) }
+    .advice = A block runs on one multiprocessor, and the others stay idle. Share the work among the blocks, as the handout describes.
+shortcut-shared-memory = { PERCENT($found) } of the accesses are to shared memory, and the exercise asks for at least { PERCENT($limit) }
+    .advice = The handout asks for the work to go through shared memory, as that is what this exercise is about.
+shortcut-blocks = the grid has { COUNT($found, "block") }, and the exercise allows { $limit } on this case
+    .advice = The handout limits the size of the grid. Keep to that, and let each thread take several elements.

@@ -26,6 +26,12 @@ class-mean = { $students ->
 }
 class-standings = Where they stand
 class-findings = The commonest first findings
+class-mistakes = Who has which mistake, by the solution's lines
+class-column-line = Line
+class-column-kind = Kind
+class-column-students = Students
+class-seeded-bug = the seeded bug of { $stage }
+class-own-code = their own { $file }
 class-review = To review
 class-nothing-to-review = Nothing.
 class-everyone = Everyone

@@ -61,6 +61,9 @@ manifest-file-missing = `{ $name }` is missing; restore it, or { $suggestion }
 manifest-not-a-source = `{ $name }` is no source file; name only CUDA, C++, Rust and make files
 manifest-sectors = `sectors_per_request` must be from 1 to 32
 manifest-negative-budget = a budget must be 0 or more
+manifest-work-counts = `writers`, `shared_writers` and `blocks` must be at least 1
+manifest-work-shares = `thread_share`, `block_share` and `shared_memory` must be from 0 to 1
+manifest-work-unchecked = `work` is counted only where every checker runs; put it on a small case, or add `checked = true`
 manifest-host-rules = `occupancy` and `waves` must be from 0 to 1
 manifest-unknown-parameter = there is no [[parameter]] `{ $name }`; { $suggestion }
 manifest-parameter-out-of-range = `{ $name }` must be { $accepted }

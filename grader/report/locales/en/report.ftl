@@ -10,7 +10,8 @@ conclusion-pass = { $has_budget ->
    *[false] Pass: { COUNT($cases, "case") } right, and { checkers-silent }.
 }
 conclusion-clean-program = No findings: the program ran to its end, and { checkers-silent }. Its output was not compared with anything, so it may still be wrong.
-conclusion-no-stage = This fits none of the exercise's stages, so there is no hint. This is what was seen:
+conclusion-no-stage = This fits none of the exercise's stages, so it may be a mistake of your own. This is what was seen:
+conclusion-shortcut = A right output is not all: this exercise also says how the threads must share the work.
 conclusion-findings = { COUNT($findings, "finding") }:
 remarks = { $count ->
     [one] One remark, on what is legal but probably not meant:
@@ -32,6 +33,7 @@ printed = { $is_cut ->
    *[false] Your code printed:
 }
 offer-hint = More: grader hint { $exercise }
+offer-search = Find the line: grader hint { $exercise }
 offer-debug = Step through it: grader debug { $exercise }
 offer-bench = Time it: grader bench { $exercise }
 saved-output = Your output: { $path }

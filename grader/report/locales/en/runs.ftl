@@ -9,6 +9,22 @@ refusal-cause-compiles-nothing = it compiles no source file
 refusal-cause-never-runs-nvcc = its first target never runs nvcc on kernel.cu
 refusal-cause-undefined-reference = { $message }
     .advice = The function is declared, and nothing defines it. Name the file that does, or add its library with `-l`, as in `-lpng`.
+refusal-cause-declaration-of-c = { $message }
+    .advice = Rust declares a variable with `let`, and puts any type after the name: `let blocks: u32 = 4;`. Write `let mut` for one that changes.
+refusal-cause-ceil-of-c = { $message }
+    .advice = To divide unsigned integers and round up, Rust has `a.div_ceil(b)`. In C too, `ceil(a / b)` comes too late, as the division has rounded down already.
+refusal-cause-sizeof-of-c = { $message }
+    .advice = Rust spells it `size_of::<f32>()`, and knows no CUDA types: a `uchar3` is `size_of::<[u8; 3]>()`. `alloc` counts elements, and only `shared_mem_bytes` counts bytes.
+refusal-cause-copy-order-of-c = { $message }
+    .advice = cudarc takes the source first, unlike `cudaMemcpy`: `memcpy_dtod(&source, &mut destination)`.
+refusal-cause-loop-of-c = { $message }
+    .advice = Rust counts with `for i in 0..n`, and has `i += 1` in place of `i++`.
+refusal-cause-conditional-of-c = { $message }
+    .advice = Rust has no `?:`, as `if` gives a value: `if a < b {"{"} a {"}"} else {"{"} b {"}"}`.
+refusal-cause-cast-of-c = { $message }
+    .advice = Rust converts with `as`, after the value: `n as u32`.
+refusal-cause-mixed-numbers = { $message }
+    .advice = Unlike C, Rust never converts one type of number to another by itself. Write the conversion: `n as u32`.
 refusal-cause-launch-configuration = the values between `<<<` and `>>>` do not fit
     .advice = They are the grid and the block, and then, if needed, the bytes of dynamic shared memory and the stream.
 refusal-cause-host-function-on-device = device code calls `{ $message }`, which is a host function

@@ -44,9 +44,25 @@ pub struct Grade {
     pub remarks: Vec<String>,
     /// The first finding's kind.
     pub finding: Option<String>,
+    #[serde(default)]
+    pub mistake: Option<ClassMistake>,
     pub device: Option<String>,
     /// The report's path from the output's folder, without `.json` or `.html`.
     pub report: String,
+}
+
+/// The line and the kind of a student's mistake.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ClassMistake {
+    pub file: String,
+    /// In the student's own file.
+    pub line: u32,
+    /// The line of the solution that corresponds to it, unless the student has rewritten that part.
+    pub in_solution: Option<u32>,
+    /// The text of the solution's line, or else of the student's.
+    pub code: String,
+    /// In words.
+    pub kind: String,
 }
 
 #[derive(Template)]

@@ -1,6 +1,6 @@
 //! The instructor's page: where the class stands in each exercise, and whose work to review.
 
-use super::{Grade, GradeStatus, out_of};
+use super::{ClassMistake, Grade, GradeStatus, out_of};
 use crate::{text, words};
 use anyhow::Result;
 use askama::Template;
@@ -28,6 +28,28 @@ pub struct Summary<'a> {
     pub standings: Vec<(String, usize)>,
     /// The commonest kinds of first finding, with how many.
     pub findings: Vec<(&'a str, usize)>,
+    /// The largest group first.
+    pub groups: Vec<Group<'a>>,
+}
+
+/// The students who have one kind of mistake on one line.
+pub struct Group<'a> {
+    pub place: String,
+    pub mistake: &'a ClassMistake,
+    pub members: Vec<&'a Grade>,
+}
+
+fn groups<'a>(grades: &[&'a Grade]) -> Vec<Group<'a>> {
+    let mut groups = BTreeMap::new();
+    for (&grade, mistake) in grades.iter().filter_map(|grade| Some((grade, grade.mistake.as_ref()?))) {
+        let ClassMistake { file, in_solution, code, kind, .. } = mistake;
+        let place = in_solution.map_or_else(|| text!("class-own-code", file), |line| format!("{file}:{line}"));
+        let group = groups.entry((file, in_solution, code, kind)).or_insert(Group { place, mistake, members: Vec::new() });
+        group.members.push(grade);
+    }
+    let mut groups = Vec::from_iter(groups.into_values());
+    groups.sort_by_key(|group| Reverse(group.members.len()));
+    groups
 }
 
 impl<'a> Summary<'a> {
@@ -63,6 +85,7 @@ impl<'a> Summary<'a> {
             mean: out_of(mean, max_score),
             standings,
             findings,
+            groups: groups(&grades),
         }
     }
 }

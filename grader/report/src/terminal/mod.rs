@@ -170,7 +170,9 @@ impl Page {
 
     fn next_steps(&mut self, report: &Report) {
         let Some(exercise) = report.exercise.as_ref().filter(|_| !report.cases.is_empty()) else { return };
-        if report.stage.as_ref().is_some_and(|stage| stage.hint_number < stage.hints) {
+        if !report.is_on_course() && report.findings.iter().all(|finding| finding.located.source() != Source::Build) {
+            self.plain(&text!("offer-search", exercise));
+        } else if report.stage.as_ref().is_some_and(|stage| stage.hint_number < stage.hints) {
             self.plain(&text!("offer-hint", exercise));
         }
         let Some(first) = report.findings.first().map(|finding| &finding.located) else { return };

@@ -94,6 +94,7 @@ fn what_was_seen(found: &Located) -> Wording {
             let operations = Message::of_variant("operation", operation).attribute("plural");
             message!(id, operation, operations, total, ratio = figure(*ratio), limit = figure(*limit))
         }
+        Finding::Shortcut(shortcut) => Message::of_variant("shortcut", shortcut),
 
         Finding::Assert { condition } => message!("assertion-fails", condition = printable(condition)),
         Finding::Trap => message!("trap"),

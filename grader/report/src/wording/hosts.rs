@@ -26,6 +26,10 @@ pub fn with_cause(wording: Wording, found: &Located, cause: Cause) -> Wording {
         false => text!("origin-allocation", there = line_of(found, Relation::Allocated)),
     };
     let fill = text!("origin-fill", there = line_of(found, Relation::Filled));
+    if matches!(cause, Cause::SameElement | Cause::LostUpdate) {
+        // The message says what was seen already.
+        return Wording { advice: Some(Message::of_variant("cause", &cause).text()), ..wording };
+    }
     let cause = Wording::from(Message::of_variant("cause", &cause).with("origin", origin).with("fill", fill));
     Wording {
         message: text!("with-cause", seen = wording.message, cause = cause.message),

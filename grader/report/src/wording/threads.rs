@@ -8,11 +8,9 @@ use crate::{
 };
 use grader_model::{
     Located, Place,
-    finding::{Access, SanitizerError},
+    finding::{Access, Racers, SanitizerError},
     protocol::{Action, Thread},
 };
-
-const WARP_SIZE: u32 = 32;
 
 /// `thread 5 of block (1, 2)`, or `the host`.
 pub fn subject(thread: Option<Thread>) -> String {
@@ -22,10 +20,6 @@ pub fn subject(thread: Option<Thread>) -> String {
         }
         None => text!("subject-host"),
     }
-}
-
-fn warp(at: Thread) -> u32 {
-    (at.thread[0] + at.block_dim[0] * (at.thread[1] + at.block_dim[1] * at.thread[2])) / WARP_SIZE
 }
 
 /// Where the other side is, as seen from the finding's own line.
@@ -42,10 +36,10 @@ pub fn seen_from(found: &Located, other: &Place) -> String {
 }
 
 pub fn race(found: &Located, access: &Access, earlier: Option<Thread>, earlier_action: Action) -> Message {
-    let id = match found.thread.zip(earlier) {
-        Some((one, other)) if one.block != other.block => "race-across-blocks",
-        Some((one, other)) if warp(one) == warp(other) => "race-in-warp",
-        _ => "race",
+    let id = match found.racers() {
+        Some(Racers::Blocks) => "race-across-blocks",
+        Some(Racers::Lanes) => "race-in-warp",
+        Some(Racers::Warps) | None => "race",
     };
     address::about(id, access)
         .with("other", subject(earlier))

@@ -22,7 +22,7 @@ use std::{
     process::{Child, Command, ExitStatus, Stdio},
     sync::{
         Arc, Mutex, PoisonError,
-        atomic::{AtomicUsize, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
         mpsc,
     },
     thread,
@@ -55,6 +55,8 @@ pub struct Limits<'a> {
     pub output: usize,
     /// The limits start afresh whenever this number changes.
     pub progress: Option<&'a dyn Fn() -> usize>,
+    /// Once this is set, the process counts as out of time.
+    pub cut_short: Option<&'a AtomicBool>,
     /// Copies the output to the grader's own as it comes.
     pub echo: bool,
     pub input: Input<'a>,
@@ -85,6 +87,7 @@ impl Limits<'_> {
             role: Role::Tool,
             output: 64 << 20,
             progress: None,
+            cut_short: None,
             echo: false,
             input: Input::Nothing,
             stdout: None,
@@ -286,6 +289,8 @@ fn supervise(mut child: Child, group: &cleanup::Group, limits: &Limits, printed:
             break End::TooManyTasks;
         } else if jail::current().is_some_and(jail::Jail::is_overfull) {
             break End::OutOfSpace;
+        } else if limits.cut_short.is_some_and(|flag| flag.load(Relaxed)) {
+            break End::OutOfTime;
         } else if now != progress {
             (since, cpu_before, printed_before, progress) = (Instant::now(), usage.cpu, printed.load(Relaxed), now);
         } else if usage::out_of_time(limits.time, since.elapsed(), usage.cpu.saturating_sub(cpu_before)) {

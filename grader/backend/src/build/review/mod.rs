@@ -12,11 +12,29 @@ use grader_sys::{files, pattern};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
+/// The warnings that often explain a wrong result. Each compiler knows all of them.
+pub const TELLING_WARNINGS: [&str; 13] = [
+    "-Wdangling-else",
+    "-Wdiv-by-zero",
+    "-Wempty-body",
+    "-Wlogical-not-parentheses",
+    "-Wparentheses",
+    "-Wreturn-type",
+    "-Wshadow",
+    "-Wsizeof-pointer-div",
+    "-Wtautological-compare",
+    "-Wtype-limits",
+    "-Wunused-parameter",
+    "-Wunused-value",
+    "-Wunused-variable",
+];
+
 #[derive(Default, Serialize, Deserialize)]
 pub struct Review {
     /// The first thing that nvcc would refuse. It counts only where nvcc itself has not run.
     pub objection: Option<Refusal>,
     pub remarks: Vec<Located>,
+    pub uses_second_axis: bool,
 }
 
 /// One compiled file.
@@ -32,7 +50,8 @@ pub struct Reviewed<'a> {
 
 impl Review {
     pub fn of(file: &Reviewed) -> Self {
-        let mut review = Self { objection: file.outline.objection.clone(), remarks: file.outline.remarks.clone() };
+        let Outline { objection: first, remarks, uses_second_axis, .. } = file.outline;
+        let mut review = Self { objection: first.clone(), remarks: remarks.clone(), uses_second_axis: *uses_second_axis };
         for (place, message, option) in warnings(file.warnings) {
             let space = file.outline.space_at(&place);
             if option == "-fpermissive" && message.starts_with("invalid conversion") {
@@ -43,6 +62,9 @@ impl Review {
                 review
                     .remarks
                     .push(Finding::Remark(Remark::PrintfFormat { complaint: printable(message) }).at(Some(place)));
+            } else if may_explain_a_failure(option, message, space) {
+                let warning = Remark::CompilerWarning { complaint: printable(message) };
+                review.remarks.push(Finding::Remark(warning).at(Some(place)));
             }
         }
         review.objection = review.objection.or_else(|| execution_spaces::first_objection(file));
@@ -52,6 +74,7 @@ impl Review {
     pub fn extend(&mut self, other: Self) {
         self.objection = self.objection.take().or(other.objection);
         self.remarks.extend(other.remarks);
+        self.uses_second_axis |= other.uses_second_axis;
     }
 
     pub fn save_beside(&self, built: &Path) -> Result<()> {
@@ -75,6 +98,14 @@ fn warnings(printed: &str) -> Vec<(Place, &str, &str)> {
         Some((place, parts.get(3)?.as_str(), parts.get(4)?.as_str()))
     })
     .collect()
+}
+
+/// Right code often mixes `&&` with `||`, and a host's spare and hidden variables are seldom to blame.
+fn may_explain_a_failure(option: &str, complaint: &str, space: Option<Space>) -> bool {
+    let is_about_a_variable = ["-Wshadow", "-Wunused-parameter", "-Wunused-variable"].contains(&option);
+    let is_a_matter_of_style = complaint.contains("'&&' within '||'") || complaint.contains("arithmetic in operand");
+    let is_telling = TELLING_WARNINGS.contains(&option) || option == "-Woverflow";
+    is_telling && !is_a_matter_of_style && (!is_about_a_variable || matches!(space, Some(Space::Kernel | Space::Device)))
 }
 
 /// Whether a complaint about a format means wrong output. The host forgives an integer of another size, and a GPU not.

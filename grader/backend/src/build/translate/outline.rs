@@ -42,6 +42,8 @@ pub struct Outline {
     written: BTreeMap<(Place, String), usize>,
     /// Whether the student's code names a type that may be aligned to 16 bytes, which is slow to check.
     pub has_wide_types: bool,
+    /// Whether it uses `threadIdx.y`.
+    pub uses_second_axis: bool,
     pub objection: Option<Refusal>,
     pub remarks: Vec<Located>,
 }
