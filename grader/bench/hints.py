@@ -92,6 +92,7 @@ def ask(bench: Bench, subject: Subject, *slips: Slip) -> Result | None:
     if answer.get("hints") == [] or "does not build" in ran.stdout:
         return None
     place = answer.get("place")
+    if os.environ.get("GRADER_DEBUG"): print("\n".join("      " + it[:330] for it in ran.stderr.splitlines() if it.startswith(("GUESS", "[")) or " slow " in it), file=sys.stderr)  # DEBUG
     is_found = bool(place) and place["file"] == subject.file and any(place["line"] in gap_around(faulty, slip.line) for slip in slips)
     shown = "; ".join(f"{slip.kind} at {slip.line}: {slip.text.strip()}" for slip in slips)
     print(f"{'found ' if is_found else 'MISSED'} {seconds:4.1f} s {subject.exercise}/{subject.file}: {shown} → {place or answer.get('error')}", file=sys.stderr)

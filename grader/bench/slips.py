@@ -61,7 +61,7 @@ WRITTEN_FOR: dict[str, Kind] = {
     "lost barrier": each(r"__sync(?:threads|warp)\(\);", ""),
     "lost guard": any_of(each(r"if \(.*\) (?:return|continue);", ""), each(r" (?:&&|\|\|) [\w.]+ [<>]=? [\w.]+(?=[ ]?[&|);])", "")),
     "lost atomic": each(r"atomicAdd\(&([^,]+), (.*)\);", r"\1 += \2;"),
-    "lost first value": each(r"(?<=\w) = 0(?:\.0f)?;$|(?<=\]) = \{[0, ]*\};$", ";"),
+    "lost first value": each(r"^(\s*(?:\w+ )+\w+(?:\[\w+\])?) = (?:0|0\.0f|\{[0, ]*\});$", r"\1;"),
     "rounded down": any_of(each(r"\(([\w. *]+) \+ [\w.]+ - 1\)", r"\1"), each(r"\.div_ceil\((\w+)\)", r" / \1")),
 }
 

@@ -2,6 +2,8 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 // `MOST_SITES` in switched.rs.
 const int most_sites = 8192;
@@ -19,7 +21,8 @@ __attribute__((constructor(103))) static void choose() {
     for (int site, variant, length; chosen && sscanf(chosen, "%d %d%n", &site, &variant, &length) == 2; chosen += length) {
         graderVariants[site] = variant;
     }
-    if (const char* path = getenv("GRADER_REACHED")) reached = open(path, O_WRONLY | O_APPEND);
+    // `fence.cpp` would take a call of `open` for the program's own, and the file is outside its folder.
+    if (const char* path = getenv("GRADER_REACHED")) reached = syscall(SYS_openat, AT_FDCWD, path, O_WRONLY | O_APPEND);
     if (reached >= 0) {
         for (unsigned short& variant : graderVariants) variant = 1;
     }

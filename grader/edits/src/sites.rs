@@ -90,6 +90,12 @@ impl<'a> Sites<'a> {
         !["__shared__", "static ", "#if", "#endif"].iter().any(|word| self.code.text[site.range.clone()].contains(word))
     }
 
+    fn starts_a_local_array(&self, list: Node) -> bool {
+        let declaration = ancestors(list).find(|outer| outer.kind() == "declaration");
+        let head = declaration.map_or("", |declaration| &self.code.text[declaration.start_byte()..list.start_byte()]);
+        head.contains('[') && !head.contains("constexpr") && !head.contains("static")
+    }
+
     fn cpp_form(&self, node: Node) -> Option<Form> {
         let (code, parent) = (self.code, node.parent()?);
         let as_type = |name: &str| Some(Form::Value(Some(name.into())));
@@ -106,6 +112,7 @@ impl<'a> Sites<'a> {
         let is_launch = |call: Node| children(call).iter().any(|child| child.kind() == "kernel_call_syntax");
         match node.kind() {
             "declaration" | "case_statement" => None,
+            _ if parent.kind() == "initializer_list" && is_number(node) && self.starts_a_local_array(parent) => Some(Form::Value(None)),
             _ if parent.kind() == "kernel_call_syntax" => {
                 ["dim3", "dim3", "size_t"].get(children(parent).iter().position(|&it| it == node)?).and_then(|it| as_type(it))
             }

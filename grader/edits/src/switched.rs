@@ -39,10 +39,10 @@ struct Writer<'a> {
 }
 
 impl Switched {
-    /// Whether each edit can be chosen at run time, and if so how many bytes of code it adds.
-    pub fn sizes(code: &Code, edits: &[Edit]) -> Vec<Option<usize>> {
+    /// Tells whether an edit can be chosen at run time, and if so how many bytes of code it adds.
+    pub fn sizer(code: &Code) -> impl Fn(&Edit) -> Option<usize> {
         let sites = Sites::of(code);
-        edits.iter().map(|edit| sites.around(edit).map(|site| site.range.len() + edit.text.len())).collect()
+        move |edit| sites.around(edit).map(|site| site.range.len() + edit.text.len())
     }
 
     /// The sites are numbered from `first_site` on, and there are no more of them than edits.

@@ -1,7 +1,7 @@
 //! What one run of edited code shows. That screens an edit, and only a whole check can prove one.
 
 use crate::{assessment::Assessment, findings::{failures, work}};
-use grader_model::{Case, Comparison, Exercise, Kind, Run, manifest::Rule};
+use grader_model::{Case, Comparison, Data, Exercise, Expected, Kind, Run, Tolerance, manifest::Rule, text::tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outcome {
@@ -28,20 +28,38 @@ pub fn outcome(exercise: &Exercise, case: &Case, run: &Run) -> Outcome {
         let shortcut = run.work.as_deref().zip(case.work_rules.as_ref()).and_then(|(counted, rules)| work::shortcut(counted, rules));
         return if shortcut.is_some() { Outcome::Wrong { nearness: 1.0 } } else { Outcome::Right };
     }
-    let of_one = |it: &Assessment| it.comparison.as_ref().map_or_else(|| it.correct(), nearness);
-    Outcome::Wrong { nearness: assessments.iter().map(of_one).sum::<f64>() / assessments.len().max(1) as f64 }
+    let of_one = |(assessment, expected): (&Assessment, &Expected)| match (&assessment.comparison, run.output_named(&expected.name)) {
+        (Some(comparison), _) => nearness(comparison),
+        (None, Some(text)) if assessment.is_wrong && expected.format.is_text() => (assessment.correct() + nearness_of_text(text, expected)) / 2.0,
+        (None, _) => assessment.correct(),
+    };
+    Outcome::Wrong { nearness: assessments.iter().zip(&case.expected).map(of_one).sum::<f64>() / assessments.len().max(1) as f64 }
 }
 
 /// A value that is right counts in full, and one that is only close counts up to a half.
+fn closeness(actual: f64, wanted: f64, tolerance: Tolerance) -> f64 {
+    match () {
+        () if tolerance.accepts(actual, wanted) => 1.0,
+        () if !actual.is_finite() => 0.0,
+        () => 0.5 / (1.0 + 8.0 * (actual - wanted).abs() / wanted.abs().max(1.0)),
+    }
+}
+
+fn nearness_of_text(text: &Data, expected: &Expected) -> f64 {
+    let numbers = |data: &Data| -> Vec<f64> {
+        let text = String::from_utf8_lossy(&data.bytes);
+        text.lines().flat_map(tokens).filter(|token| token.is_number()).flat_map(|token| token.text().parse()).collect()
+    };
+    let wanted = numbers(&expected.data);
+    let pairs = numbers(text).into_iter().zip(&wanted);
+    pairs.map(|(actual, &wanted)| closeness(actual, wanted, expected.tolerance)).sum::<f64>() / wanted.len().max(1) as f64
+}
+
 fn nearness(Comparison { output, expected, tolerance, .. }: &Comparison) -> f64 {
     if output.data.shape != expected.shape {
         return 0.0;
     }
-    let of_value = |(index, (actual, wanted)): (usize, (f64, f64))| match () {
-        () if tolerance.accepts(actual, wanted) => 1.0,
-        () if output.is_unwritten(index) || !actual.is_finite() => 0.0,
-        () => 0.5 / (1.0 + 8.0 * (actual - wanted).abs() / wanted.abs().max(1.0)),
-    };
+    let of_value = |(index, (actual, wanted))| if output.is_unwritten(index) { 0.0 } else { closeness(actual, wanted, *tolerance) };
     let pairs = output.data.values().into_iter().zip(expected.values());
     pairs.enumerate().map(of_value).sum::<f64>() / expected.shape.values().max(1) as f64
 }

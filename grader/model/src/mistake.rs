@@ -23,7 +23,7 @@ pub enum Support {
     Pair,
     /// A change to this line left only the symptom of a seeded bug that is still there.
     Stage,
-    /// A change to this line mended some of the cases, and broke none.
+    /// A change to this line plainly mended a part of what is wrong.
     Improvement,
     /// The compiler stops at this line.
     Compiler,

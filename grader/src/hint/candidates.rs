@@ -2,9 +2,9 @@
 
 use grader_edits::{self as edits, Code, Edit, Switched};
 use grader_lab::{ExerciseFolder, history::Version};
-use grader_model::{Finding, Kind, Located, Place, Source, Sources, mistake::Idea};
+use grader_model::{Kind, Located, Place, Source, Sources, mistake::Idea};
 use grader_report::Report;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 /// No more edits than these are ever tried.
 const MOST: usize = 6000;
@@ -20,8 +20,11 @@ pub struct File {
 pub struct Candidate {
     /// The index of its file.
     pub file: usize,
-    /// Its cost includes the evidence.
+    /// Its cost includes all the evidence.
     pub edit: Edit,
+    /// Its cost without any evidence, and with only that of the changes, which holds for a second mistake too.
+    pub base: f64,
+    pub prior: f64,
     /// The bytes that it adds to a switched build. There are none if it needs a build of its own.
     pub size: Option<usize>,
 }
@@ -47,6 +50,8 @@ impl Candidates {
         let (files, others): (Vec<_>, Vec<_>) =
             sources.iter().filter_map(parse).partition(|file| folder.editable().any(|name| name == file.name));
         let known_numbers = edits::numbers_in(files.iter().chain(&others).map(|file| &file.code));
+        let first = evidence.report.findings.first().map(|first| first.kind);
+        let kinds: Vec<_> = first.into_iter().chain(evidence.report.unfolded.iter().map(Located::kind)).collect();
         let mut all = Vec::new();
         for (index, File { name, code }) in files.iter().enumerate() {
             let mut proposed = edits::propose(code, &known_numbers);
@@ -55,17 +60,20 @@ impl Candidates {
                 edits::add_reversals(&mut proposed, text, code, cost);
             }
             proposed.retain(|edit| admits(&Place { file: name.clone(), line: edit.line }));
-            let suspicion = suspicion(name, code, sources.get(name).unwrap_or_default(), evidence);
-            for edit in &mut proposed {
-                edit.cost += surprise(edit.idea, evidence.report) - suspicion.get(&edit.line).unwrap_or(&0.0);
-            }
-            proposed.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-            proposed.truncate(MOST);
-            let sizes = Switched::sizes(code, &proposed);
-            all.extend(proposed.into_iter().zip(sizes).map(|(edit, size)| Candidate { file: index, edit, size }));
+            let by_symptom = suspected_by_symptom(name, code, evidence.report);
+            let by_changes = suspected_by_changes(name, sources.get(name).unwrap_or_default(), evidence);
+            all.extend(proposed.into_iter().map(|edit| {
+                let weight = |suspicion: &Suspicion| suspicion.get(&edit.line).copied().unwrap_or(0.0);
+                let (base, prior) = (edit.cost, edit.cost - weight(&by_changes));
+                let cost = prior + surprise(edit.idea, &kinds) - weight(&by_symptom);
+                Candidate { file: index, edit: Edit { cost, ..edit }, base, prior, size: None }
+            }));
         }
         all.sort_by(|a, b| a.edit.cost.total_cmp(&b.edit.cost));
         all.truncate(MOST);
+        let sizers: Vec<_> = files.iter().map(|file| Switched::sizer(&file.code)).collect();
+        all.iter_mut().for_each(|candidate| candidate.size = sizers[candidate.file](&candidate.edit));
+        drop(sizers);
         Self { files, all }
     }
 
@@ -86,44 +94,49 @@ impl Candidates {
 }
 
 /// How much likelier than the rest some lines of a file are to be at fault.
-fn suspicion(name: &str, code: &Code, text: &str, evidence: &Evidence) -> BTreeMap<u32, f64> {
-    let own = |place: Place| (place.file == name).then_some(place.line);
-    let mut suspicion = BTreeMap::new();
-    let mut add = |lines: BTreeSet<u32>, weight: f64| {
-        lines.into_iter().for_each(|line| *suspicion.entry(line).or_default() += weight);
-    };
-    if let Some(first) = evidence.report.findings.first().map(|first| &first.located) {
-        let related = first.related.iter().map(|related| related.place.clone());
-        for (places, weight) in [(first.places().collect::<Vec<_>>(), 0.8), (related.collect(), 0.5)] {
-            add(edits::feeding_lines(code, places.into_iter().filter_map(own)), weight);
-        }
-    }
-    let remarks = evidence.report.remarks.iter().map(|remark| &remark.located);
-    add(remarks.flat_map(Located::places).filter_map(own).collect(), 0.5);
+type Suspicion = BTreeMap<u32, f64>;
 
-    // The fewer the changes, the more each of them counts.
+fn add(suspicion: &mut Suspicion, lines: impl IntoIterator<Item = u32>, weight: f64) {
+    lines.into_iter().for_each(|line| *suspicion.entry(line).or_default() += weight);
+}
+
+/// The first finding's lines and what feeds them, and the lines that earn a remark or a compiler's warning.
+fn suspected_by_symptom(name: &str, code: &Code, report: &Report) -> Suspicion {
+    let own = |place: Place| (place.file == name).then_some(place.line);
+    let mut suspicion = Suspicion::new();
+    if let Some(first) = report.findings.first().map(|first| &first.located) {
+        let related = first.related.iter().map(|related| related.place.clone());
+        add(&mut suspicion, edits::feeding_lines(code, first.places().filter_map(own)), 0.8);
+        add(&mut suspicion, edits::feeding_lines(code, related.filter_map(own)), 0.5);
+    }
+    add(&mut suspicion, report.remarks.iter().flat_map(|remark| remark.located.places()).filter_map(own), 0.5);
+    suspicion
+}
+
+/// The lines that differ from an earlier check's, or from the starter's. The fewer they are, the more each counts.
+fn suspected_by_changes(name: &str, text: &str, evidence: &Evidence) -> Suspicion {
+    let mut suspicion = Suspicion::new();
     let earlier = evidence.earlier.iter().filter_map(|version| version.files.get(name)).map(|text| (&text[..], 3.0));
     for (old, weight) in earlier.chain(evidence.starter.and_then(|starter| starter.get(name)).map(|text| (text, 2.0))) {
         let changed = edits::changed_lines(old, text);
         let share = changed.len() as f64 / text.lines().count().max(1) as f64;
-        add(changed, weight * (1.0 - 2.0 * share).max(0.0));
+        add(&mut suspicion, changed, weight * (1.0 - 2.0 * share).max(0.0));
     }
     suspicion
 }
 
-/// What the kind of the first finding adds to the cost of an edit of this kind.
-fn surprise(idea: Idea, report: &Report) -> f64 {
-    let Some(first) = report.findings.first().map(|first| &first.located) else { return 0.0 };
-    let any = |kinds: &[Kind]| report.unfolded.iter().any(|found| kinds.contains(&found.kind()));
+/// What these kinds of finding add to the cost of an edit of this kind. The first is the one that leads.
+pub fn surprise(idea: Idea, kinds: &[Kind]) -> f64 {
+    let Some(&first) = kinds.first() else { return 0.0 };
+    let lacks_order = kinds.iter().any(|kind| matches!(kind, Kind::Race | Kind::UninitializedRead | Kind::BarrierDivergence));
     match idea {
         Idea::Barrier | Idea::Wait | Idea::Atomic | Idea::Sharing | Idea::Placement => {
-            if any(&[Kind::Race, Kind::UninitializedRead, Kind::BarrierDivergence]) { -0.5 } else { 2.5 }
+            if lacks_order { -0.5 } else { 2.5 }
         }
-        Idea::InitialValue if first.kind() == Kind::UninitializedRead => -0.5,
+        Idea::InitialValue if first == Kind::UninitializedRead => -0.5,
         Idea::Guard if first.source() == Source::Output => 1.0,
-        Idea::Guard if matches!(first.finding, Finding::OutOfBounds(_) | Finding::BadIndex { .. }) => 0.0,
-        Idea::Guard => 0.3,
-        Idea::MissingUpdate | Idea::Update if first.kind() == Kind::Timeout => -0.7,
+        Idea::Guard if first != Kind::OutOfBounds => 0.3,
+        Idea::MissingUpdate | Idea::Update if first == Kind::Timeout => -0.7,
         _ => 0.0,
     }
 }

@@ -1,77 +1,178 @@
-//! Searches for two edits that mend the code together. The first is one that alone brings the code nearer.
+//! Searches for two edits that mend the code together, and failing that for one that plainly mends a part of it.
+//!
+//! This is coordinate ascent. An edit that brings the code nearer is kept while the likeliest others are tried beside
+//! it, and any of those that brings it nearer still is then kept in its turn.
 
 use super::{
-    screen::{Batch, Screen, Screening},
-    search::{Found, Search, in_parallel},
+    candidates::surprise,
+    screen::{Batch, Probe, Screen, Screening},
+    search::{Search, in_parallel},
 };
 use anyhow::Result;
 use grader_judge::trial::Outcome;
-use grader_model::mistake::Support;
-use std::time::Instant;
+use grader_edits::Edit;
+use grader_model::{Kind, mistake::Idea};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::{Mutex, PoisonError},
+    time::Instant,
+};
 
-const MOST_FIRSTS: usize = 120;
-const MOST_SECONDS: usize = 900;
+/// So many edits are tried beside a kept one at a time. It then waits behind others that are this much less likely.
+const TURN: (usize, f64) = (70, 0.7);
+/// An edit that is likelier than this to be a slip's, and that gains this much, is believed without a proof.
+const BELIEVED: (f64, f64) = (2.9, 3.2);
+/// No edit on another line may come nearer than this to it.
+const MARGIN: f64 = 0.6;
 
 /// How much an edit did for the first failing probe, in the units of an edit's cost. It is negative for harm.
 fn gain(before: Outcome, Screening { passed, outcome }: Screening) -> f64 {
     // The last steps towards a right output count the most.
     let merit = |nearness: f64| -(1.02 - nearness).ln();
     match (before, outcome) {
-        _ if passed > 0 => 5.0 + 0.2 * passed as f64,
+        _ if passed > 0 => 6.0 + 0.2 * passed as f64,
         (Outcome::Wrong { nearness: old }, Outcome::Wrong { nearness }) => match merit(nearness) - merit(old) {
-            rise if rise > 0.002 => 1.5 + 2.5 * rise.sqrt(),
-            fall if fall < -0.002 => -0.7,
+            rise if rise > 0.0005 => 1.2 + 2.5 * rise.sqrt(),
+            fall if fall < -0.0005 => -0.5,
             _ => 0.0,
         },
-        (_, Outcome::Wrong { nearness }) => 1.0 + 2.0 * merit(nearness).max(0.0).sqrt(),
+        // An edit that has the kernel do nothing ends any fault.
+        (_, Outcome::Wrong { nearness }) if nearness < 0.0005 => 0.3,
+        (_, Outcome::Wrong { nearness }) => 1.2 + 2.0 * merit(nearness).max(0.0).sqrt(),
         (Outcome::Faulted { kind: old, progress: from }, Outcome::Faulted { kind, progress }) => match () {
-            () if progress > from => 1.5,
+            () if progress > from => 1.3,
             () if kind != old => 1.0,
             () if progress < from => -0.5,
             () => 0.0,
         },
         (Outcome::OutOfTime, Outcome::Faulted { .. }) => 1.0,
         (Outcome::OutOfTime, Outcome::OutOfTime) => 0.0,
-        _ => -2.0,
+        // Right work may be slower than wrong, and may reach a fault that wrong work stops short of.
+        _ => -0.8,
     }
+}
+
+/// An edit that may be kept.
+struct Kept {
+    /// The lowest goes next.
+    priority: f64,
+    /// The best that it has done, alone or beside another.
+    gain: f64,
+    turns: usize,
 }
 
 impl Search<'_> {
     pub fn pairs(&self, screen: &Screen, batch: &Batch, until: Instant) -> Result<()> {
         let Some(probe) = screen.failing().next() else { return Ok(()) };
-        let all = &self.workshop.candidates.all;
-        let gain_of = |index: usize| self.state().screenings.get(&index).map_or(0.0, |&it| gain(probe.before, it));
-        let ranked = |weight: f64, most: usize| {
-            let mut ranked: Vec<_> = batch.choices.keys().map(|&index| (all[index].edit.cost - weight * gain_of(index), index)).collect();
-            ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-            ranked.truncate(most);
-            ranked
-        };
-        let (mut firsts, seconds) = (ranked(1.0, MOST_FIRSTS), ranked(0.5, MOST_SECONDS));
-        firsts.retain(|&(_, index)| gain_of(index) >= 0.0);
-        let mut pairs = Vec::new();
-        let mut seen = std::collections::BTreeSet::new();
-        for &(cost, first) in &firsts {
-            for &(more, second) in &seconds {
-                let are_apart = batch.choices[&first][0] != batch.choices[&second][0]
-                    && (all[first].file != all[second].file || !all[first].edit.overlaps(&all[second].edit));
-                if are_apart && seen.insert([first.min(second), first.max(second)]) {
-                    pairs.push((cost + more, [first, second]));
+        let (all, alone) = (&self.workshop.candidates.all, self.state().screenings.clone());
+        let gain_of = |index: usize| alone.get(&index).map_or(0.0, |&screening| gain(probe.before, screening));
+        let kept = |index: usize, gain: f64| Kept { priority: all[index].edit.cost - gain, gain, turns: 0 };
+        let tried_alone = batch.choices.keys().filter(|index| alone.contains_key(index));
+        let mut firsts: BTreeMap<_, _> = tried_alone.map(|&index| (index, kept(index, gain_of(index)))).collect();
+        let mut tried = BTreeSet::new();
+        while !self.is_settled() && Instant::now() < until {
+            let Some((&first, chosen)) = firsts.iter_mut().min_by(|a, b| a.1.priority.total_cmp(&b.1.priority)) else { break };
+            (chosen.priority, chosen.turns) = (chosen.priority + TURN.1, chosen.turns + 1);
+            // The symptom that is left says what kind of edit is still needed.
+            let left = alone.get(&first).map(|screening| screening.outcome);
+            let kinds = Vec::from_iter(left.and_then(|left| kind_of(left, screen, probe)));
+            let cost = |index: usize| all[index].prior + surprise(all[index].edit.idea, &kinds) - 0.4 * gain_of(index).min(3.0);
+            let can_join = |&second: &usize| {
+                let are_apart = all[first].file != all[second].file || !all[first].edit.overlaps(&all[second].edit);
+                are_apart && batch.choices[&first][0] != batch.choices[&second][0] && !tried.contains(&ordered(first, second))
+            };
+            let mut seconds: Vec<_> = batch.choices.keys().copied().filter(can_join).map(|index| (cost(index), index)).collect();
+            seconds.sort_by(|a, b| a.0.total_cmp(&b.0));
+            seconds.truncate(TURN.0);
+            if seconds.is_empty() {
+                firsts.remove(&first);
+            }
+            tried.extend(seconds.iter().map(|&(_, second)| ordered(first, second)));
+            if std::env::var_os("GRADER_DEBUG").is_some() { eprint!("[{} {} {:.1}] ", all[first].edit.line, all[first].edit.text, gain_of(first)); } // DEBUG
+
+            let results = Mutex::new(Vec::new());
+            in_parallel(&seconds, until, |&(_, second)| {
+                let screening = self.try_pair(screen, batch, [first, second])?;
+                results.lock().unwrap_or_else(PoisonError::into_inner).extend(screening.map(|it| (second, it)));
+                Ok(())
+            })?;
+            for (second, screening) in results.into_inner().unwrap_or_else(PoisonError::into_inner) {
+                let together = gain(probe.before, screening);
+                if together > gain_of(first) + 0.05 && firsts.get(&second).is_none_or(|known| together > known.gain + 0.05) {
+                    firsts.insert(second, kept(second, together));
                 }
             }
         }
-        pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
-        if std::env::var_os("GRADER_DEBUG").is_some() { eprintln!("firsts {:?}", firsts.iter().take(12).map(|&(c, i)| format!("{c:.1} {} {}", all[i].edit.line, all[i].edit.text)).collect::<Vec<_>>()); } // DEBUG
-        in_parallel(&pairs, until, |(_, pair)| {
-            if self.state().best.is_some() {
-                return Ok(());
-            }
-            (self.tick)();
-            let screening = screen.screen(&batch.build, &pair.map(|index| batch.choices[&index]), 1)?;
-            if screening.outcome == Outcome::Right && self.prove(pair)?.is_some() {
-                self.state().best.get_or_insert(Found { candidate: pair[0], support: Support::Pair });
-            }
-            Ok(())
-        })
+        Ok(())
     }
+
+    fn try_pair(&self, screen: &Screen, batch: &Batch, pair: [usize; 2]) -> Result<Option<Screening>> {
+        if self.is_settled() {
+            return Ok(None);
+        }
+        (self.tick)();
+        let screening = screen.screen(&batch.build, &pair.map(|index| batch.choices[&index]), 1)?;
+        if screening.outcome == Outcome::Right && self.prove(&pair)?.is_some() {
+            self.state().pair.get_or_insert(pair);
+        }
+        Ok(Some(screening))
+    }
+
+    /// A likely edit that does far more good than any on another line, or that ends a fault of just its own kind.
+    pub fn improvement(&self, screen: &Screen, batch: &Batch) -> Result<Option<usize>> {
+        let Some(probe) = screen.failing().next() else { return Ok(None) };
+        let (candidates, alone) = (self.workshop.candidates, self.state().screenings.clone());
+        let all = &candidates.all;
+        let was_endless = screen.failing().any(|probe| probe.before == Outcome::OutOfTime);
+        if let Some(checked) = screen.failing().find(|probe| probe.turn.checked) {
+            let is_apt = |index: &usize| ends(&all[*index].edit, checked.before) && all[*index].base <= BELIEVED.0;
+            for index in batch.choices.keys().copied().filter(is_apt).take(TURN.0 / 2) {
+                let outcome = screen.trial(&batch.build, &[batch.choices[&index]], checked, 2)?;
+                let has_ended = match (checked.before, outcome) {
+                    (Outcome::Faulted { kind: old, .. }, Outcome::Faulted { kind, .. }) => kind != old && !SYNCHRONISATION.contains(&kind),
+                    (before, Outcome::OutOfTime) => was_endless && before != Outcome::OutOfTime,
+                    _ => true,
+                };
+                if has_ended && alone.get(&index).is_none_or(|&screening| gain(probe.before, screening) >= -0.8) {
+                    if std::env::var_os("GRADER_DEBUG").is_some() { eprintln!("\nGUESS apt {} {} {outcome:?}", all[index].edit.line, all[index].edit.text); } // DEBUG
+                    return Ok(Some(index));
+                }
+            }
+        }
+        let mut ranked: Vec<_> = alone.iter().map(|(&index, &screening)| (index, gain(probe.before, screening))).collect();
+        let score = |&(index, gain): &(usize, f64)| all[index].edit.cost - gain;
+        ranked.sort_by(|a, b| score(a).total_cmp(&score(b)));
+        let Some(best) = ranked.first() else { return Ok(None) };
+        let rival = ranked.iter().find(|(index, _)| candidates.place(*index) != candidates.place(best.0));
+        let is_clear = rival.is_none_or(|rival| score(rival) - score(best) >= MARGIN);
+        if std::env::var_os("GRADER_DEBUG").is_some() { eprintln!("\nGUESS top {:?}", [Some(best), rival].iter().flatten().map(|it| format!("line {} {} base {:.1} gain {:.1} score {:.1}", all[it.0].edit.line, all[it.0].edit.text, all[it.0].base, it.1, score(it))).collect::<Vec<_>>()); } // DEBUG
+        Ok(Some(best.0).filter(|_| is_clear && all[best.0].base <= BELIEVED.0 && best.1 >= BELIEVED.1))
+    }
+}
+
+const SYNCHRONISATION: [Kind; 3] = [Kind::Race, Kind::UninitializedRead, Kind::BarrierDivergence];
+
+/// Whether an edit of this kind ends such a fault only if it is the right one. Nearly any edit can end an overrun.
+fn ends(Edit { idea, range, text, .. }: &Edit, outcome: Outcome) -> bool {
+    let adds_a_value = *idea == Idea::InitialValue && text.len() > range.len() + 1;
+    match outcome {
+        Outcome::Faulted { kind: Kind::UninitializedRead, .. } => adds_a_value || *idea == Idea::Barrier,
+        Outcome::Faulted { kind: Kind::Race, .. } => matches!(idea, Idea::Barrier | Idea::Atomic),
+        Outcome::OutOfTime => matches!(idea, Idea::Update | Idea::MissingUpdate),
+        Outcome::Faulted { .. } | Outcome::Wrong { .. } | Outcome::Right => false,
+    }
+}
+
+/// The kind of finding that is left. A probe without the checkers shows a race only as a wrong output.
+fn kind_of(left: Outcome, screen: &Screen, probe: &Probe) -> Option<Kind> {
+    match left {
+        Outcome::Faulted { kind, .. } => Some(kind),
+        Outcome::OutOfTime => Some(Kind::Timeout),
+        Outcome::Wrong { .. } if !probe.turn.checked && screen.probes.len() > 1 => None,
+        Outcome::Wrong { .. } | Outcome::Right => Some(Kind::Mismatch),
+    }
+}
+
+fn ordered(one: usize, other: usize) -> [usize; 2] {
+    [one.min(other), one.max(other)]
 }

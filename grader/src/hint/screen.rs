@@ -13,12 +13,15 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// A compiler may not report every error at once.
-const MOST_BUILDS: usize = 8;
+/// A compiler may not report every error at once. The last builds do without a whole file's edits, and then without any.
+const MOST_BUILDS: usize = 7;
 /// How long the code as it stands may run on one case, before that counts as endless.
 const PATIENCE: Duration = Duration::from_millis(1500);
 /// A trial may take this many times as long as the longest good run of its case, and a little more.
 const SLACK: (u32, Duration) = (3, Duration::from_millis(20));
+
+/// A case with more bytes than these, times its parameters, comes after the tiny ones.
+const TOO_MUCH_EFFORT: usize = 100_000;
 
 /// A build that holds many edits.
 pub struct Batch {
@@ -28,10 +31,11 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// The edits that do not compile are left out. There is no batch if the errors cannot be traced to edits.
+    /// The edits that do not compile are left out, and all of them if the errors cannot be traced to any.
+    /// There is no batch if the code does not compile for the CPU device as it stands.
     pub fn of(workshop: &Workshop, mut wanted: Vec<usize>) -> Result<Option<Self>> {
         let Workshop { machine, sources, options, candidates } = *workshop;
-        for _ in 0..MOST_BUILDS {
+        for builds_left in (0..MOST_BUILDS).rev() {
             let (mut edited, mut choices, mut parts) = (sources.clone(), BTreeMap::new(), BTreeMap::new());
             let mut sites = 0;
             for (index, file) in candidates.files.iter().enumerate() {
@@ -58,10 +62,16 @@ impl Batch {
                 }
             }
             if std::env::var_os("GRADER_DEBUG").is_some() { eprintln!("build of {} blamed {} {:?}", wanted.len(), blamed.len(), refusals.iter().map(|r| (&r.message, r.line)).collect::<Vec<_>>()); if blamed.len() > 100 || blamed.is_empty() { for (n, t) in edited.iter() { let _ = std::fs::write(format!("/tmp/sw-{}", n.replace('/', "-")), t); } } } // DEBUG
-            if blamed.is_empty() {
+            if wanted.is_empty() {
                 break;
             }
-            wanted.retain(|index| !blamed.contains(index));
+            let is_refused = |name: &String| refusals.iter().flat_map(|refusal| &refusal.errors).any(|place| place.file == *name);
+            wanted.retain(|&index| match builds_left {
+                _ if blamed.is_empty() => false,
+                0 | 1 => false,
+                2 => !is_refused(&candidates.files[candidates.all[index].file].name),
+                _ => !blamed.contains(&index),
+            });
         }
         Ok(None)
     }
@@ -147,7 +157,7 @@ impl<'a> Screen<'a> {
             let case = &cases[probe.turn.case];
             let size: usize = case.contents().map(<[u8]>::len).sum();
             let weight = case.parameters.values().map(|value| value.abs().clamp(1.0, 10.0)).product::<f64>();
-            let effort = if case.is_tiny() { 20_000 } else { (size as f64 * weight) as usize };
+            let effort = if case.is_tiny() { TOO_MUCH_EFFORT } else { (size as f64 * weight) as usize };
             (probe.before == Outcome::Right, effort, probe.turn.checked)
         });
     }
@@ -165,6 +175,13 @@ impl<'a> Screen<'a> {
         let limit = if probe.before == Outcome::OutOfTime { PATIENCE / 10 } else { PATIENCE };
         batch.build.run(self.exercise, probe.turn, Trial { choices: &[], reached: Some(&path) }, limit)?;
         Ok(Some(files::read_text(&path)?.split(' ').flat_map(str::parse).collect()))
+    }
+
+    /// Whether an edit leaves a tiny case failing, which is the quickest to see.
+    pub fn fails_a_tiny_case(&self, build: &TrialBuild, choices: &[[usize; 2]]) -> Result<bool> {
+        let tiny = self.failing().filter(|probe| self.exercise.cases[probe.turn.case].is_tiny());
+        let Some(probe) = tiny.min_by_key(|probe| probe.usual.load(Relaxed)) else { return Ok(false) };
+        Ok(!matches!(self.trial(build, choices, probe, 1)?, Outcome::Right | Outcome::OutOfTime))
     }
 
     /// Runs the probes in order, up to the first that fails. `patience` multiplies the time that each may take.

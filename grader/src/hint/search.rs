@@ -1,6 +1,9 @@
 //! Searches for one edit that mends the code, and then for two.
 
-use super::screen::{Batch, Screen, Screening, Workshop};
+use super::{
+    candidates::Candidate,
+    screen::{Batch, Screen, Screening, Workshop},
+};
 use crate::check;
 use anyhow::Result;
 use grader_backend::{Backends, Subject, TrialBuild};
@@ -8,24 +11,51 @@ use grader_judge::trial::Outcome;
 use grader_model::{Exercise, mistake::Support};
 use grader_sys::process::{self, PastDeadline, joined};
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     sync::{
         Mutex, MutexGuard, PoisonError,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
     thread,
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 /// Each round builds the edits up to this rank at once. Most slips are mended in the first.
 const ROUNDS: [usize; 3] = [400, 1600, usize::MAX];
+/// The time for pairs of the first round's edits.
+const FIRST_PAIRS: Duration = Duration::from_secs(4);
 /// The bytes of edits that one build takes.
 const MOST_BYTES: usize = 400_000;
 /// A build of its own takes about as long as this many trials, so such an edit is put back by as many places.
-const TRIALS_PER_BUILD: usize = 40;
+const TRIALS_PER_BUILD: usize = 60;
+const MOST_CHEAPER_ONES: usize = 10;
 /// So many edits that ran out of time in a round are given more, and this many times as much.
 const SECOND_CHANCES: (usize, u32) = (12, 10);
 const MOST_WORKERS: usize = 8;
+
+/// The indices of some candidates, in order.
+struct Round {
+    /// These share one build.
+    built: Vec<usize>,
+    /// Each of these needs its own.
+    alone: Vec<usize>,
+}
+
+impl Round {
+    fn all(candidates: &[Candidate]) -> [Self; 3] {
+        let mut alone = (0..candidates.len()).filter(|&index| candidates[index].size.is_none()).zip(0..).peekable();
+        // The second round's build holds the first's edits too, so that any two of them can be chosen together.
+        [0..ROUNDS[0], 0..ROUNDS[1], ROUNDS[1]..ROUNDS[2]].map(|ranks| {
+            let sizes = candidates.iter().enumerate().filter(|(index, _)| ranks.contains(index));
+            let totals = sizes.filter_map(|(index, candidate)| Some((index, candidate.size?))).scan(0, |total, (index, size)| {
+                *total += size;
+                (*total < MOST_BYTES).then_some(index)
+            });
+            let is_due = |&(index, before): &(usize, usize)| index + before * TRIALS_PER_BUILD < ranks.end;
+            Self { built: totals.collect(), alone: std::iter::from_fn(|| Some(alone.next_if(is_due)?.0)).collect() }
+        })
+    }
+}
 
 pub struct Found {
     /// The index of a candidate.
@@ -48,9 +78,14 @@ pub struct Search<'a> {
 
 #[derive(Default)]
 pub struct State {
+    tried: BTreeSet<usize>,
     pub screenings: BTreeMap<usize, Screening>,
     /// The cheapest candidate that is known to mend the code.
     pub best: Option<Found>,
+    /// Two candidates that mend it together.
+    pub pair: Option<[usize; 2]>,
+    /// One that mends a part of it.
+    improvement: Option<usize>,
 }
 
 impl Search<'_> {
@@ -58,7 +93,12 @@ impl Search<'_> {
     pub fn run(self, deadline: Instant) -> Result<Option<Found>> {
         match process::with_deadline(deadline, || self.rounds(deadline)) {
             Err(error) if !error.is::<PastDeadline>() => Err(error),
-            _ => Ok(self.state().best.take()),
+            _ => {
+                let State { best, pair, improvement, .. } = std::mem::take(&mut *self.state());
+                // The likelier slip of a pair is the surer, as the other edit may only make up for one nearby.
+                let of_pair = pair.map(|[one, other]| Found { candidate: one.min(other), support: Support::Pair });
+                Ok(best.or(of_pair).or(improvement.map(|candidate| Found { candidate, support: Support::Improvement })))
+            }
         }
     }
 
@@ -67,65 +107,100 @@ impl Search<'_> {
     }
 
     fn rounds(&self, deadline: Instant) -> Result<()> {
-        let (began, all) = (Instant::now(), &self.workshop.candidates.all);
-        let (mut screen, mut from) = (None, 0);
-        let mut alone = (0..all.len()).filter(|&index| all[index].size.is_none()).peekable();
-        let mut alone_tried = 0;
-        for (round, end) in ROUNDS.map(|end| end.min(all.len())).into_iter().enumerate() {
-            // The second round's build holds the first's edits too, so that any two can be chosen together.
-            let mut bytes = 0;
-            let fits = |index: &usize| all[*index].size.is_some_and(|size| { bytes += size; bytes < MOST_BYTES });
-            let wanted = (if round == 1 { 0 } else { from }..end).filter(fits).collect();
-            let Some(batch) = Batch::of(&self.workshop, wanted)?.map_or_else(|| Batch::of(&self.workshop, Vec::new()), |it| Ok(Some(it)))? else {
-                return Ok(());
-            };
-            let stage = self.remaining.map(|index| &self.exercise.stages[index]);
-            let screen = match &mut screen {
-                Some(screen) => &*screen,
-                none => none.insert(Screen::new(self.exercise, stage, self.failing, &batch.build)?),
-            };
-            let reached = screen.reached(&batch)?;
-            let is_reached = |index: &usize| reached.as_ref().is_none_or(|sites| sites.contains(&batch.choices[index][0]));
-            let mut queue: Vec<_> = batch.choices.range(from..).map(|(&index, _)| index).filter(is_reached).map(|index| (index, index)).collect();
-            let is_last = end == all.len();
-            while let Some(index) = alone.next_if(|&index| is_last || index + alone_tried * TRIALS_PER_BUILD < end) {
-                queue.push((index + alone_tried * TRIALS_PER_BUILD, index));
-                alone_tried += 1;
-            }
-            queue.sort();
-            let queue: Vec<_> = queue.into_iter().map(|(_, index)| index).collect();
-            if std::env::var_os("GRADER_DEBUG").is_some() { eprintln!("{:?} round {round} all {} queue {} alone {alone_tried} probes {:?}", began.elapsed(), all.len(), queue.len(), screen.probes.iter().take(3).map(|p| (&self.exercise.cases[p.turn.case].name, p.turn.checked, p.before)).collect::<Vec<_>>()); } // DEBUG
-            in_parallel(&queue, deadline, |&index| self.try_one(screen, &batch, index, 1))?;
+        let began = Instant::now(); // DEBUG
+        let [first, second, third] = Round::all(&self.workshop.candidates.all);
+        let Some(batch) = Batch::of(&self.workshop, first.built.clone())? else { return Ok(()) };
+        let stage = self.remaining.map(|index| &self.exercise.stages[index]);
+        let screen = Screen::new(self.exercise, stage, self.failing, &batch.build)?;
+        self.try_round(&screen, &batch, &first, deadline)?;
+        if std::env::var_os("GRADER_DEBUG").is_some() { eprintln!("{:?} slow 0", began.elapsed()); } // DEBUG
+        if self.state().best.is_some() {
+            return self.try_cheaper_ones(&screen, &second, deadline);
+        }
+        let tries_pairs = self.tries_pairs && self.remaining.is_none();
+        if tries_pairs {
+            let improvement = self.improvement(&screen, &batch)?;
+            self.state().improvement = improvement;
+            self.pairs(&screen, &batch, deadline.min(Instant::now() + FIRST_PAIRS))?;
+        }
 
-            let is_slow = |index: &usize| self.state().screenings.get(index).is_some_and(|it| it.outcome == Outcome::OutOfTime);
-            let slow: Vec<_> = queue.iter().copied().filter(is_slow).take(SECOND_CHANCES.0).collect();
-            if std::env::var_os("GRADER_DEBUG").is_some() { eprintln!("{:?} slow {}", began.elapsed(), queue.iter().copied().filter(is_slow).count()); } // DEBUG
-            in_parallel(&slow, deadline, |&index| self.try_one(screen, &batch, index, SECOND_CHANCES.1))?;
-            if self.state().best.is_some() {
-                let cheaper: Vec<_> = alone.by_ref().take(TRIALS_PER_BUILD / 4).collect();
-                return in_parallel(&cheaper, deadline, |&index| self.try_one(screen, &batch, index, 1));
-            }
-            if self.tries_pairs && self.remaining.is_none() && (round == 1 || round == 0 && is_last) {
-                let left = deadline.saturating_duration_since(Instant::now());
-                self.pairs(screen, &batch, Instant::now() + if is_last { left } else { left.mul_f64(0.6) })?;
-            }
-            if is_last || self.state().best.as_ref().is_some_and(|best| best.support == Support::Pair) {
-                break;
-            }
-            from = end;
+        let pair = self.state().pair;
+        if let Some(pair) = pair {
+            return self.try_lines_of(&screen, pair, deadline);
+        }
+        let Some(batch) = self.build_while_trying_alone(&screen, &second, deadline)? else { return Ok(()) };
+        if std::env::var_os("GRADER_DEBUG").is_some() { eprintln!("\n{:?} slow built", began.elapsed()); } // DEBUG
+        self.try_round(&screen, &batch, &second, deadline)?;
+        if std::env::var_os("GRADER_DEBUG").is_some() { eprintln!("\n{:?} slow 1", began.elapsed()); } // DEBUG
+        if tries_pairs && !self.is_settled() {
+            let share = if third.built.is_empty() && third.alone.is_empty() { 1.0 } else { 0.4 };
+            self.pairs(&screen, &batch, Instant::now() + deadline.saturating_duration_since(Instant::now()).mul_f64(share))?;
+        }
+        if !self.is_settled() && let Some(batch) = self.build_while_trying_alone(&screen, &third, deadline)? {
+            self.try_round(&screen, &batch, &third, deadline)?;
         }
         Ok(())
     }
 
-    fn try_one(&self, screen: &Screen, batch: &Batch, index: usize, patience: u32) -> Result<()> {
-        let is_outdone = || self.state().best.as_ref().is_some_and(|best| best.support != Support::Improvement && best.candidate < index);
+    /// Two edits may only make up for one rarer slip on the line of either, whose proof is worth more.
+    fn try_lines_of(&self, screen: &Screen, pair: [usize; 2], deadline: Instant) -> Result<()> {
+        let candidates = self.workshop.candidates;
+        let is_there = |index: &usize| pair.iter().any(|&known| candidates.place(known) == candidates.place(*index));
+        let built = (ROUNDS[0]..candidates.all.len()).filter(is_there).filter(|&index| candidates.all[index].size.is_some());
+        let round = Round { built: built.take(ROUNDS[0]).collect(), alone: Vec::new() };
+        let batch = Batch::of(&self.workshop, round.built.clone())?;
+        batch.map_or(Ok(()), |batch| self.try_round(screen, &batch, &round, deadline))
+    }
+
+    /// Whether one edit or a pair is known to mend the code.
+    pub fn is_settled(&self) -> bool {
+        let state = self.state();
+        state.best.is_some() || state.pair.is_some()
+    }
+
+    /// A build keeps only one core busy, so meanwhile the others try the edits that need builds of their own.
+    fn build_while_trying_alone(&self, screen: &Screen, round: &Round, deadline: Instant) -> Result<Option<Batch>> {
+        thread::scope(|scope| {
+            let building = scope.spawn(|| Batch::of(&self.workshop, round.built.clone()));
+            for &index in round.alone.iter().take_while(|_| !building.is_finished() && Instant::now() < deadline) {
+                self.try_one(screen, None, index, 1)?;
+            }
+            joined(building)
+        })
+    }
+
+    fn try_round(&self, screen: &Screen, batch: &Batch, round: &Round, deadline: Instant) -> Result<()> {
+        let reached = screen.reached(batch)?;
+        let is_reached = |site: &usize| reached.as_ref().is_none_or(|sites| sites.contains(site));
+        let switched = batch.choices.iter().filter(|(_, [site, _])| is_reached(site)).map(|(&index, _)| (index, index));
+        let alone = round.alone.iter().zip(0..).map(|(&index, before)| (index + before * TRIALS_PER_BUILD, index));
+        let mut queue: Vec<_> = switched.chain(alone).filter(|(_, index)| !self.state().tried.contains(index)).collect();
+        queue.sort();
+        in_parallel(&queue, deadline, |&(_, index)| self.try_one(screen, Some(batch), index, 1))?;
+
+        queue.retain(|(_, index)| self.state().screenings.get(index).is_some_and(|it| it.outcome == Outcome::OutOfTime));
+        queue.truncate(SECOND_CHANCES.0);
+        in_parallel(&queue, deadline, |&(_, index)| self.try_one(screen, Some(batch), index, SECOND_CHANCES.1))
+    }
+
+    /// An edit that needs a build of its own has been put back, though it may be likelier than the one that was found.
+    fn try_cheaper_ones(&self, screen: &Screen, next: &Round, deadline: Instant) -> Result<()> {
+        let few = &next.alone[..next.alone.len().min(MOST_CHEAPER_ONES)];
+        in_parallel(few, deadline, |&index| self.try_one(screen, None, index, 1))
+    }
+
+    fn try_one(&self, screen: &Screen, batch: Option<&Batch>, index: usize, patience: u32) -> Result<()> {
+        let is_outdone = || self.state().best.as_ref().is_some_and(|best| best.candidate < index);
         if is_outdone() {
             return Ok(());
         }
         (self.tick)();
         let Workshop { machine, sources, options, candidates } = self.workshop;
-        let screening = match batch.choices.get(&index) {
-            Some(&choice) => screen.screen(&batch.build, &[choice], patience)?,
+        self.state().tried.insert(index);
+        let screening = match batch.and_then(|batch| Some((&batch.build, *batch.choices.get(&index)?))) {
+            // How near an edit comes matters only among the likeliest, from which pairs are made.
+            Some((build, choice)) if index >= ROUNDS[0] && screen.fails_a_tiny_case(build, &[choice])? => return Ok(()),
+            Some((build, choice)) => screen.screen(build, &[choice], patience)?,
             None => match TrialBuild::of(machine, &candidates.applied(sources, &[index]), options)? {
                 Ok(build) => screen.screen(&build, &[], patience)?,
                 Err(_) => return Ok(()),

@@ -233,7 +233,7 @@ impl<'a> Compilation<'a> {
         if is_usual
             && !self.support.cxx.clang
             && let Ok(compiled) = prelude::with(self.support, |folder| self.compile(index, input, flavour, Some(folder)))
-            && (compiled.is_ok() || flavour == Flavour::Trial)
+            && compiled.as_ref().err().is_none_or(|refusal| flavour == Flavour::Trial && !refusal.errors.is_empty())
         {
             return Ok(compiled);
         }

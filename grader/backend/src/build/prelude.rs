@@ -14,8 +14,9 @@ const HEADER: &str = "prelude.h";
 const TEXT: &str = "#define _GLIBCXX_BITS_SPECFUN_H\n#include <cuda_runtime.h>\n";
 
 /// g++ takes a precompiled header only under the flags that made it. The macro would make C++'s library call libtsan.
+/// Without the call graph's flag, g++ crashes on any function of the header that it has to emit.
 fn flags(cxx: &Cxx) -> Vec<&'static str> {
-    cxx.always().chain(cxx.flags(Flavour::Checked)).chain(["-U__SANITIZE_THREAD__"]).collect()
+    cxx.always().chain(cxx.flags(Flavour::Checked)).chain(["-U__SANITIZE_THREAD__", "-fcallgraph-info"]).collect()
 }
 
 fn key(Support { cxx, folder, .. }: &Support) -> Key {

@@ -50,7 +50,9 @@ impl Proposals<'_> {
         let idea = if starts_a_variable { Idea::InitialValue } else { Idea::Constant };
         let put = |new: String, cost| self.replace(node, new + suffix, idea, cost);
         if let Some(value) = integer(&digits) {
-            self.other_integers(value, |new, cost| put(if new < 0 { format!(" {new}") } else { new.to_string() }, cost));
+            for (new, cost) in self.other_integers(value) {
+                put(if new < 0 { format!(" {new}") } else { new.to_string() }, cost);
+            }
             if !self.code.is_rust && parent_kind(node) == "binary_expression" {
                 self.replace(node, format!("{value}.0f"), Idea::Type, 3.6);
             }
@@ -69,22 +71,27 @@ impl Proposals<'_> {
         }
     }
 
-    fn other_integers(&self, value: i64, put: impl Fn(i64, f64)) {
-        // A block of one thread hides many mistakes, and nobody types 256 for 1.
-        let far = if value > 8 { 3.0 } else { 0.0 };
-        let near = [(value.saturating_sub(1), 1.7), (value.saturating_add(1), 1.7), (0, 2.3 + far), (1, 2.5 + far)];
-        let near = near.map(|(new, cost)| (new, if new > 8 && new % 16 == 0 { cost - 0.7 } else if value % 16 == 0 && value > 8 { cost + 0.7 } else { cost }));
-        near.into_iter().for_each(|(new, cost)| put(new, if new < 0 { 3.5 } else { cost }));
-        put(value.saturating_mul(2), 2.5);
-        put(value / 2, 2.5);
+    fn other_integers(&self, value: i64) -> Vec<(i64, f64)> {
+        // Sizes are round numbers, so a slip leads away from one more often than to one.
+        let is_round = |number: i64| number >= 16 && number % 16 == 0;
+        let by_one = |new: i64| match (is_round(value), is_round(new)) {
+            _ if new < 0 => (new, 3.5),
+            (true, _) => (new, 2.4),
+            (_, true) => (new, 1.0),
+            _ => (new, 1.7),
+        };
+        let mut others = vec![by_one(value.saturating_sub(1)), by_one(value.saturating_add(1)), (0, 2.3), (1, 2.5)];
+        others.extend([(value.saturating_mul(2), 2.5), (value / 2, 2.5)]);
         if value > 1 {
-            USUAL.into_iter().for_each(|new| put(new, 3.5));
-            let known = self.known_numbers.iter().filter_map(|known| integer(known));
-            known.filter(|&new| new > 1).for_each(|new| put(new, 3.3));
+            others.extend(USUAL.map(|new| (new, 3.5)));
+            others.extend(self.known_numbers.iter().filter_map(|known| integer(known)).map(|new| (new, 3.3)));
         }
-        // A mask that leaves out some lanes or bits.
+        // A mask may leave out some lanes or bits.
         if value > 255 && value.count_ones() == value.trailing_ones() {
-            put(u32::MAX.into(), 2.5);
+            others.push((u32::MAX.into(), 2.5));
         }
+        // A block of one or two threads hides many mistakes, and nobody types 256 for 1.
+        others.retain(|&(new, _)| value < 16 || new > 2);
+        others
     }
 }

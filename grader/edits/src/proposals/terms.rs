@@ -66,6 +66,9 @@ impl Proposals<'_> {
         }
         for axis in self.axes().iter().filter(|_| self.code.is_on_device(node)) {
             let has_thread = self.code.of(node).contains(&format!("threadIdx.{axis}"));
+            if !has_thread && self.code.of(node).contains(&format!("blockIdx.{axis}")) {
+                add(&format!("+ threadIdx.{axis}"), 2.0);
+            }
             add(&format!("+ blockIdx.{axis} * blockDim.{axis}"), if has_thread { 2.8 } else { 4.8 } + extra);
         }
     }
@@ -83,8 +86,10 @@ impl Proposals<'_> {
                 add(format!("{sign} {factor}"), base + cost + unlikely + extra);
             }
         }
-        if let Some(axis) = text.strip_prefix("blockIdx.").filter(|axis| axis.len() == 1) {
-            add(format!("* blockDim.{axis}"), 1.8);
+        for (one, other) in [("blockIdx.", "blockDim."), ("blockDim.", "gridDim."), ("gridDim.", "blockDim.")] {
+            if let Some(axis) = text.strip_prefix(one).filter(|axis| axis.len() == 1) {
+                add(format!("* {other}{axis}"), 2.0);
+            }
         }
         for (factor, cost) in [("* 2", 3.6), ("/ 2", 3.8), ("* 3", 3.6), ("* 4", 4.4), ("/ 3", 4.8)] {
             add(factor.into(), cost + extra);

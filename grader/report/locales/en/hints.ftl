@@ -38,7 +38,7 @@ hint-line = { $is_gap ->
 support-proof = A change there alone makes every case pass.
 support-pair = There is a second mistake elsewhere: with both changed, every case passes.
 support-stage = With a change there, only the lab's own bugs show. That is good evidence, but no proof.
-support-improvement = A change there mends some of the cases, but not all, so this is not proved.
+support-improvement = A change there mends a part of what is wrong, but the cases still fail, so this is not proved.
 support-compiler = The compiler stops there, and the cause may be on the line before.
 
 ## The kinds of mistake. Each has a name, the idea that the first hint gives, and the question of the third.
