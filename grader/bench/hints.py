@@ -44,7 +44,9 @@ def student_lab(bench: Bench, name: str, host: str) -> Path:
     lab, teacher = bench.lab / name, bench.lab / f"{name}-solved"
     bench.run(bench.grader, "init", lab, "--host", host)
     bench.run(bench.grader, "init", teacher, "--host", host, "--instructor")
-    shutil.copytree(teacher / "solutions", lab / "exercises", dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.toml", "*/"))
+    shutil.copytree(
+        teacher / "solutions", lab / "exercises", dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.toml", "*/")
+    )
     return lab
 
 
@@ -92,10 +94,16 @@ def ask(bench: Bench, subject: Subject, *slips: Slip) -> Result | None:
     if answer.get("hints") == [] or "does not build" in ran.stdout:
         return None
     place = answer.get("place")
-    if os.environ.get("GRADER_DEBUG"): print("\n".join("      " + it[:330] for it in ran.stderr.splitlines() if it.startswith(("GUESS", "[")) or " slow " in it), file=sys.stderr)  # DEBUG
-    is_found = bool(place) and place["file"] == subject.file and any(place["line"] in gap_around(faulty, slip.line) for slip in slips)
+    is_found = (
+        bool(place)
+        and place["file"] == subject.file
+        and any(place["line"] in gap_around(faulty, slip.line) for slip in slips)
+    )
     shown = "; ".join(f"{slip.kind} at {slip.line}: {slip.text.strip()}" for slip in slips)
-    print(f"{'found ' if is_found else 'MISSED'} {seconds:4.1f} s {subject.exercise}/{subject.file}: {shown} → {place or answer.get('error')}", file=sys.stderr)
+    print(
+        f"{'found ' if is_found else 'MISSED'} {seconds:4.1f} s {subject.exercise}/{subject.file}: {shown} → {place or answer.get('error')}",
+        file=sys.stderr,
+    )
     return Result(is_found, bool(place) and not is_found and not place["proved"], bool(place), seconds)
 
 
@@ -170,7 +178,9 @@ def single(bench: Bench) -> Iterator[Row]:
 
 def double(bench: Bench) -> Iterator[Row]:
     groups = subjects(bench)
-    results = sample(bench, groups["the labs' kernels"] + groups["kernels written from scratch"], WRITTEN_FOR, 1, together=2)
+    results = sample(
+        bench, groups["the labs' kernels"] + groups["kernels written from scratch"], WRITTEN_FOR, 1, together=2
+    )
     yield found("One line of two slips", results, 0.7)
     yield misled("An unproved wrong line, with two slips", results)
 

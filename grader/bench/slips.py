@@ -24,7 +24,11 @@ def each(pattern: str, *replacements: str | Callable[[re.Match[str]], str]) -> K
     def kind(line: str, _: list[str]) -> Iterator[str]:
         for found in re.finditer(pattern, line):
             for new in replacements:
-                yield line[: found.start()] + (found.expand(new) if isinstance(new, str) else new(found)) + line[found.end() :]
+                yield (
+                    line[: found.start()]
+                    + (found.expand(new) if isinstance(new, str) else new(found))
+                    + line[found.end() :]
+                )
 
     return kind
 
@@ -59,14 +63,18 @@ WRITTEN_FOR: dict[str, Kind] = {
     "variable": other_variable,
     "lost term": each(r" [-+*] (?:sizeof\([\w ]+\)|[\w.]+(?![\w.(\[]))", ""),
     "lost barrier": each(r"__sync(?:threads|warp)\(\);", ""),
-    "lost guard": any_of(each(r"if \(.*\) (?:return|continue);", ""), each(r" (?:&&|\|\|) [\w.]+ [<>]=? [\w.]+(?=[ ]?[&|);])", "")),
+    "lost guard": any_of(
+        each(r"if \(.*\) (?:return|continue);", ""), each(r" (?:&&|\|\|) [\w.]+ [<>]=? [\w.]+(?=[ ]?[&|);])", "")
+    ),
     "lost atomic": each(r"atomicAdd\(&([^,]+), (.*)\);", r"\1 += \2;"),
     "lost first value": each(r"^(\s*(?:\w+ )+\w+(?:\[\w+\])?) = (?:0|0\.0f|\{[0, ]*\});$", r"\1;"),
     "rounded down": any_of(each(r"\(([\w. *]+) \+ [\w.]+ - 1\)", r"\1"), each(r"\.div_ceil\((\w+)\)", r" / \1")),
 }
 
 NOT_WRITTEN_FOR: dict[str, Kind] = {
-    "lost statement": each(r"^(\s*)[\w\[\]* +.]+ [-+]?= .*;$", lambda it: it[0] if re.match(r"\s*\w+\*? +\*?\w", it[0]) else ""),
+    "lost statement": each(
+        r"^(\s*)[\w\[\]* +.]+ [-+]?= .*;$", lambda it: it[0] if re.match(r"\s*\w+\*? +\*?\w", it[0]) else ""
+    ),
     "far number": each(INTEGER, lambda it: str(int(it[0]) * 3 + 7)),
     "lost group": each(r"(?<![\w>\]] )(?<![\w>\]])\(([a-zA-Z][\w.]*) [-+*][^()]*[-+*][^()]*\)", r"\1"),
     "constant index": each(r"(?<=\w)\[[^\[\]]+ [-+*] [^\[\]]+\](?!;)", "[0]"),

@@ -21,13 +21,13 @@ pub mod slurm;
 mod tool_paths;
 
 pub use backends::{Backend, Backends, Program, Subject, TIME_LIMITS, TrialBuild};
-pub use run::Trial;
 pub use build::{Built, Cxx, Nvcc, Options, copy::text_of, options};
 pub use cache::{Cache, Entry, Examination, Key};
 pub use debug::{Breakpoint, Debugger, Focus, Launch};
 pub use driver::{Driver, Gpu};
 pub use host::has_cargo;
 pub use machine::{Device, Machine};
+pub use run::Trial;
 pub use tool_paths::ToolPaths;
 
 /// The files that an exercise is built from, and their options.

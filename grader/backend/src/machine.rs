@@ -7,7 +7,7 @@ use crate::{
 };
 use anyhow::{Result, bail};
 use grader_model::{Absence, MachineFault, Note, Target, protocol::CPU_DEVICE_NAME};
-use grader_sys::process::joined;
+use grader_sys::{files::Scratch, process::joined};
 use std::thread;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
@@ -92,6 +92,13 @@ impl Machine {
             Err(error) => self.notes.push(Note::GpuUnusable { gpu: gpu.name, fault: fault_of(error) }),
         }
         Ok(())
+    }
+
+    /// The CPU device alone, for trials of edits. What they build goes with the folder.
+    pub fn for_trials(cache: &Cache, recipe: Option<Options>) -> Result<(Self, Scratch)> {
+        let support = Support::build(cache, Cxx::find_again(cache)?)?;
+        let (cache, folder) = cache.with_a_throwaway()?;
+        Ok((Self { cache, support, nvcc: None, gpu: None, notes: Vec::new(), recipe }, folder))
     }
 
     pub fn target(&self) -> Target {

@@ -1,7 +1,8 @@
 //! Passes each access and step on to the checkers that need it, and gathers what they found.
 
 use crate::{
-    Access, CallStack, Entry, Flow, Footprint, Grid, LastWrite, Map, Memory, Mode, OldBytes, Position, Region, Space, Step,
+    Access, CallStack, Entry, Flow, Footprint, Grid, LastWrite, Map, Memory, Mode, OldBytes, Position, Region, Space,
+    Step,
     absent_lanes::AbsentLanes,
     alignment, bounds, divergence,
     footprint::Recorder,

@@ -12,13 +12,15 @@ pub(crate) struct Tally {
     workload: Workload,
     /// The accesses of each thread of the running block.
     by_thread: Vec<u64>,
+    /// The address of the latest repeated store.
+    last_repeated: usize,
     on_repeated_work: fn(&Workload),
 }
 
 impl Tally {
     pub fn new(grid: &Grid, on_repeated_work: fn(&Workload)) -> Self {
         let workload = Workload { grid_dim: grid.grid_dim, block_dim: grid.block_dim, ..Workload::default() };
-        Self { workload, by_thread: vec![0; grid.threads_per_block()], on_repeated_work }
+        Self { workload, by_thread: vec![0; grid.threads_per_block()], last_repeated: 0, on_repeated_work }
     }
 
     #[inline]
@@ -44,8 +46,11 @@ impl Tally {
     /// The store is to an element that the `earlier` thread has written.
     #[cold]
     pub fn count_repeated(&mut self, hit: &Hit<impl CallStack>, earlier: ThreadId, log: &Log) {
-        let stores = if hit.region.space == Space::Shared { &mut self.workload.shared } else { &mut self.workload.global };
+        let stores =
+            if hit.region.space == Space::Shared { &mut self.workload.shared } else { &mut self.workload.global };
         stores.repeated += 1;
+        stores.scattered +=
+            u64::from(std::mem::replace(&mut self.last_repeated, hit.access.address) != hit.access.address);
         stores.first_repeated.get_or_insert_with(|| (log.actor(hit.access.by), log.grid.thread(earlier)));
         if stores.repeated >= MANY_REPEATS && stores.repeated.is_power_of_two() {
             (self.on_repeated_work)(&self.workload);

@@ -64,7 +64,9 @@ pub fn line_in(other: &str, text: &str, line: u32) -> Option<u32> {
 ///
 /// Where one of the edits does just that already, it gets the cost instead, as it knows the kind of the mistake.
 pub fn add_reversals(edits: &mut Vec<Edit>, earlier: &str, code: &Code, cost: f64) {
-    let result = |edit: &Edit| significant_lines(&crate::apply(&code.text, [edit])).into_iter().map(|(_, code)| code).collect::<String>();
+    let result = |edit: &Edit| {
+        significant_lines(&crate::apply(&code.text, [edit])).into_iter().map(|(_, code)| code).collect::<String>()
+    };
     for reversal in reversals(earlier, code, cost) {
         let wanted = result(&reversal);
         match edits.iter_mut().find(|edit| edit.line == reversal.line && result(edit) == wanted) {
@@ -84,7 +86,8 @@ fn reversals(earlier: &str, code: &Code, cost: f64) -> Vec<Edit> {
         if old.len().max(new.len()) > LONGEST_REVERSAL {
             continue;
         }
-        let reversal = |range, text: &str, line, idea| Edit { range, text: text.into(), line, idea, cost, fills_gap: false };
+        let reversal =
+            |range, text: &str, line, idea| Edit { range, text: text.into(), line, idea, cost, fills_gap: false };
         for &(line, _) in new {
             let Some(range) = code.span_of_line(line) else { continue };
             edits.extend(old.iter().map(|&(was, _)| reversal(range.clone(), old_code(was), line, Idea::Change)));

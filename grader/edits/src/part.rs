@@ -13,7 +13,8 @@ const MOST_STEPS: usize = 3;
 pub fn part_at(code: &Code, range: &Range<usize>) -> Part {
     let node = code.around(range);
     let name = |function: Node| {
-        let name = function.child_by_field_name("name").or(function.child_by_field_name("declarator").and_then(declared_name));
+        let name =
+            function.child_by_field_name("name").or(function.child_by_field_name("declarator").and_then(declared_name));
         name.map(|name| code.of(name).to_owned())
     };
     let purpose = purpose(code, &Scope::of(code), node, MOST_STEPS);
@@ -55,7 +56,9 @@ fn purpose(code: &Code, scope: &Scope, node: Node, steps: usize) -> Purpose {
             "array_declarator" => return Purpose::Memory,
             _ if inner.parent().is_some_and(is_loop) && !is_field(inner, "body") => return Purpose::Loop,
             _ if is_condition(inner) => return Purpose::Test,
-            "init_declarator" | "let_declaration" if steps > 0 && parent_kind(inner.parent().unwrap_or(inner)) != "for_statement" => {
+            "init_declarator" | "let_declaration"
+                if steps > 0 && parent_kind(inner.parent().unwrap_or(inner)) != "for_statement" =>
+            {
                 return purpose_of_variable(code, scope, inner, steps - 1);
             }
             _ if is_block(inner) || inner.kind() == "expression_statement" => break,
@@ -70,8 +73,12 @@ fn purpose_of_variable(code: &Code, scope: &Scope, declarator: Node, steps: usiz
     if declarator.parent().is_some_and(|declaration| code.field(declaration, "type") == "dim3") {
         return Purpose::Launch;
     }
-    let is_declared_here = |name: Node| scope.variable(name).is_some_and(|it| declarator.byte_range().contains(&it.node.start_byte()));
-    let uses = function_of(declarator).into_iter().flat_map(descendants).filter(|&it| is_use_of_name(it) && is_declared_here(it));
+    let is_declared_here =
+        |name: Node| scope.variable(name).is_some_and(|it| declarator.byte_range().contains(&it.node.start_byte()));
+    let uses = function_of(declarator)
+        .into_iter()
+        .flat_map(descendants)
+        .filter(|&it| is_use_of_name(it) && is_declared_here(it));
     let purposes: Vec<_> = uses.map(|name| purpose(code, scope, name, steps)).collect();
     let ranked = [Purpose::Index, Purpose::Memory, Purpose::Launch, Purpose::Loop, Purpose::Test];
     ranked.into_iter().find(|purpose| purposes.contains(purpose)).unwrap_or_default()

@@ -154,7 +154,9 @@ impl<'a> Scope<'a> {
 
     fn index_of(&self, node: Node) -> Option<usize> {
         let name = self.code.of(node);
-        self.variables.iter().rposition(|variable| variable.name == name && variable.visible.contains(&node.start_byte()))
+        self.variables
+            .iter()
+            .rposition(|variable| variable.name == name && variable.visible.contains(&node.start_byte()))
     }
 
     /// The variable that a name stands for.
@@ -221,7 +223,9 @@ impl<'a> Scope<'a> {
             ("identifier", _) => self.variable(node).map_or("", |variable| variable.type_name),
             (_, "len") => "usize",
             (_, "integer") => "i32",
-            ("field_expression", _) if matches!(self.code.field(node, "field"), "width" | "height" | "channels") => "usize",
+            ("field_expression", _) if matches!(self.code.field(node, "field"), "width" | "height" | "channels") => {
+                "usize"
+            }
             _ => children(node).into_iter().map(|child| self.rust_type(child)).find(|it| !it.is_empty()).unwrap_or(""),
         }
     }

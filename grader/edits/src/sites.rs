@@ -66,7 +66,8 @@ impl<'a> Sites<'a> {
         }
         let innermost = self.code.around(&edit.range);
         let function = function_of(innermost)?;
-        if self.code.of(function).split('(').next()?.contains("const") && !self.code.of(function).contains("__global__") {
+        if self.code.of(function).split('(').next()?.contains("const") && !self.code.of(function).contains("__global__")
+        {
             return None;
         }
         // Without its stray semicolon, a branch or a loop takes the next statement for its body.
@@ -100,7 +101,8 @@ impl<'a> Sites<'a> {
         let (code, parent) = (self.code, node.parent()?);
         let as_type = |name: &str| Some(Form::Value(Some(name.into())));
         if parent.kind() == "init_declarator" && is_field(node, "value") || is_misread_arguments(node) {
-            let (name, head) = (code.of(declared_name(parent)?), &code.text[parent.parent()?.start_byte()..node.start_byte()]);
+            let (name, head) =
+                (code.of(declared_name(parent)?), &code.text[parent.parent()?.start_byte()..node.start_byte()]);
             let is_special = ["constexpr", "static", "&", "[", "auto"].iter().any(|word| head.contains(word));
             return match node.kind() {
                 _ if is_special || self.fixed.contains(name) => None,
@@ -112,10 +114,12 @@ impl<'a> Sites<'a> {
         let is_launch = |call: Node| children(call).iter().any(|child| child.kind() == "kernel_call_syntax");
         match node.kind() {
             "declaration" | "case_statement" => None,
-            _ if parent.kind() == "initializer_list" && is_number(node) && self.starts_a_local_array(parent) => Some(Form::Value(None)),
-            _ if parent.kind() == "kernel_call_syntax" => {
-                ["dim3", "dim3", "size_t"].get(children(parent).iter().position(|&it| it == node)?).and_then(|it| as_type(it))
+            _ if parent.kind() == "initializer_list" && is_number(node) && self.starts_a_local_array(parent) => {
+                Some(Form::Value(None))
             }
+            _ if parent.kind() == "kernel_call_syntax" => ["dim3", "dim3", "size_t"]
+                .get(children(parent).iter().position(|&it| it == node)?)
+                .and_then(|it| as_type(it)),
             _ if parent.kind() == "argument_list" && node.is_named() && parent.parent().is_some_and(is_launch) => {
                 as_type(&format!("decltype(({}) + 0)", code.of(node)))
             }

@@ -54,7 +54,8 @@ impl Switched {
         }
         let numbered = grouped.into_values().zip(first_site..).map(|((site, edits), number)| (site, number, edits));
         let switched = Self { text: String::new(), choices: vec![None; edits.len()], spans: Vec::new() };
-        let mut writer = Writer { code, edits, sites: Vec::from_iter(numbered).into_iter().peekable(), line: 1, switched };
+        let mut writer =
+            Writer { code, edits, sites: Vec::from_iter(numbered).into_iter().peekable(), line: 1, switched };
         writer.push(if code.is_rust { "" } else { CPP_HEAD });
         writer.original(&Site { range: 0..code.text.len(), depth: 0, form: Form::Statement });
         if code.is_rust {
@@ -110,15 +111,25 @@ impl Writer<'_> {
         self.push("\n");
         let first_line = self.line;
         if self.code.is_rust {
-            let [open, close] = if site.form == Form::Statement { ["{", "}"] } else { ["(", ")"] };
-            self.push(&format!("{open}match grader_edit_at({number}) {{"));
+            // Of a `match` whose arms differ in type, rustc would report only one.
+            let (head, open, close, tail) = match site.form {
+                Form::Statement => ("{", "", "", "}"),
+                _ => ("({ let grader_value; ", "grader_value = ", ";", " grader_value })"),
+            };
+            self.push(&format!("{head}match grader_edit_at({number}) {{"));
             for variant in 0..=edits.len() {
                 let pattern = if variant == edits.len() { "_".into() } else { variant.to_string() };
-                self.variant(site, (number, variant), edits, [&format!("{pattern} => {open}"), &format!("{close},")]);
+                self.variant(
+                    site,
+                    (number, variant),
+                    edits,
+                    [&format!("{pattern} => {{ {open}"), &format!("{close} }}")],
+                );
             }
-            self.push(&format!("}}{close}"));
+            self.push(&format!("}}{tail}"));
         } else {
-            let is_braced = matches!(site.form, Form::Arguments(_)) && self.code.text[site.range.start..].starts_with('{');
+            let is_braced =
+                matches!(site.form, Form::Arguments(_)) && self.code.text[site.range.start..].starts_with('{');
             let is_value = matches!(site.form, Form::Value(_) | Form::Arguments(_)) && !is_braced;
             self.push(if is_value { "(" } else { "{" });
             self.branches(site, number, edits, 0..=edits.len());
@@ -163,7 +174,9 @@ impl Writer<'_> {
             return self.push(&format!("{close}\n"));
         };
         let (text, edit) = (&self.code.text, self.edits[index]);
-        self.push(&[&text[site.range.start..edit.range.start], &edit.text, &text[edit.range.end..site.range.end]].concat());
+        self.push(
+            &[&text[site.range.start..edit.range.start], &edit.text, &text[edit.range.end..site.range.end]].concat(),
+        );
         self.push(close);
         self.switched.spans.push((first_line..=self.line, vec![index]));
         self.switched.choices[index] = Some(Choice { site: number, variant });

@@ -25,7 +25,9 @@ impl Code {
             return None;
         }
         let (is_rust, mut parser) = (extension == "rs", Parser::new());
-        parser.set_language(&if is_rust { tree_sitter_rust::LANGUAGE } else { tree_sitter_cuda::LANGUAGE }.into()).ok()?;
+        parser
+            .set_language(&if is_rust { tree_sitter_rust::LANGUAGE } else { tree_sitter_cuda::LANGUAGE }.into())
+            .ok()?;
         let tree = parser.parse(text, None)?;
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         let is_shallow = with_depths(tree.root_node()).all(|(_, depth)| depth <= MOST_DEPTH);
@@ -103,7 +105,8 @@ impl Code {
     /// The last name of what a call calls, without any template's arguments.
     pub(crate) fn callee<'a>(&self, call: Node<'a>) -> Option<Node<'a>> {
         let function = call.child_by_field_name("function").filter(|_| call.kind() == "call_expression");
-        let inner = |node: &Node<'a>| ["function", "field", "name"].iter().find_map(|name| node.child_by_field_name(name));
+        let inner =
+            |node: &Node<'a>| ["function", "field", "name"].iter().find_map(|name| node.child_by_field_name(name));
         std::iter::successors(function, inner).last()
     }
 

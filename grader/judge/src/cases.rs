@@ -157,10 +157,13 @@ impl<'a> Cases<'a> {
             return not_run;
         }
         let a_large_one_passed = self.all.iter().any(|state| state.passed() == Some(true) && !state.case.is_tiny());
-        match stage::choose(self, &self.findings()) {
+        let findings = self.findings();
+        // Without the checkers, blocks that race give another output each time.
+        let has_race = findings.iter().any(|found| found.kind() == Kind::Race);
+        match stage::choose(self, &findings) {
             Choice::Needs(needed) => needed,
             // Where some pass, the rest may show what sets the failing ones apart.
-            Choice::NoneFits if a_large_one_passed || !self.any_failed() => not_run,
+            Choice::NoneFits if a_large_one_passed && !has_race || !self.any_failed() => not_run,
             Choice::NoneFits | Choice::Stage { .. } => Vec::new(),
         }
     }

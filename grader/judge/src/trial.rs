@@ -1,15 +1,23 @@
 //! What one run of edited code shows. That screens an edit, and only a whole check can prove one.
 
-use crate::{assessment::Assessment, findings::{failures, work}};
+use crate::{
+    assessment::Assessment,
+    findings::{failures, work},
+};
 use grader_model::{Case, Comparison, Data, Exercise, Expected, Kind, Run, Tolerance, manifest::Rule, text::tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outcome {
     Right,
     /// `nearness` runs from 0 to 1, which is a right output.
-    Wrong { nearness: f64 },
+    Wrong {
+        nearness: f64,
+    },
     /// `progress` is the launch, the block and the thread at which it happened, as far as they are known.
-    Faulted { kind: Kind, progress: [u32; 7] },
+    Faulted {
+        kind: Kind,
+        progress: [u32; 7],
+    },
     OutOfTime,
 }
 
@@ -25,15 +33,26 @@ pub fn outcome(exercise: &Exercise, case: &Case, run: &Run) -> Outcome {
     }
     let assessments: Vec<_> = case.expected.iter().map(|expected| Assessment::of_one_run(expected, run)).collect();
     if findings.is_empty() && assessments.iter().all(|assessment| !assessment.is_wrong) {
-        let shortcut = run.work.as_deref().zip(case.work_rules.as_ref()).and_then(|(counted, rules)| work::shortcut(counted, rules));
+        let shortcut = run
+            .work
+            .as_deref()
+            .zip(case.work_rules.as_ref())
+            .and_then(|(counted, rules)| work::shortcut(counted, rules));
         return if shortcut.is_some() { Outcome::Wrong { nearness: 1.0 } } else { Outcome::Right };
     }
-    let of_one = |(assessment, expected): (&Assessment, &Expected)| match (&assessment.comparison, run.output_named(&expected.name)) {
+    let of_one = |(assessment, expected): (&Assessment, &Expected)| match (
+        &assessment.comparison,
+        run.output_named(&expected.name),
+    ) {
         (Some(comparison), _) => nearness(comparison),
-        (None, Some(text)) if assessment.is_wrong && expected.format.is_text() => (assessment.correct() + nearness_of_text(text, expected)) / 2.0,
+        (None, Some(text)) if assessment.is_wrong && expected.format.is_text() => {
+            (assessment.correct() + nearness_of_text(text, expected)) / 2.0
+        }
         (None, _) => assessment.correct(),
     };
-    Outcome::Wrong { nearness: assessments.iter().zip(&case.expected).map(of_one).sum::<f64>() / assessments.len().max(1) as f64 }
+    Outcome::Wrong {
+        nearness: assessments.iter().zip(&case.expected).map(of_one).sum::<f64>() / assessments.len().max(1) as f64,
+    }
 }
 
 /// A value that is right counts in full, and one that is only close counts up to a half.
@@ -52,14 +71,17 @@ fn nearness_of_text(text: &Data, expected: &Expected) -> f64 {
     };
     let wanted = numbers(&expected.data);
     let pairs = numbers(text).into_iter().zip(&wanted);
-    pairs.map(|(actual, &wanted)| closeness(actual, wanted, expected.tolerance)).sum::<f64>() / wanted.len().max(1) as f64
+    pairs.map(|(actual, &wanted)| closeness(actual, wanted, expected.tolerance)).sum::<f64>()
+        / wanted.len().max(1) as f64
 }
 
 fn nearness(Comparison { output, expected, tolerance, .. }: &Comparison) -> f64 {
     if output.data.shape != expected.shape {
         return 0.0;
     }
-    let of_value = |(index, (actual, wanted))| if output.is_unwritten(index) { 0.0 } else { closeness(actual, wanted, *tolerance) };
+    let of_value = |(index, (actual, wanted))| {
+        if output.is_unwritten(index) { 0.0 } else { closeness(actual, wanted, *tolerance) }
+    };
     let pairs = output.data.values().into_iter().zip(expected.values());
     pairs.enumerate().map(of_value).sum::<f64>() / expected.shape.values().max(1) as f64
 }
@@ -72,7 +94,9 @@ pub fn may_show(rule: &Rule, exercise: &Exercise, case: &Case, run: &Run) -> boo
     match rule.kind.map(Kind::source).or(rule.source) {
         // A trial ends at its first fault, which may be that of a later stage's bug.
         _ if !faults.is_empty() => faults.iter().any(|found| rule.describes(found)),
-        Some(grader_model::Source::Output) => crate::first_difference(case, run).is_some_and(|found| rule.describes(&found)),
+        Some(grader_model::Source::Output) => {
+            crate::first_difference(case, run).is_some_and(|found| rule.describes(&found))
+        }
         _ => false,
     }
 }

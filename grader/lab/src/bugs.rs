@@ -99,7 +99,10 @@ impl Bug {
     }
 
     /// For each replacement, its file with that one alone made. There is none for a whole file.
-    pub(crate) fn each_replacement<'a>(&'a self, solution: &'a Sources) -> impl Iterator<Item = Option<(&'a str, String)>> {
+    pub(crate) fn each_replacement<'a>(
+        &'a self,
+        solution: &'a Sources,
+    ) -> impl Iterator<Item = Option<(&'a str, String)>> {
         self.edits.iter().map(|Edit { file, range, broken }| {
             let mut text = solution.get(file)?.to_owned();
             text.replace_range(range.clone()?, broken);

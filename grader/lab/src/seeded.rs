@@ -63,7 +63,8 @@ impl Passage {
         let contexts = (0..=2 * MOST_CONTEXT).flat_map(|all| (0..=all).rev().map(move |before| (before, all - before)));
         contexts.into_iter().find_map(|(before, after)| {
             let lines = own.get(head.checked_sub(before)?..end + after).filter(|lines| !lines.is_empty())?;
-            let passage = Self { file: file.into(), lines: lines.len(), before, changed: end - head, digest: digest(lines) };
+            let passage =
+                Self { file: file.into(), lines: lines.len(), before, changed: end - head, digest: digest(lines) };
             (passage.matches(own).count() == 1 && passage.matches(other).count() == 0).then_some(passage)
         })
     }
@@ -125,7 +126,9 @@ impl Seeded {
         let bugs = self.stages.get(stage).map_or(&[][..], Vec::as_slice);
         match bugs.iter().find_map(|marks| find_all(&marks.broken, sources)) {
             Some(places) => Standing::Present(places),
-            None if !bugs.is_empty() && bugs.iter().all(|it| find_all(&it.solved, sources).is_some()) => Standing::Mended,
+            None if !bugs.is_empty() && bugs.iter().all(|it| find_all(&it.solved, sources).is_some()) => {
+                Standing::Mended
+            }
             None => Standing::Unknown,
         }
     }
@@ -133,6 +136,9 @@ impl Seeded {
     /// The indices of the stages whose bugs stand as solved.
     pub fn mended(&self, exercise: &ExerciseFolder, sources: &Sources) -> Vec<usize> {
         let stages = exercise.manifest.stages.iter().enumerate();
-        stages.filter(|(_, stage)| self.standing(stage.id(), sources) == Standing::Mended).map(|(index, _)| index).collect()
+        stages
+            .filter(|(_, stage)| self.standing(stage.id(), sources) == Standing::Mended)
+            .map(|(index, _)| index)
+            .collect()
     }
 }

@@ -169,7 +169,12 @@ impl Validator<'_> {
         within(&[budget.sectors_per_request], 1.0, 32.0, phrase!("manifest-sectors"))?;
         within(&counts, 0.0, f64::INFINITY, phrase!("manifest-negative-budget"))?;
         let work = case.work.unwrap_or_default();
-        within(&[work.writers, work.shared_writers, work.blocks.map(|it| it as f64)], 1.0, f64::INFINITY, phrase!("manifest-work-counts"))?;
+        within(
+            &[work.writers, work.shared_writers, work.blocks.map(|it| it as f64)],
+            1.0,
+            f64::INFINITY,
+            phrase!("manifest-work-counts"),
+        )?;
         within(&[work.thread_share, work.block_share, work.shared_memory], 0.0, 1.0, phrase!("manifest-work-shares"))?;
         self.require(case.work.is_none() || case.is_checked(), case.name.span(), phrase!("manifest-work-unchecked"))?;
         within(&[rules.occupancy, rules.waves], 0.0, 1.0, phrase!("manifest-host-rules"))

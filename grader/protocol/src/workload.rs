@@ -23,7 +23,9 @@ pub struct Stores {
     pub all: u64,
     /// Those to an element that another thread has written, with nothing to order the two.
     pub repeated: u64,
-    /// The first of those, with the thread that wrote before it.
+    /// How many of those are to another element than the one before, which the setting of one flag never is.
+    pub scattered: u64,
+    /// The first repeated store, with the thread that wrote before it.
     pub first_repeated: Option<(Actor, Thread)>,
 }
 

@@ -62,7 +62,12 @@ impl Hints {
     }
 
     /// `changed` are the lines that differ from the last check's.
-    pub fn of_mistake(report: &Report, mistake: Option<&Mistake>, sources: &Sources, changed: &BTreeSet<Place>) -> Self {
+    pub fn of_mistake(
+        report: &Report,
+        mistake: Option<&Mistake>,
+        sources: &Sources,
+        changed: &BTreeSet<Place>,
+    ) -> Self {
         let exercise = report.exercise.as_deref().unwrap_or_default();
         let seen = report.findings.first().map(|first| words::sentence(&first.message)).unwrap_or_default();
         let heading = text!("hint-heading-own", exercise);
@@ -122,9 +127,19 @@ fn part_of_the_code(file: &str, Part { function, purpose, lines: [first, last] }
 /// Facts alone, as a guess could send the student the wrong way.
 fn without_a_place(report: &Report, seen: &str, changed: &BTreeSet<Place>) -> Vec<String> {
     let exercise = report.exercise.as_deref().unwrap_or_default();
-    let advice = report.findings.first().and_then(|first| first.advice.as_deref()).map(|advice| text!("hint-usual-causes", advice));
+    let advice = report
+        .findings
+        .first()
+        .and_then(|first| first.advice.as_deref())
+        .map(|advice| text!("hint-usual-causes", advice));
     let changes: Vec<_> = changed.iter().map(Place::to_string).collect();
     let changes = (1..=MOST_CHANGES).contains(&changes.len()).then(|| text!("hint-changed-lines", changes));
-    let parts = [Some(seen.into()), Some(text!("hint-unknown")), changes, advice, Some(text!("hint-use-the-debugger", exercise))];
+    let parts = [
+        Some(seen.into()),
+        Some(text!("hint-unknown")),
+        changes,
+        advice,
+        Some(text!("hint-use-the-debugger", exercise)),
+    ];
     vec![parts.into_iter().flatten().collect::<Vec<_>>().join(" ")]
 }

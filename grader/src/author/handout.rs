@@ -5,8 +5,9 @@ use crate::cache_of;
 use anyhow::{Result, bail, ensure};
 use grader_backend::host;
 use grader_lab::{
-    Course, ExerciseFolder, Lab, STARTER, seeded::Seeded,
+    Course, ExerciseFolder, Lab, STARTER,
     bugs::{self, Bugs},
+    seeded::Seeded,
 };
 use grader_model::{Form, HOST, REFERENCE, is_source, manifest};
 use grader_report::{describe_error, text};
@@ -55,8 +56,13 @@ fn censored(text: &str, limit: usize) -> Result<(String, Vec<String>)> {
 
 impl<'a> Handout<'a> {
     pub fn new(lab: &Lab, exercises: &'a [ExerciseFolder]) -> Result<Self> {
-        let mut handout =
-            Self { common: Files::new(), exercises: Vec::new(), gives_lines: lab.course.hint_limit.is_none_or(|limit| limit >= grader_report::hints::STEPS), withheld: Vec::new(), warnings: Vec::new() };
+        let mut handout = Self {
+            common: Files::new(),
+            exercises: Vec::new(),
+            gives_lines: lab.course.hint_limit.is_none_or(|limit| limit >= grader_report::hints::STEPS),
+            withheld: Vec::new(),
+            warnings: Vec::new(),
+        };
         let order = exercises.iter().map(|exercise| exercise.name.clone()).collect();
         handout.common.insert(
             "exercises/course.toml".into(),

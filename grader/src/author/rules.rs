@@ -156,7 +156,9 @@ fn inline(rule: &Rule) -> String {
     let mut entries: Vec<_> = words.into_iter().filter_map(|(key, word)| Some(entry(key, quoted(&word?)))).collect();
     let measured = rule.measured.iter().map(|(name, condition)| match condition {
         Condition::Word(word) => entry(name, quoted(word)),
-        Condition::Words(words) => entry(name, format!("[{}]", words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(", "))),
+        Condition::Words(words) => {
+            entry(name, format!("[{}]", words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(", ")))
+        }
         // TOML's whole numbers end at 2⁶³.
         Condition::Number(number) if number.abs() > 1e15 => entry(name, format!("{number:e}")),
         Condition::Number(number) => entry(name, number.to_string()),

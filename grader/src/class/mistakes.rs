@@ -1,7 +1,7 @@
 //! The line and the kind of a submission's mistake, by which the class's page groups students. No mark depends on it.
 
 use crate::hint::{Effort, Work};
-use grader_backend::{Device, Machine};
+use grader_backend::Machine;
 use grader_edits::line_in;
 use grader_lab::{ExerciseFolder, seeded::Seeded};
 use grader_model::{Kind, Place, Sources, printable};
@@ -13,15 +13,20 @@ const TIME: Duration = Duration::from_secs(8);
 const QUOTED_CHARACTERS: usize = 120;
 
 /// A search that fails finds nothing, and costs the submission nothing.
-pub fn of(machine: &Machine, folder: &ExerciseFolder, sources: &Sources, solution: &Sources, report: &Report) -> Option<ClassMistake> {
+pub fn of(
+    machine: &Machine,
+    folder: &ExerciseFolder,
+    sources: &Sources,
+    solution: &Sources,
+    report: &Report,
+) -> Option<ClassMistake> {
     let first = report.findings.first().filter(|first| !first.located.finding.is_unearned())?;
     let work = Work::new(folder, sources, report, &[]);
     let (place, kind) = match (work.seeded_lines(), &report.stage) {
         (Some([place, ..]), Some(stage)) => (place.clone(), text!("class-seeded-bug", stage = stage.id)),
         _ if first.kind == Kind::Timeout => return None,
         _ => {
-            let cpu = Machine::find(machine.cache.clone(), Device::Cpu).ok()?;
-            let cpu = Machine { nvcc: None, recipe: machine.recipe.clone(), ..cpu };
+            let (cpu, _builds) = Machine::for_trials(&machine.cache, machine.recipe.clone()).ok()?;
             let effort = Effort { deadline: Instant::now() + TIME, tries_pairs: false, tick: &|| () };
             let mistake = work.locate(&cpu, &effort).ok()??;
             (mistake.place, hints::name_of(mistake.idea))

@@ -170,7 +170,14 @@ impl Prepared {
                 References { folder: kept, ..folder.references() }.load(OUTPUTS, &folder.manifest.cases[*twin])?;
             ensure!(!case.expected.is_empty(), "a fresh case has no reference");
             let name = format!("fresh.{}", index + 1);
-            exercise.cases.push(Case { name, budget: None, host_rules: None, work_rules: None, modelled_on: Some(*twin), ..case });
+            exercise.cases.push(Case {
+                name,
+                budget: None,
+                host_rules: None,
+                work_rules: None,
+                modelled_on: Some(*twin),
+                ..case
+            });
         }
         Ok(exercise)
     }

@@ -3,7 +3,7 @@
 use super::{Passed, Place, check, json, json_error, print};
 use crate::hint::{Effort, Work};
 use anyhow::Result;
-use grader_backend::{Device, Machine};
+use grader_backend::Machine;
 use grader_edits::line_in;
 use grader_lab::{
     ExerciseFolder, Lab,
@@ -133,14 +133,17 @@ fn is_the_stages(work: &Work, mistake: &Mistake) -> bool {
 }
 
 fn locate(lab: &Lab, work: &Work, began: Instant, time: Duration) -> Result<Option<Mistake>> {
-    let machine = Machine { nvcc: None, ..Machine::find(crate::cache_of(lab)?, Device::Cpu)? };
+    let (machine, _builds) = Machine::for_trials(&crate::cache_of(lab)?, None)?;
     let path = lab.private().join("hints").join(format!("{}.json", work.folder.name));
     let digest = digest(&machine, work.folder, work.sources);
     let last = files::read(&path).ok().and_then(|bytes| serde_json::from_slice::<Remembered>(&bytes).ok());
     if let Some(last) = last.filter(|last| last.digest == digest && (last.mistake.is_some() || last.time >= time)) {
         return Ok(last.mistake);
     }
-    let style = ProgressStyle::with_template(&format!("{{spinner}} {}", text!("hint-progress", tried = "{pos}", taken = "{elapsed}")))?;
+    let style = ProgressStyle::with_template(&format!(
+        "{{spinner}} {}",
+        text!("hint-progress", tried = "{pos}", taken = "{elapsed}")
+    ))?;
     let bar = ProgressBar::new_spinner().with_style(style);
     bar.enable_steady_tick(Duration::from_millis(100));
     if bar.is_hidden() {

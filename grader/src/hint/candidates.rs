@@ -45,7 +45,12 @@ pub struct Candidates {
 
 impl Candidates {
     /// `admits` says which places may be edited.
-    pub fn of(folder: &ExerciseFolder, sources: &Sources, evidence: &Evidence, admits: impl Fn(&Place) -> bool) -> Self {
+    pub fn of(
+        folder: &ExerciseFolder,
+        sources: &Sources,
+        evidence: &Evidence,
+        admits: impl Fn(&Place) -> bool,
+    ) -> Self {
         let parse = |(name, text): (&str, &str)| Some(File { name: name.into(), code: Code::parse(name, text)? });
         let (files, others): (Vec<_>, Vec<_>) =
             sources.iter().filter_map(parse).partition(|file| folder.editable().any(|name| name == file.name));
@@ -55,8 +60,14 @@ impl Candidates {
         let mut all = Vec::new();
         for (index, File { name, code }) in files.iter().enumerate() {
             let mut proposed = edits::propose(code, &known_numbers);
-            let earlier = evidence.earlier.iter().filter_map(|version| version.files.get(name)).map(|text| (&text[..], REVERSALS[0]));
-            for (text, cost) in earlier.chain(evidence.starter.and_then(|it| it.get(name)).map(|text| (text, REVERSALS[1]))) {
+            let earlier = evidence
+                .earlier
+                .iter()
+                .filter_map(|version| version.files.get(name))
+                .map(|text| (&text[..], REVERSALS[0]));
+            for (text, cost) in
+                earlier.chain(evidence.starter.and_then(|it| it.get(name)).map(|text| (text, REVERSALS[1])))
+            {
                 edits::add_reversals(&mut proposed, text, code, cost);
             }
             proposed.retain(|edit| admits(&Place { file: name.clone(), line: edit.line }));
@@ -128,10 +139,15 @@ fn suspected_by_changes(name: &str, text: &str, evidence: &Evidence) -> Suspicio
 /// What these kinds of finding add to the cost of an edit of this kind. The first is the one that leads.
 pub fn surprise(idea: Idea, kinds: &[Kind]) -> f64 {
     let Some(&first) = kinds.first() else { return 0.0 };
-    let lacks_order = kinds.iter().any(|kind| matches!(kind, Kind::Race | Kind::UninitializedRead | Kind::BarrierDivergence));
+    let lacks_order =
+        kinds.iter().any(|kind| matches!(kind, Kind::Race | Kind::UninitializedRead | Kind::BarrierDivergence));
     match idea {
         Idea::Barrier | Idea::Wait | Idea::Atomic | Idea::Sharing | Idea::Placement => {
-            if lacks_order { -0.5 } else { 2.5 }
+            if lacks_order {
+                -0.5
+            } else {
+                2.5
+            }
         }
         Idea::InitialValue if first == Kind::UninitializedRead => -0.5,
         Idea::Guard if first.source() == Source::Output => 1.0,

@@ -95,13 +95,14 @@ impl<'a> Work<'a> {
         Some(Mistake { place, idea: Idea::Syntax, part, support: Support::Compiler, is_gap: false })
     }
 
-    /// The machine must be one without a GPU and without nvcc.
+    /// The machine is one from [`Machine::for_trials`].
     pub fn locate(&self, machine: &Machine, effort: &Effort) -> Result<Option<Mistake>> {
         let Self { folder, sources, report, earlier, .. } = *self;
         if report.findings.first().is_none_or(|first| first.located.source() == Source::Build) {
             return Ok(self.refused_at());
         }
-        let recipe = machine.recipe.clone().map_or_else(|| grader_backend::recipe(&machine.cache, sources), |it| Ok(Ok(it)))?;
+        let recipe =
+            machine.recipe.clone().map_or_else(|| grader_backend::recipe(&machine.cache, sources), |it| Ok(Ok(it)))?;
         let Ok(options) = recipe else { return Ok(None) };
 
         // While a seeded bug remains, no one edit elsewhere can pass, and the mistake is in a line of the student's own.
@@ -113,11 +114,14 @@ impl<'a> Work<'a> {
             Some(seeded) => seeded.contains(place),
             None => remaining.is_none() || own_lines.contains(place),
         };
-        let candidates = Candidates::of(folder, sources, &Evidence { report, starter: self.starter.as_ref(), earlier }, admits);
+        let candidates =
+            Candidates::of(folder, sources, &Evidence { report, starter: self.starter.as_ref(), earlier }, admits);
         if candidates.all.is_empty() {
             return Ok(None);
         }
-        let failing: Vec<_> = (0..folder.manifest.cases.len()).filter(|&case| report.cases.get(case).is_some_and(|it| it.verdict == Status::Fail)).collect();
+        let failing: Vec<_> = (0..folder.manifest.cases.len())
+            .filter(|&case| report.cases.get(case).is_some_and(|it| it.verdict == Status::Fail))
+            .collect();
         let search = Search {
             workshop: Workshop { machine, sources, options: &options, candidates: &candidates },
             exercise: &check::load_for(folder, sources)?,
@@ -130,7 +134,13 @@ impl<'a> Work<'a> {
         Ok(search.run(effort.deadline)?.map(|Found { candidate, support }| {
             let chosen = &candidates.all[candidate];
             let part = part_at(&candidates.files[chosen.file].code, &chosen.edit.range);
-            Mistake { place: candidates.place(candidate), idea: chosen.edit.idea, part, support, is_gap: chosen.edit.fills_gap }
+            Mistake {
+                place: candidates.place(candidate),
+                idea: chosen.edit.idea,
+                part,
+                support,
+                is_gap: chosen.edit.fills_gap,
+            }
         }))
     }
 }

@@ -9,8 +9,8 @@ use super::{
     search::{Search, in_parallel},
 };
 use anyhow::Result;
-use grader_judge::trial::Outcome;
 use grader_edits::Edit;
+use grader_judge::trial::Outcome;
 use grader_model::{Kind, mistake::Idea};
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -71,24 +71,30 @@ impl Search<'_> {
         let mut firsts: BTreeMap<_, _> = tried_alone.map(|&index| (index, kept(index, gain_of(index)))).collect();
         let mut tried = BTreeSet::new();
         while !self.is_settled() && Instant::now() < until {
-            let Some((&first, chosen)) = firsts.iter_mut().min_by(|a, b| a.1.priority.total_cmp(&b.1.priority)) else { break };
+            let Some((&first, chosen)) = firsts.iter_mut().min_by(|a, b| a.1.priority.total_cmp(&b.1.priority)) else {
+                break;
+            };
             (chosen.priority, chosen.turns) = (chosen.priority + TURN.1, chosen.turns + 1);
             // The symptom that is left says what kind of edit is still needed.
             let left = alone.get(&first).map(|screening| screening.outcome);
             let kinds = Vec::from_iter(left.and_then(|left| kind_of(left, screen, probe)));
-            let cost = |index: usize| all[index].prior + surprise(all[index].edit.idea, &kinds) - 0.4 * gain_of(index).min(3.0);
+            let cost = |index: usize| {
+                all[index].prior + surprise(all[index].edit.idea, &kinds) - 0.4 * gain_of(index).min(3.0)
+            };
             let can_join = |&second: &usize| {
                 let are_apart = all[first].file != all[second].file || !all[first].edit.overlaps(&all[second].edit);
-                are_apart && batch.choices[&first][0] != batch.choices[&second][0] && !tried.contains(&ordered(first, second))
+                are_apart
+                    && batch.choices[&first][0] != batch.choices[&second][0]
+                    && !tried.contains(&ordered(first, second))
             };
-            let mut seconds: Vec<_> = batch.choices.keys().copied().filter(can_join).map(|index| (cost(index), index)).collect();
+            let mut seconds: Vec<_> =
+                batch.choices.keys().copied().filter(can_join).map(|index| (cost(index), index)).collect();
             seconds.sort_by(|a, b| a.0.total_cmp(&b.0));
             seconds.truncate(TURN.0);
             if seconds.is_empty() {
                 firsts.remove(&first);
             }
             tried.extend(seconds.iter().map(|&(_, second)| ordered(first, second)));
-            if std::env::var_os("GRADER_DEBUG").is_some() { eprint!("[{} {} {:.1}] ", all[first].edit.line, all[first].edit.text, gain_of(first)); } // DEBUG
 
             let results = Mutex::new(Vec::new());
             in_parallel(&seconds, until, |&(_, second)| {
@@ -98,7 +104,9 @@ impl Search<'_> {
             })?;
             for (second, screening) in results.into_inner().unwrap_or_else(PoisonError::into_inner) {
                 let together = gain(probe.before, screening);
-                if together > gain_of(first) + 0.05 && firsts.get(&second).is_none_or(|known| together > known.gain + 0.05) {
+                if together > gain_of(first) + 0.05
+                    && firsts.get(&second).is_none_or(|known| together > known.gain + 0.05)
+                {
                     firsts.insert(second, kept(second, together));
                 }
             }
@@ -129,23 +137,24 @@ impl Search<'_> {
             for index in batch.choices.keys().copied().filter(is_apt).take(TURN.0 / 2) {
                 let outcome = screen.trial(&batch.build, &[batch.choices[&index]], checked, 2)?;
                 let has_ended = match (checked.before, outcome) {
-                    (Outcome::Faulted { kind: old, .. }, Outcome::Faulted { kind, .. }) => kind != old && !SYNCHRONISATION.contains(&kind),
+                    (Outcome::Faulted { kind: old, .. }, Outcome::Faulted { kind, .. }) => {
+                        kind != old && !SYNCHRONISATION.contains(&kind)
+                    }
                     (before, Outcome::OutOfTime) => was_endless && before != Outcome::OutOfTime,
                     _ => true,
                 };
                 if has_ended && alone.get(&index).is_none_or(|&screening| gain(probe.before, screening) >= -0.8) {
-                    if std::env::var_os("GRADER_DEBUG").is_some() { eprintln!("\nGUESS apt {} {} {outcome:?}", all[index].edit.line, all[index].edit.text); } // DEBUG
                     return Ok(Some(index));
                 }
             }
         }
-        let mut ranked: Vec<_> = alone.iter().map(|(&index, &screening)| (index, gain(probe.before, screening))).collect();
+        let mut ranked: Vec<_> =
+            alone.iter().map(|(&index, &screening)| (index, gain(probe.before, screening))).collect();
         let score = |&(index, gain): &(usize, f64)| all[index].edit.cost - gain;
         ranked.sort_by(|a, b| score(a).total_cmp(&score(b)));
         let Some(best) = ranked.first() else { return Ok(None) };
         let rival = ranked.iter().find(|(index, _)| candidates.place(*index) != candidates.place(best.0));
         let is_clear = rival.is_none_or(|rival| score(rival) - score(best) >= MARGIN);
-        if std::env::var_os("GRADER_DEBUG").is_some() { eprintln!("\nGUESS top {:?}", [Some(best), rival].iter().flatten().map(|it| format!("line {} {} base {:.1} gain {:.1} score {:.1}", all[it.0].edit.line, all[it.0].edit.text, all[it.0].base, it.1, score(it))).collect::<Vec<_>>()); } // DEBUG
         Ok(Some(best.0).filter(|_| is_clear && all[best.0].base <= BELIEVED.0 && best.1 >= BELIEVED.1))
     }
 }

@@ -47,7 +47,9 @@ impl Batch {
                 let switched = Switched::of(&file.code, &edits, sites);
                 sites += edits.len();
                 let chosen = own.iter().zip(&switched.choices);
-                choices.extend(chosen.filter_map(|(&it, choice)| choice.map(|choice| (it, [choice.site, choice.variant]))));
+                choices.extend(
+                    chosen.filter_map(|(&it, choice)| choice.map(|choice| (it, [choice.site, choice.variant]))),
+                );
                 edited.set(&file.name, switched.text.clone());
                 parts.insert(&file.name, (switched, own));
             }
@@ -61,11 +63,11 @@ impl Batch {
                     blamed.extend(switched.blamed(place.line).iter().map(|&position| own[position]));
                 }
             }
-            if std::env::var_os("GRADER_DEBUG").is_some() { eprintln!("build of {} blamed {} {:?}", wanted.len(), blamed.len(), refusals.iter().map(|r| (&r.message, r.line)).collect::<Vec<_>>()); if blamed.len() > 100 || blamed.is_empty() { for (n, t) in edited.iter() { let _ = std::fs::write(format!("/tmp/sw-{}", n.replace('/', "-")), t); } } } // DEBUG
             if wanted.is_empty() {
                 break;
             }
-            let is_refused = |name: &String| refusals.iter().flat_map(|refusal| &refusal.errors).any(|place| place.file == *name);
+            let is_refused =
+                |name: &String| refusals.iter().flat_map(|refusal| &refusal.errors).any(|place| place.file == *name);
             wanted.retain(|&index| match builds_left {
                 _ if blamed.is_empty() => false,
                 0 | 1 => false,
@@ -114,7 +116,12 @@ pub struct Screen<'a> {
 
 impl<'a> Screen<'a> {
     /// `failing` are the cases that the check saw to fail. `build` must run the code as it stands when nothing is chosen.
-    pub fn new(exercise: &'a Exercise, remaining: Option<&'a Stage>, failing: &[usize], build: &TrialBuild) -> Result<Self> {
+    pub fn new(
+        exercise: &'a Exercise,
+        remaining: Option<&'a Stage>,
+        failing: &[usize],
+        build: &TrialBuild,
+    ) -> Result<Self> {
         let mut screen = Self { exercise, remaining, probes: Vec::new() };
         let small = (0..exercise.cases.len()).filter(|&case| exercise.cases[case].checked);
         let named = |case: &usize| {
@@ -135,7 +142,8 @@ impl<'a> Screen<'a> {
         }
         screen.sort();
         // A case that is wrong without the checkers too is quicker to run without them.
-        if let Some(first) = screen.probes.first().filter(|first| first.turn.checked && first.before != Outcome::Right) {
+        if let Some(first) = screen.probes.first().filter(|first| first.turn.checked && first.before != Outcome::Right)
+        {
             screen.add(build, Turn::second(first.turn.case, false), patience)?;
             screen.probes.pop_if(|unchecked| unchecked.before == Outcome::Right);
             screen.sort();

@@ -47,10 +47,13 @@ impl Round {
         // The second round's build holds the first's edits too, so that any two of them can be chosen together.
         [0..ROUNDS[0], 0..ROUNDS[1], ROUNDS[1]..ROUNDS[2]].map(|ranks| {
             let sizes = candidates.iter().enumerate().filter(|(index, _)| ranks.contains(index));
-            let totals = sizes.filter_map(|(index, candidate)| Some((index, candidate.size?))).scan(0, |total, (index, size)| {
-                *total += size;
-                (*total < MOST_BYTES).then_some(index)
-            });
+            let totals = sizes.filter_map(|(index, candidate)| Some((index, candidate.size?))).scan(
+                0,
+                |total, (index, size)| {
+                    *total += size;
+                    (*total < MOST_BYTES).then_some(index)
+                },
+            );
             let is_due = |&(index, before): &(usize, usize)| index + before * TRIALS_PER_BUILD < ranks.end;
             Self { built: totals.collect(), alone: std::iter::from_fn(|| Some(alone.next_if(is_due)?.0)).collect() }
         })
@@ -107,13 +110,11 @@ impl Search<'_> {
     }
 
     fn rounds(&self, deadline: Instant) -> Result<()> {
-        let began = Instant::now(); // DEBUG
         let [first, second, third] = Round::all(&self.workshop.candidates.all);
         let Some(batch) = Batch::of(&self.workshop, first.built.clone())? else { return Ok(()) };
         let stage = self.remaining.map(|index| &self.exercise.stages[index]);
         let screen = Screen::new(self.exercise, stage, self.failing, &batch.build)?;
         self.try_round(&screen, &batch, &first, deadline)?;
-        if std::env::var_os("GRADER_DEBUG").is_some() { eprintln!("{:?} slow 0", began.elapsed()); } // DEBUG
         if self.state().best.is_some() {
             return self.try_cheaper_ones(&screen, &second, deadline);
         }
@@ -129,14 +130,18 @@ impl Search<'_> {
             return self.try_lines_of(&screen, pair, deadline);
         }
         let Some(batch) = self.build_while_trying_alone(&screen, &second, deadline)? else { return Ok(()) };
-        if std::env::var_os("GRADER_DEBUG").is_some() { eprintln!("\n{:?} slow built", began.elapsed()); } // DEBUG
         self.try_round(&screen, &batch, &second, deadline)?;
-        if std::env::var_os("GRADER_DEBUG").is_some() { eprintln!("\n{:?} slow 1", began.elapsed()); } // DEBUG
         if tries_pairs && !self.is_settled() {
             let share = if third.built.is_empty() && third.alone.is_empty() { 1.0 } else { 0.4 };
-            self.pairs(&screen, &batch, Instant::now() + deadline.saturating_duration_since(Instant::now()).mul_f64(share))?;
+            self.pairs(
+                &screen,
+                &batch,
+                Instant::now() + deadline.saturating_duration_since(Instant::now()).mul_f64(share),
+            )?;
         }
-        if !self.is_settled() && let Some(batch) = self.build_while_trying_alone(&screen, &third, deadline)? {
+        if !self.is_settled()
+            && let Some(batch) = self.build_while_trying_alone(&screen, &third, deadline)?
+        {
             self.try_round(&screen, &batch, &third, deadline)?;
         }
         Ok(())
@@ -146,7 +151,8 @@ impl Search<'_> {
     fn try_lines_of(&self, screen: &Screen, pair: [usize; 2], deadline: Instant) -> Result<()> {
         let candidates = self.workshop.candidates;
         let is_there = |index: &usize| pair.iter().any(|&known| candidates.place(known) == candidates.place(*index));
-        let built = (ROUNDS[0]..candidates.all.len()).filter(is_there).filter(|&index| candidates.all[index].size.is_some());
+        let built =
+            (ROUNDS[0]..candidates.all.len()).filter(is_there).filter(|&index| candidates.all[index].size.is_some());
         let round = Round { built: built.take(ROUNDS[0]).collect(), alone: Vec::new() };
         let batch = Batch::of(&self.workshop, round.built.clone())?;
         batch.map_or(Ok(()), |batch| self.try_round(screen, &batch, &round, deadline))
@@ -174,11 +180,13 @@ impl Search<'_> {
         let is_reached = |site: &usize| reached.as_ref().is_none_or(|sites| sites.contains(site));
         let switched = batch.choices.iter().filter(|(_, [site, _])| is_reached(site)).map(|(&index, _)| (index, index));
         let alone = round.alone.iter().zip(0..).map(|(&index, before)| (index + before * TRIALS_PER_BUILD, index));
-        let mut queue: Vec<_> = switched.chain(alone).filter(|(_, index)| !self.state().tried.contains(index)).collect();
+        let mut queue: Vec<_> =
+            switched.chain(alone).filter(|(_, index)| !self.state().tried.contains(index)).collect();
         queue.sort();
         in_parallel(&queue, deadline, |&(_, index)| self.try_one(screen, Some(batch), index, 1))?;
 
-        queue.retain(|(_, index)| self.state().screenings.get(index).is_some_and(|it| it.outcome == Outcome::OutOfTime));
+        queue
+            .retain(|(_, index)| self.state().screenings.get(index).is_some_and(|it| it.outcome == Outcome::OutOfTime));
         queue.truncate(SECOND_CHANCES.0);
         in_parallel(&queue, deadline, |&(_, index)| self.try_one(screen, Some(batch), index, SECOND_CHANCES.1))
     }
@@ -220,15 +228,14 @@ impl Search<'_> {
     pub fn prove(&self, chosen: &[usize]) -> Result<Option<Support>> {
         let Workshop { machine, sources, candidates, .. } = self.workshop;
         let edited = candidates.applied(sources, chosen);
-        let t = Instant::now(); // DEBUG
         let verdict = match check::verdict(&Backends::new(machine, Subject::Exercise(&edited)), self.exercise) {
             Err(error) if error.is::<PastDeadline>() => return Err(error),
             Err(_) => return Ok(None),
             Ok(verdict) => verdict,
         };
-        if std::env::var_os("GRADER_DEBUG").is_some() { eprintln!("prove {:?} {} {:?} {:?}", chosen.iter().map(|&i| { let e = &candidates.all[i].edit; (i, e.line, &e.text, e.cost) }).collect::<Vec<_>>(), verdict.passed(), verdict.findings.first().map(|f| (f.kind(), &f.case)), t.elapsed()); } // DEBUG
         let is_sound = verdict.passed() && verdict.checkers.iter().all(|checker| checker.complete);
-        let is_on_course = verdict.findings.first().is_some_and(|first| first.shows_stage) && verdict.stage == self.remaining;
+        let is_on_course =
+            verdict.findings.first().is_some_and(|first| first.shows_stage) && verdict.stage == self.remaining;
         Ok(match chosen {
             [_] if is_sound => Some(Support::Proof),
             _ if is_sound => Some(Support::Pair),
@@ -247,5 +254,7 @@ pub fn in_parallel<T: Sync>(items: &[T], deadline: Instant, work: impl Fn(&T) ->
         Ok(())
     };
     let workers = thread::available_parallelism().map_or(1, usize::from).min(MOST_WORKERS);
-    thread::scope(|scope| (0..workers).map(|_| scope.spawn(worker)).collect::<Vec<_>>().into_iter().try_for_each(joined))
+    thread::scope(|scope| {
+        (0..workers).map(|_| scope.spawn(worker)).collect::<Vec<_>>().into_iter().try_for_each(joined)
+    })
 }

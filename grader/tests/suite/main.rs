@@ -16,12 +16,14 @@ mod doctor;
 mod evidence;
 mod exec;
 mod handouts;
+mod hints;
 mod kernels;
 mod machine_faults;
 mod manifests;
 mod measuring;
 mod mistakes;
 mod own_labs;
+mod own_mistakes;
 mod page;
 mod probes;
 mod programs;
@@ -111,6 +113,8 @@ fn main() -> std::process::ExitCode {
         mistakes::tests,
         authoring::tests,
         own_labs::tests,
+        hints::tests,
+        own_mistakes::tests,
         signatures::tests,
         handouts::tests,
         manifests::tests,

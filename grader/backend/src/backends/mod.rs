@@ -7,8 +7,8 @@ mod program;
 mod sanitizer;
 mod trial;
 
-pub use trial::TrialBuild;
 pub use program::{Program, TIME_LIMITS};
+pub use trial::TrialBuild;
 
 use crate::{
     Launch, Machine,

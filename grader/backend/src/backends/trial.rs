@@ -31,7 +31,8 @@ impl TrialBuild {
             Form::Program => options.clone().debugged(),
         };
         let (code, host) = thread::scope(|scope| {
-            let host = (sources.form() == Form::RustHost).then(|| scope.spawn(|| host::build(&machine.cache, sources, HOST)));
+            let host =
+                (sources.form() == Form::RustHost).then(|| scope.spawn(|| host::build(&machine.cache, sources, HOST)));
             (for_cpu(machine, sources, &options, Flavour::Trial), host.map(joined).transpose())
         });
         Ok(match (code?, host?.transpose()) {

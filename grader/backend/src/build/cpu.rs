@@ -227,12 +227,14 @@ impl<'a> Compilation<'a> {
 
     fn cuda(&self, index: usize, input: &str, flavour: Flavour) -> Built<(PathBuf, Review)> {
         let only_searches = self.options.for_preprocessor().chunks(2).all(|option| option[0] == "-I");
-        let is_usual = matches!(flavour, Flavour::Checked | Flavour::Trial) && self.common == [STANDARD] && only_searches;
+        let is_usual =
+            matches!(flavour, Flavour::Checked | Flavour::Trial) && self.common == [STANDARD] && only_searches;
         // The precompiled headers only save time, so no failure counts until it repeats without them.
         // A trial's errors only drop edits, and are too common for that.
         if is_usual
             && !self.support.cxx.clang
-            && let Ok(compiled) = prelude::with(self.support, |folder| self.compile(index, input, flavour, Some(folder)))
+            && let Ok(compiled) =
+                prelude::with(self.support, |folder| self.compile(index, input, flavour, Some(folder)))
             && compiled.as_ref().err().is_none_or(|refusal| flavour == Flavour::Trial && !refusal.errors.is_empty())
         {
             return Ok(compiled);
@@ -312,7 +314,8 @@ impl<'a> Compilation<'a> {
         command.args(&self.common).arg(self.support.folder.join("builtins.o")).arg("-Wl,-u,__grader_first_in_tbss");
         command.args(objects).arg("-o").arg(output);
         // Only a trial uses this, and its constructor would read the environment in any other run.
-        let asks_for_edits = |object: &PathBuf| undefined_symbols(object).iter().any(|name| name == "graderReachesSite");
+        let asks_for_edits =
+            |object: &PathBuf| undefined_symbols(object).iter().any(|name| name == "graderReachesSite");
         command.args(objects.iter().any(asks_for_edits).then(|| self.support.folder.join("edits.o")));
         let parts = ["hooks.o", "intrinsics.o", "runtime.o", "cpu/libcuda.so", RUNNING_LIBRARY];
         command.args(

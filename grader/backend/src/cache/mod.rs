@@ -37,6 +37,8 @@ pub struct Cache {
     root: PathBuf,
     /// Where the fixtures are: the entries that no student's code goes into.
     shared: PathBuf,
+    /// The root of another cache, whose entries are found too.
+    behind: Option<PathBuf>,
     /// In bytes.
     limit: u64,
     pub(crate) announce_long_build: fn(),
@@ -58,7 +60,7 @@ impl Cache {
     }
 
     pub(crate) fn at(root: &Path, limit: u64) -> Result<Self> {
-        let cache = Self { root: root.into(), shared: root.into(), limit, announce_long_build: || () };
+        let cache = Self { root: root.into(), shared: root.into(), behind: None, limit, announce_long_build: || () };
         fs::create_dir_all(root).map_err(|error| cache.unwritable(error))?;
         Ok(cache)
     }
@@ -72,6 +74,13 @@ impl Cache {
     pub fn apart(self, root: &Path) -> Result<Self> {
         fs::create_dir_all(root).with_context(|| format!("cannot make {}", root.display()))?;
         Ok(Self { root: root.into(), ..self })
+    }
+
+    /// A cache for builds that are used once, so that they displace nothing. It finds all that this one has, and what
+    /// it adds goes with the folder.
+    pub fn with_a_throwaway(&self) -> Result<(Self, Scratch)> {
+        let folder = self.scratch()?;
+        Ok((Self { root: folder.to_path_buf(), behind: Some(self.root.clone()), ..self.clone() }, folder))
     }
 
     pub fn shared(&self) -> &Path {
@@ -91,7 +100,8 @@ impl Cache {
 
     /// The entry, if it is there and undamaged.
     pub(crate) fn find(&self, key: &Key) -> Option<Entry> {
-        Entry::open(&self.root.join(key.name())).filter(Entry::is_intact)
+        let mut roots = [&self.root].into_iter().chain(&self.behind);
+        roots.find_map(|root| Entry::open(&root.join(key.name())).filter(Entry::is_intact))
     }
 
     /// The entry, which `make` fills if need be.

@@ -42,7 +42,8 @@ pub fn refusal(finished: &Finished, file: &str) -> Result<Refusal> {
         refusal.cause = habit;
     }
     refusal.line = span.map(|span| span.line_start as u32);
-    let place = |span: &DiagnosticSpan| Place { file: messages::plain_path(&span.file_name), line: span.line_start as u32 };
+    let place =
+        |span: &DiagnosticSpan| Place { file: messages::plain_path(&span.file_name), line: span.line_start as u32 };
     refusal.errors = errors.iter().filter_map(own_span).map(place).collect();
     Ok(refusal)
 }
@@ -92,6 +93,25 @@ mod tests {
         let refusal = refused("fn main() {\n    x;\n    y;\n}", &[]).unwrap();
         assert_eq!((refusal.message.as_str(), refusal.line), ("cannot find value `x` in this scope", Some(2)));
         assert!(refusal.log.starts_with("error[E0425]: cannot find value `x` in this scope\n --> host.rs:2:5\n"));
+    }
+
+    #[test]
+    fn a_habit_from_c_is_known_by_its_line() {
+        for (line, cause) in [
+            ("int blocks = n / 2;", RefusalCause::DeclarationOfC),
+            ("let blocks = ceil(n / 2);", RefusalCause::CeilOfC),
+            ("let bytes = n * sizeof(uchar3);", RefusalCause::SizeofOfC),
+            ("memcpy_dtod(&mut n, &n);", RefusalCause::CopyOrderOfC),
+            ("for (int i = 0; i < n; i++) {}", RefusalCause::LoopOfC),
+            ("let a = n > 1 ? n : 1;", RefusalCause::ConditionalOfC),
+            ("let a = (int) n;", RefusalCause::CastOfC),
+            ("let a: i32 = n;", RefusalCause::MixedNumbers),
+            ("let a = (m as f32).ceil(); // int b = sizeof(c);", RefusalCause::Diagnostic),
+        ] {
+            let code =
+                format!("fn memcpy_dtod(_: &u32, _: &mut u32) {{}}\nfn main() {{\nlet mut n = 1u32;\n{line}\n}}");
+            assert_eq!(refused(&code, &[]).unwrap().cause, cause, "{line}");
+        }
     }
 
     #[test]

@@ -13,15 +13,25 @@ use anyhow::Result;
 use grader_model::{
     BatchResults, Case, Data, Exercise, Form, Mode, Stop, Turn,
     protocol::{
-        BLOCK_LIMIT_VARIABLE, EDITS_VARIABLE, REACHED_VARIABLE, EVENTS_VARIABLE, FOLLOW_VARIABLE, FOLLOWED_DIGEST_VARIABLE, IDLE_VARIABLE,
-        MEASURE_VARIABLE, SIGNATURES_VARIABLE, TIME_VARIABLE,
+        BLOCK_LIMIT_VARIABLE, EDITS_VARIABLE, EVENTS_VARIABLE, FOLLOW_VARIABLE, FOLLOWED_DIGEST_VARIABLE,
+        IDLE_VARIABLE, MEASURE_VARIABLE, REACHED_VARIABLE, SIGNATURES_VARIABLE, TIME_VARIABLE,
     },
 };
 use grader_sys::{
     files::Scratch,
     process::{self, End, Finished, Limits, Role},
 };
-use std::{cell::RefCell, ffi::OsString, fs, path::Path, process::Command, sync::{Arc, atomic::{AtomicBool, Ordering::Relaxed}}};
+use std::{
+    cell::RefCell,
+    ffi::OsString,
+    fs,
+    path::Path,
+    process::Command,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+};
 
 #[derive(Clone, Copy)]
 pub struct Session<'a> {
@@ -165,9 +175,16 @@ impl<'a> Session<'a> {
 impl Ran {
     /// Runs a command of [`Session`]'s, which is to run these cases, or else a whole program.
     /// Without a pace, its limits never start afresh.
-    pub fn of(command: &mut Command, scratch: &Path, limits: Limits, pace: Option<Pace>, cases: &[&Case]) -> Result<Self> {
+    pub fn of(
+        command: &mut Command,
+        scratch: &Path,
+        limits: Limits,
+        pace: Option<Pace>,
+        cases: &[&Case],
+    ) -> Result<Self> {
         let heed_repeated_work = |records: &Records| {
-            let mut counted = cases.iter().zip(&records.runs).filter_map(|(case, run)| Some((case, run.workload.as_ref()?)));
+            let mut counted =
+                cases.iter().zip(&records.runs).filter_map(|(case, run)| Some((case, run.workload.as_ref()?)));
             if let Some(flag) = limits.cut_short.filter(|_| counted.any(|(case, counts)| case.is_hopeless(counts))) {
                 flag.store(true, Relaxed);
             }

@@ -218,7 +218,9 @@ impl Races {
     ) {
         let pair = (earlier.instruction, instruction);
         let is_across_blocks = self.order.id(earlier.thread).block != hit.access.by.id.block;
-        if let Some((_, Entry { fault: Fault { problem: Problem::Race { spans_blocks, .. }, .. }, .. })) = self.found.get_mut(&pair) {
+        if let Some((_, Entry { fault: Fault { problem: Problem::Race { spans_blocks, .. }, .. }, .. })) =
+            self.found.get_mut(&pair)
+        {
             *spans_blocks |= is_across_blocks;
             return;
         }

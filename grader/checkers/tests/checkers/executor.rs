@@ -281,14 +281,15 @@ impl Attempt<'_> {
         self.start_block(0);
         let mut running = 0;
         for (event, number) in events.iter().zip(1..) {
-            if std::mem::replace(&mut running, event.thread) != event.thread {
-                self.checkers.end_turn(0, 0);
+            if running != event.thread {
+                self.checkers.end_turn(running, 0);
+                running = event.thread;
             }
             if self.play(event, number) == Flow::EndLaunch {
                 break;
             }
         }
-        self.checkers.end_turn(0, 0);
+        self.checkers.end_turn(running, 0);
     }
 
     fn start_block(&mut self, block: u64) -> Flow {

@@ -159,8 +159,13 @@ impl Launch {
             },
             Problem::Race { touch, .. } => {
                 let mut aliases = (1..).zip(&self.pointers).filter(|&(_, &pointer)| pointer == touch.start);
-                let Some(((first, _), (second, _))) = aliases.next().zip(aliases.next()) else { return History::default() };
-                History { figures: Figures { aliases: Some([first, second]), ..Figures::default() }, ..History::default() }
+                let Some(((first, _), (second, _))) = aliases.next().zip(aliases.next()) else {
+                    return History::default();
+                };
+                History {
+                    figures: Figures { aliases: Some([first, second]), ..Figures::default() },
+                    ..History::default()
+                }
             }
             Problem::BadIndex { .. } | Problem::Misaligned { .. } | Problem::AbsentLane { .. } => History::default(),
             _ => return History::default(),

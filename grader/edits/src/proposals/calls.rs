@@ -47,7 +47,9 @@ impl Proposals<'_> {
         if code.callee_name(node) == "arg" {
             self.exchange_kernel_arguments(node);
         }
-        if let ([first, second], "min" | "max" | "fminf" | "fmaxf") = (&self.arguments(node)[..], code.callee_name(node)) {
+        if let ([first, second], "min" | "max" | "fminf" | "fmaxf") =
+            (&self.arguments(node)[..], code.callee_name(node))
+        {
             self.replace_operand(node, code.of(*first).into(), Idea::ExtraTerm, 4.0);
             self.replace_operand(node, code.of(*second).into(), Idea::ExtraTerm, 4.2);
         }
@@ -69,7 +71,9 @@ impl Proposals<'_> {
                     self.exchange(first, second, if distance == 0 { 2.3 } else { 3.2 });
                 }
                 // In Rust the `&` and the `&mut` stay where they are.
-                if let (Some(one), Some(other)) = (first.child_by_field_name("value"), second.child_by_field_name("value")) {
+                if let (Some(one), Some(other)) =
+                    (first.child_by_field_name("value"), second.child_by_field_name("value"))
+                {
                     self.exchange(one, other, 2.3);
                 }
             }

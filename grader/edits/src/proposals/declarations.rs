@@ -9,7 +9,9 @@ use tree_sitter::Node;
 fn better_types(name: &str) -> &'static [(&'static str, f64)] {
     match name {
         "char" | "signed char" | "int8_t" => &[("unsigned char", 2.4), ("int", 2.4)],
-        "unsigned char" | "uint8_t" | "short" | "unsigned short" | "bool" => &[("int", 2.4), ("float", 3.4), ("long long", 3.6)],
+        "unsigned char" | "uint8_t" | "short" | "unsigned short" | "bool" => {
+            &[("int", 2.4), ("float", 3.4), ("long long", 3.6)]
+        }
         "int" | "int32_t" => &[("float", 3.2), ("long long", 3.2), ("unsigned", 3.8)],
         "unsigned" | "unsigned int" | "size_t" | "uint32_t" => &[("int", 2.6), ("long long", 3.4), ("float", 3.8)],
         "float" => &[("double", 3.8), ("int", 3.8), ("long long", 4.2)],
@@ -28,7 +30,9 @@ impl Proposals<'_> {
                     self.other_sharing(node);
                 }
             }
-            "parameter_declaration" | "function_definition" if !code.of(function_of(node).unwrap_or(node)).contains("__global__") => {
+            "parameter_declaration" | "function_definition"
+                if !code.of(function_of(node).unwrap_or(node)).contains("__global__") =>
+            {
                 if code.is_on_device(node) {
                     self.other_types(node);
                 }

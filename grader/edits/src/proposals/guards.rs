@@ -77,7 +77,8 @@ impl Proposals<'_> {
             let is_before_a_gap = next.is_none_or(|next| {
                 next.kind() != "declaration" || next.start_position().row > statement.end_position().row + 1
             });
-            let is_before_a_load = next.is_some_and(|&next| descendants(next).any(|it| it.kind() == "subscript_expression"));
+            let is_before_a_load =
+                next.is_some_and(|&next| descendants(next).any(|it| it.kind() == "subscript_expression"));
             if is_before_a_gap || is_before_a_load {
                 put(statement.end_byte(), if is_before_a_gap { 0.0 } else { 0.1 });
             }
@@ -120,7 +121,8 @@ impl Proposals<'_> {
             for (one, other) in sides.filter(|(one, other)| one != other) {
                 let cost = 0.5 + 0.3 * position as f64;
                 let both = Test::below(pair[0].name, one, 0.0).and(&Test::below(pair[1].name, other, 0.0), cost);
-                let from_zero = Test::at_least(pair[0].name, "0", 0.0).and(&Test::at_least(pair[1].name, "0", 0.0), 0.0);
+                let from_zero =
+                    Test::at_least(pair[0].name, "0", 0.0).and(&Test::at_least(pair[1].name, "0", 0.0), 0.0);
                 tests.push(from_zero.and(&both, cost + 0.6));
                 tests.extend([both, Test { cost: cost + 0.4, ..from_zero }]);
             }

@@ -109,9 +109,9 @@ impl Proposals<'_> {
     fn other_axis_throughout(&self, node: Node) {
         let text = self.code.of(node);
         for (old, new) in [("x", "y"), ("y", "x")] {
-            let turned = ["Idx.", "Dim."].iter().fold(text.to_owned(), |text, stem| {
-                text.replace(&format!("{stem}{old}"), &format!("{stem}{new}"))
-            });
+            let turned = ["Idx.", "Dim."]
+                .iter()
+                .fold(text.to_owned(), |text, stem| text.replace(&format!("{stem}{old}"), &format!("{stem}{new}")));
             let Some(value) = node.child_by_field_name("value").or(Some(node)) else { continue };
             self.replace(value, &turned[value.start_byte() - node.start_byte()..], Idea::Axis, 2.0);
         }

@@ -45,7 +45,8 @@ impl Proposals<'_> {
         let is_first_value = |outer: Node| matches!(outer.kind(), "init_declarator" | "initializer_list");
         let starts_a_variable = node.parent().is_some_and(is_first_value)
             && self.scope.variables.iter().any(|variable| {
-                variable.is_changed && variable.value.is_some_and(|value| value.byte_range().contains(&node.start_byte()))
+                variable.is_changed
+                    && variable.value.is_some_and(|value| value.byte_range().contains(&node.start_byte()))
             });
         let idea = if starts_a_variable { Idea::InitialValue } else { Idea::Constant };
         let put = |new: String, cost| self.replace(node, new + suffix, idea, cost);

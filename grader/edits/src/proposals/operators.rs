@@ -135,7 +135,8 @@ impl Proposals<'_> {
             outer.kind() == "binary_expression" && precedence(code.field(*outer, "operator")) <= precedence(operator)
         };
         let whole = ancestors(node).take_while(is_looser).last().unwrap_or(node);
-        let is_chained = |inner: &Node| inner.kind() == "binary_expression" || parent_kind(*inner) == "binary_expression";
+        let is_chained =
+            |inner: &Node| inner.kind() == "binary_expression" || parent_kind(*inner) == "binary_expression";
         let parts = descendants(whole).filter(is_chained).filter(|&part| {
             ancestors(part).skip(1).take_while(|&outer| outer != whole).all(|outer| outer.kind() == "binary_expression")
         });

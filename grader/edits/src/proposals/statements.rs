@@ -51,7 +51,12 @@ impl Proposals<'_> {
         if last.kind() == "expression_statement" {
             let rest = &code.text[last.end_byte()..block.end_byte()];
             let cost = if code.of(last).starts_with("__sync") { 2.4 } else { 4.2 };
-            self.replace_bytes(last.start_byte()..block.end_byte(), [rest, code.of(last)].concat(), Idea::Placement, cost);
+            self.replace_bytes(
+                last.start_byte()..block.end_byte(),
+                [rest, code.of(last)].concat(),
+                Idea::Placement,
+                cost,
+            );
         }
     }
 
@@ -60,11 +65,14 @@ impl Proposals<'_> {
         let touches_memory = |statement: Node| {
             let mut targets = descendants(statement).filter_map(|node| target_of(code, node));
             targets.any(|target| {
-                self.scope.variable(base_of(target)).is_none_or(|it| it.class == Class::Memory || self.is_shared(it.node))
+                self.scope
+                    .variable(base_of(target))
+                    .is_none_or(|it| it.class == Class::Memory || self.is_shared(it.node))
             })
         };
         for statement in children(block).into_iter().filter(|it| !it.kind().starts_with("preproc")) {
-            let is_before_a_gap = code.text[statement.end_byte()..].lines().nth(1).is_some_and(|it| it.trim().is_empty());
+            let is_before_a_gap =
+                code.text[statement.end_byte()..].lines().nth(1).is_some_and(|it| it.trim().is_empty());
             let cost = match (touches_memory(statement), is_before_a_gap) {
                 (true, true) => 1.8,
                 (false, true) => 2.0,
@@ -132,7 +140,8 @@ impl Proposals<'_> {
     /// A wait, a fill or a copy that a host leaves out.
     fn add_on_host(&self, block: Node) {
         let (code, statements) = (self.code, children(block));
-        let calls = || statements.iter().flat_map(|&statement| descendants(statement).map(move |node| (statement, node)));
+        let calls =
+            || statements.iter().flat_map(|&statement| descendants(statement).map(move |node| (statement, node)));
         let allocations: Vec<_> = calls().filter(|&(_, node)| code.callee_name(node) == "cudaMalloc").collect();
         let launches = statements.iter().filter(|&&statement| code.of(statement).contains("<<<"));
         for launch in launches.clone() {
@@ -142,7 +151,8 @@ impl Proposals<'_> {
         for (_, call) in &allocations {
             let [pointer, size] = self.arguments(*call)[..] else { continue };
             let (device, size) = (code.of(base_of(pointer)), code.of(size));
-            let is_set_up = |statement: &&Node| ["cudaMalloc", "cudaMem"].iter().any(|it| code.of(**statement).contains(it));
+            let is_set_up =
+                |statement: &&Node| ["cudaMalloc", "cudaMem"].iter().any(|it| code.of(**statement).contains(it));
             let first_launch = launches.clone().next().map_or(usize::MAX, Node::start_byte);
             let set_up = statements.iter().filter(is_set_up).map(Node::end_byte).filter(|&end| end <= first_launch);
             let before = set_up.max().unwrap_or(last_allocation);

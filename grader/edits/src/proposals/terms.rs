@@ -80,7 +80,8 @@ impl Proposals<'_> {
         };
         let extra = if is_number(node) { 1.5 } else { 0.0 };
         for Operand { text: factor, class, cost } in self.operands(node) {
-            let varies = factor.contains("Idx.") || self.scope.variables.iter().any(|it| it.name == factor && it.varies);
+            let varies =
+                factor.contains("Idx.") || self.scope.variables.iter().any(|it| it.name == factor && it.varies);
             let unlikely = f64::from(u8::from(varies && class == Class::Integer));
             for (sign, base) in [JOINS[0], JOINS[3], JOINS[4]] {
                 add(format!("{sign} {factor}"), base + cost + unlikely + extra);
@@ -96,7 +97,8 @@ impl Proposals<'_> {
         }
         if !self.code.is_rust && !self.code.is_on_device(node) {
             let buffers = self.scope.visible_at(node.start_byte()).into_iter().filter(|it| it.class == Class::Memory);
-            let types: BTreeSet<_> = buffers.map(|buffer| buffer.type_name).filter(|name| !name.contains('<')).collect();
+            let types: BTreeSet<_> =
+                buffers.map(|buffer| buffer.type_name).filter(|name| !name.contains('<')).collect();
             types.iter().for_each(|name| add(format!("* sizeof({name})"), 2.8));
         }
     }

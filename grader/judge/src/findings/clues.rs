@@ -72,7 +72,9 @@ pub fn find(trials: &[Trial]) -> Vec<Clue> {
         ([], None) => by_threshold().into_iter().collect(),
         ([_], None) => by_parameters,
         ([_], Some(_)) if is_controlled => by_parameters,
-        ([] | [Clue::RightOnlyAt { .. } | Clue::WrongOnlyAt { .. } | Clue::Even { .. }], Some(clue)) => vec![clue.clone()],
+        ([] | [Clue::RightOnlyAt { .. } | Clue::WrongOnlyAt { .. } | Clue::Even { .. }], Some(clue)) => {
+            vec![clue.clone()]
+        }
         _ => Vec::new(),
     }
 }
@@ -156,6 +158,21 @@ mod tests {
         assert_eq!(clues(|w, h, _| w * h % 256 != 0)[0], Clue::NotMultiple { quantity: Quantity::Pixels, step: 256 });
         assert_eq!(clues(|_, _, level| level > 1.0), [Clue::Above { quantity: level, bound: 1.0 }]);
         assert_eq!(clues(|w, _, _| w > 1024)[0], Clue::Above { quantity: Quantity::Width, bound: 512.0 });
+    }
+
+    #[test]
+    fn a_parameter_that_only_happens_to_separate_the_cases_is_not_named() {
+        let radii = [2.0, 2.0, 3.0, 1.0].map(|radius| BTreeMap::from([("radius".to_owned(), radius)]));
+        let trials =
+            [(64, 64), (33, 33), (37, 61), (33, 1031)].into_iter().zip(&radii).map(|((width, height), parameters)| {
+                Trial {
+                    shape: Shape { element: Element::U8, width, height, channels: 3 },
+                    parameters,
+                    passed: width == height,
+                }
+            });
+        let square = Clue::Proportions { fails_when: Proportions::NotSquare, is_picture: true };
+        assert_eq!(find(&trials.collect::<Vec<_>>()), [square]);
     }
 
     #[test]

@@ -6,7 +6,7 @@ pub mod clues;
 pub mod failures;
 mod faults;
 pub mod host_rules;
+mod races;
 pub mod remarks;
 pub mod sanitizer;
-mod races;
 pub mod work;

@@ -39,7 +39,9 @@ fn blame_a_skipped_barrier(findings: &mut Vec<Located>, run: &Run) {
         Finding::Race { access, .. } | Finding::UninitializedRead { access, .. } => access.is_shared(),
         _ => false,
     };
-    let Some(skipped) = run.faults.iter().find(|fault| fault.problem == Problem::Remark(Remark::SkippedBarrier)) else { return };
+    let Some(skipped) = run.faults.iter().find(|fault| fault.problem == Problem::Remark(Remark::SkippedBarrier)) else {
+        return;
+    };
     let follows = |found: &Located| found.launch == skipped.launch && is_on_shared_memory(found);
     let Some(position) = findings.iter().position(|found| follows(found) && found.kind() == Kind::Race) else { return };
     let barrier = Finding::Remark(Remark::SkippedBarrier).at(skipped.place.clone());

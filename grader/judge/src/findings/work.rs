@@ -22,29 +22,38 @@ pub fn shortcut(work: &Work, rules: &WorkRules) -> Option<Located> {
     let above = |found: f64, limit: Option<f64>| limit.filter(|&limit| found > limit).map(|limit| (found, limit));
     let at = |shortcut, place: &Option<_>| Finding::Shortcut(shortcut).at(place.clone());
     let broken = [
-        above(counts.global.writers(), rules.writers).map(|(found, limit)| at(Shortcut::Writers { found, limit }, repeated_at)),
+        above(counts.global.writers(), rules.writers)
+            .map(|(found, limit)| at(Shortcut::Writers { found, limit }, repeated_at)),
         above(counts.shared.writers(), rules.shared_writers)
             .map(|(found, limit)| at(Shortcut::SharedWriters { found, limit }, shared_repeated_at)),
-        above(share(counts.busiest_thread), rules.thread_share).map(|(found, limit)| at(Shortcut::ThreadShare { found, limit }, &None)),
-        above(share(counts.busiest_block), rules.block_share).map(|(found, limit)| at(Shortcut::BlockShare { found, limit }, &None)),
-        rules.shared_memory.filter(|&limit| in_shared < limit).map(|limit| at(Shortcut::SharedMemory { found: in_shared, limit }, &None)),
-        above(counts.blocks() as f64, rules.blocks.map(|it| it as f64)).map(|(found, limit)| at(Shortcut::Blocks { found, limit }, &None)),
+        above(share(counts.busiest_thread), rules.thread_share)
+            .map(|(found, limit)| at(Shortcut::ThreadShare { found, limit }, &None)),
+        above(share(counts.busiest_block), rules.block_share)
+            .map(|(found, limit)| at(Shortcut::BlockShare { found, limit }, &None)),
+        rules
+            .shared_memory
+            .filter(|&limit| in_shared < limit)
+            .map(|limit| at(Shortcut::SharedMemory { found: in_shared, limit }, &None)),
+        above(counts.blocks() as f64, rules.blocks.map(|it| it as f64))
+            .map(|(found, limit)| at(Shortcut::Blocks { found, limit }, &None)),
     ];
     broken.into_iter().flatten().next()
 }
 
 fn is_repeated(Work { counts, .. }: &Work) -> bool {
-    counts.global.writers() >= REPEATED && counts.global.all - counts.global.repeated >= FEWEST_ELEMENTS
+    let stores = &counts.global;
+    stores.writers() >= REPEATED && stores.scattered.min(stores.all - stores.repeated) >= FEWEST_ELEMENTS
 }
 
 pub fn remark(work: &Work) -> Option<Located> {
     let counts = &work.counts;
-    let is_serial = counts.busiest_thread as f64 >= SERIAL * counts.accesses as f64 && counts.shared_accesses < counts.accesses;
+    let is_serial =
+        counts.busiest_thread as f64 >= SERIAL * counts.accesses as f64 && counts.shared_accesses < counts.accesses;
     match () {
         () if counts.accesses < FEWEST_ACCESSES => None,
-        () if is_repeated(work) => {
-            Some(Finding::Remark(Remark::RepeatedWork { writers: counts.global.writers() }).at(work.repeated_at.clone()))
-        }
+        () if is_repeated(work) => Some(
+            Finding::Remark(Remark::RepeatedWork { writers: counts.global.writers() }).at(work.repeated_at.clone()),
+        ),
         () => is_serial.then(|| Finding::Remark(Remark::SerialWork { threads: counts.threads() }).into()),
     }
 }
@@ -55,7 +64,8 @@ pub fn cause_of_gaps(found: &Finding, work: &Work, build: &Build) -> Option<Caus
     let counts = &work.counts;
     if let Some((later, earlier)) = counts.global.first_repeated.as_ref().filter(|_| is_repeated(work)) {
         let later = later.thread?;
-        let differ_in_y_alone = later.block == earlier.block && later.thread[0] == earlier.thread[0] && !build.uses_second_axis;
+        let differ_in_y_alone =
+            later.block == earlier.block && later.thread[0] == earlier.thread[0] && !build.uses_second_axis;
         let writers = counts.global.writers();
         return Some(if differ_in_y_alone { Cause::UnusedAxis { writers } } else { Cause::Overlap { writers } });
     }

@@ -52,7 +52,10 @@ fn set_aside_later_stages(findings: &mut Vec<Located>, cases: &Cases) -> Vec<Loc
     if findings.iter().all(|found| seeded.contains(&found.case)) {
         return Vec::new();
     }
-    findings.extract_if(.., |found| seeded.contains(&found.case)).filter(|found| found.source() != Source::Output).collect()
+    findings
+        .extract_if(.., |found| seeded.contains(&found.case))
+        .filter(|found| found.source() != Source::Output)
+        .collect()
 }
 
 /// The patterns of other cases than the first are there for the rules, and are listed only if one chose the stage.

@@ -25,7 +25,8 @@ fn is_incidental(rule: &Rule, found: &Located, findings: &[Located]) -> bool {
 pub fn choose(cases: &Cases, findings: &[Located]) -> Choice {
     let stages = cases.exercise.open_stages();
     for (index, rule) in stages.flat_map(|(index, stage)| stage.rules().map(move |rule| (index, rule))) {
-        let Some(finding) = findings.iter().position(|found| rule.describes(found) && !is_incidental(rule, found, findings))
+        let Some(finding) =
+            findings.iter().position(|found| rule.describes(found) && !is_incidental(rule, found, findings))
         else {
             continue;
         };

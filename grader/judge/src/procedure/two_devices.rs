@@ -55,7 +55,9 @@ impl Inquiry<'_> {
         let turns: Vec<_> = checked.iter().map(|&case| Turn::first(case, true)).collect();
         if self.build.unsupported.is_none() && self.run_under_checkers(&turns)? == Next::Nothing {
             let mut findings = self.cases.all.iter().flat_map(|state| &state.findings);
-            let ends = findings.any(|it| matches!(it.finding, Finding::HostMisuse(Misuse::WroteOutside { .. }) | Finding::Shortcut(_)));
+            let ends = findings.any(|it| {
+                matches!(it.finding, Finding::HostMisuse(Misuse::WroteOutside { .. }) | Finding::Shortcut(_))
+            });
             self.notes.extend((!ends).then_some(Note::EndlessKernelKeptOffGpu));
             return Ok(());
         }

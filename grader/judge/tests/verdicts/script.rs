@@ -130,8 +130,16 @@ pub struct Judged {
 impl Machine {
     fn with(target: Target) -> Self {
         let (compilers, refusals, notes) = Default::default();
-        let build =
-            Build { target, compilers, has_debug_info: true, refusals, unsupported: None, remarks: Vec::new(), notes };
+        let build = Build {
+            uses_second_axis: false,
+            target,
+            compilers,
+            has_debug_info: true,
+            refusals,
+            unsupported: None,
+            remarks: Vec::new(),
+            notes,
+        };
         Self { build, sanitizer: Vec::new(), unset_local: None }
     }
 

@@ -116,7 +116,9 @@ impl Located {
 
     /// How near to each other the two threads of a race are.
     pub fn racers(&self) -> Option<Racers> {
-        let (&Finding::Race { earlier: Some(other), .. }, Some(one)) = (&self.finding, self.thread) else { return None };
+        let (&Finding::Race { earlier: Some(other), .. }, Some(one)) = (&self.finding, self.thread) else {
+            return None;
+        };
         let warp = |at: Thread| (at.thread[0] + at.block_dim[0] * (at.thread[1] + at.block_dim[1] * at.thread[2])) / 32;
         Some(match () {
             () if one.block != other.block => Racers::Blocks,

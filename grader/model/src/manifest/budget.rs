@@ -44,7 +44,8 @@ impl WorkRules {
 
     /// Whether so much of the work is repeated that no further case is worth running.
     pub fn is_hopeless(&self, counts: &Workload) -> bool {
-        let exceeds = |limit: Option<f64>, stores: &Stores| limit.is_some_and(|it| stores.writers() > it.max(Self::HOPELESS));
+        let exceeds =
+            |limit: Option<f64>, stores: &Stores| limit.is_some_and(|it| stores.writers() > it.max(Self::HOPELESS));
         exceeds(self.writers, &counts.global) || exceeds(self.shared_writers, &counts.shared)
     }
 }

@@ -3,7 +3,7 @@
 hint-heading-own = { $exercise } · a mistake of your own
 hint-searching = Looking for the line by trying small changes to a copy of your code, for up to 30 s…
 hint-progress = Looking for the line: { $tried } changes tried on a copy of your code, in { $taken } (Ctrl-C stops)
-hint-none-given = This course gives no hints.
+hint-none-given = There are no more hints, as this course gives none.
 hint-unknown = I don't know where the mistake is: no small change that I tried makes the cases pass, so there may be several, or a larger one.
 hint-changed-lines = Since the check before this one, you have changed { $changes }.
 hint-usual-causes = For this symptom in general: { $advice }

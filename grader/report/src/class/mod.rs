@@ -44,7 +44,7 @@ pub struct Grade {
     pub remarks: Vec<String>,
     /// The first finding's kind.
     pub finding: Option<String>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mistake: Option<ClassMistake>,
     pub device: Option<String>,
     /// The report's path from the output's folder, without `.json` or `.html`.

@@ -44,7 +44,8 @@ fn groups<'a>(grades: &[&'a Grade]) -> Vec<Group<'a>> {
     for (&grade, mistake) in grades.iter().filter_map(|grade| Some((grade, grade.mistake.as_ref()?))) {
         let ClassMistake { file, in_solution, code, kind, .. } = mistake;
         let place = in_solution.map_or_else(|| text!("class-own-code", file), |line| format!("{file}:{line}"));
-        let group = groups.entry((file, in_solution, code, kind)).or_insert(Group { place, mistake, members: Vec::new() });
+        let group =
+            groups.entry((file, in_solution, code, kind)).or_insert(Group { place, mistake, members: Vec::new() });
         group.members.push(grade);
     }
     let mut groups = Vec::from_iter(groups.into_values());

@@ -7,7 +7,9 @@ use crate::{
     say,
 };
 use grader_model::{
+    finding::Shortcut,
     finding::{pattern::*, *},
+    mistake::{Idea, Support},
     protocol::{Breakage, Gap, Operation, Reason, Relation, Remark, RuntimeFeature, Slip},
     *,
 };
@@ -61,7 +63,7 @@ fn fields() -> Value {
         ),
         ("expression second complaint header", json!("text")),
         ("is_nan is_array is_unwritten", json!(true)),
-        ("occupancy least waves share bound ratio fraction gain slope offset", json!(0.5)),
+        ("occupancy least waves share bound ratio fraction gain slope offset writers", json!(0.5)),
         ("is_picture in_warp inherited panicked interrupted refused_launch by_two noisy darker displaced", json!(true)),
         ("used editable names present found", json!([])),
         ("grid block limits", json!([1, 2, 1])),
@@ -131,6 +133,7 @@ fn every_finding_has_words() {
         "OverBudget": { "cost": "BankConflicts", "operation": "shared-load", "ratio": 2, "limit": 1, "total": 9 },
         "Race": { "access": fields()["access"], "earlier_action": "Write" },
         "WrongText": { "fault": "Words", "line": 1, "words": "a", "wrong_lines": 1, "lines": 1, "yours": [[1, "a"]], "expected": [[1, "b"]] },
+        "Shortcut": { "writers": { "found": 2, "limit": 1 } },
         "LimitReached": { "limit": "files", "interrupted": true },
         "WrongOutput": { "pattern": "Unchanged", "shape": shape("u8", 8, 8, 3), "first": [0, 0] },
     }));
@@ -138,7 +141,10 @@ fn every_finding_has_words() {
     findings.extend(all().into_iter().map(Finding::Slip));
     let remarks = json!({ "memset-value": { "value": 1.5, "byte": 1 }, "aliased-shared-arrays": { "first": "a", "second": "b" } });
     findings.extend(samples(remarks).into_iter().map(Finding::Remark));
-    assert_worded(all().into_iter().map(|cause| Located { cause: Some(cause), ..Finding::Trap.into() }));
+    let counted = |name: String| from(json!({ name: { "found": 1, "limit": 1 } }));
+    findings.extend(variant_names::<Shortcut>().into_iter().map(counted).map(Finding::Shortcut));
+    let causes = samples(json!({ "same-buffer": { "first": 1, "second": 2 } }));
+    assert_worded(causes.into_iter().map(|cause| Located { cause: Some(cause), ..Finding::Trap.into() }));
     findings.extend(all().into_iter().map(|limit| Finding::LimitReached { limit, interrupted: false }));
     findings
         .extend(samples(json!({ "race": { "first": "Read", "second": "Write" } })).into_iter().map(Finding::Sanitizer));
@@ -197,6 +203,7 @@ fn variant_ids() -> Vec<String> {
         family::<Clue>("clue"),
         family::<Feature>("feature"),
         family::<Gap>("gap"),
+        family::<Idea>("idea"),
         family::<Limit>("limit"),
         family::<MachineFault>("machine"),
         family::<Misuse>("misuse"),
@@ -213,7 +220,9 @@ fn variant_ids() -> Vec<String> {
         family::<RuntimeFeature>("runtime"),
         family::<SanitizerError>("sanitizer"),
         family::<SetupFault>("setup"),
+        family::<Shortcut>("shortcut"),
         family::<Skip>("skip"),
+        family::<Support>("support"),
     ];
     families.concat()
 }

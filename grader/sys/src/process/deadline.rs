@@ -33,8 +33,3 @@ pub fn with_deadline<T>(deadline: Instant, work: impl FnOnce() -> T) -> T {
     set(None);
     result
 }
-
-/// Brings the deadline of [`with_deadline`] forward to this moment.
-pub fn end_now() {
-    set(deadline().map(|_| Instant::now()));
-}

@@ -8,8 +8,8 @@ pub mod keyboard;
 mod usage;
 
 pub use attached::Attached;
-pub use deadline::{PastDeadline, end_now, with_deadline};
 pub use cleanup::{handle_interrupts, on_interrupt, sweep, yield_to_an_interrupt};
+pub use deadline::{PastDeadline, with_deadline};
 
 use anyhow::{Context, Result};
 use deadline::deadline;

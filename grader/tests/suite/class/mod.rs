@@ -4,6 +4,7 @@ mod confinement;
 mod exports;
 mod fairness;
 mod intake;
+mod mistakes;
 mod programs;
 mod resuming;
 mod scores;
@@ -20,6 +21,7 @@ use std::{
 
 pub fn tests(suite: &mut Suite) {
     scores::tests(suite);
+    mistakes::tests(suite);
     slurm::tests(suite);
     fairness::tests(suite);
     programs::tests(suite);

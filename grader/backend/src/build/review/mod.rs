@@ -51,7 +51,8 @@ pub struct Reviewed<'a> {
 impl Review {
     pub fn of(file: &Reviewed) -> Self {
         let Outline { objection: first, remarks, uses_second_axis, .. } = file.outline;
-        let mut review = Self { objection: first.clone(), remarks: remarks.clone(), uses_second_axis: *uses_second_axis };
+        let mut review =
+            Self { objection: first.clone(), remarks: remarks.clone(), uses_second_axis: *uses_second_axis };
         for (place, message, option) in warnings(file.warnings) {
             let space = file.outline.space_at(&place);
             if option == "-fpermissive" && message.starts_with("invalid conversion") {
@@ -105,7 +106,9 @@ fn may_explain_a_failure(option: &str, complaint: &str, space: Option<Space>) ->
     let is_about_a_variable = ["-Wshadow", "-Wunused-parameter", "-Wunused-variable"].contains(&option);
     let is_a_matter_of_style = complaint.contains("'&&' within '||'") || complaint.contains("arithmetic in operand");
     let is_telling = TELLING_WARNINGS.contains(&option) || option == "-Woverflow";
-    is_telling && !is_a_matter_of_style && (!is_about_a_variable || matches!(space, Some(Space::Kernel | Space::Device)))
+    is_telling
+        && !is_a_matter_of_style
+        && (!is_about_a_variable || matches!(space, Some(Space::Kernel | Space::Device)))
 }
 
 /// Whether a complaint about a format means wrong output. The host forgives an integer of another size, and a GPU not.

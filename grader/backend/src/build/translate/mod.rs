@@ -82,7 +82,8 @@ pub fn translate(source: &[u8], purpose: Purpose) -> Result<(Vec<u8>, Outline), 
     let mut translation =
         Translation { source, tokens: Tokens::read(source), replaced: BTreeMap::new(), outline: Outline::default() };
     translation.outline.note_names(&translation.tokens);
-    let is_second_axis = |three: &[tokens::Token]| three[0].text == b"threadIdx" && three[0].is_own && three[2].text == b"y";
+    let is_second_axis =
+        |three: &[tokens::Token]| three[0].text == b"threadIdx" && three[0].is_own && three[2].text == b"y";
     translation.outline.uses_second_axis = translation.tokens.0.windows(3).any(is_second_axis);
     let kernels = declarations::translate(&mut translation, purpose)?;
     launches::translate(&mut translation)?;
