@@ -16,7 +16,7 @@ from .bench import REPOSITORY, Bench, Row, duration, two_cores
 from .slips import NOT_WRITTEN_FOR, WRITTEN_FOR, Kind, Slip, draw, made
 
 OWN_WORK = REPOSITORY / "grader/tests/own-work"
-SEED = os.environ.get("SLIPS_SEED", "1")
+SEED = os.environ.get("SLIPS_SEED", "2")
 # Many slips do not compile or do no harm, and another is drawn in their place.
 MOST_DRAWS = 8
 

@@ -53,6 +53,7 @@ fn purpose(code: &Code, scope: &Scope, node: Node, steps: usize) -> Purpose {
             _ if is_launch => return Purpose::Launch,
             _ if moves_memory => return Purpose::Memory,
             "subscript_argument_list" => return Purpose::Index,
+            "subscript_expression" if inner == node => return Purpose::Index,
             "array_declarator" => return Purpose::Memory,
             _ if inner.parent().is_some_and(is_loop) && !is_field(inner, "body") => return Purpose::Loop,
             _ if is_condition(inner) => return Purpose::Test,

@@ -94,6 +94,10 @@ impl Code {
         node.kind() == "binary_expression" && matches!(self.field(node, "operator"), "&&" | "||")
     }
 
+    pub fn runs_on_device(&self, range: &Range<usize>) -> bool {
+        self.is_on_device(self.around(range))
+    }
+
     /// Whether the node is in a function that runs on the device.
     pub(crate) fn is_on_device(&self, node: Node) -> bool {
         function_of(node).is_some_and(|function| {

@@ -82,7 +82,7 @@ impl Hints {
         let at = text!("hint-line", is_gap, file = place.file, line = place.line, before = place.line - 1, quoted);
         let hints = vec![
             format!("{seen} {concept}"),
-            part_of_the_code(&place.file, part),
+            part_of_the_code(&place.file, part, *idea),
             format!("{at} {question} {}", Message::of_variant("support", support).text()),
         ];
         let place = Some(HintPlace { place: place.clone(), proved: mistake.is_proved() });
@@ -120,8 +120,16 @@ impl Hints {
     }
 }
 
-fn part_of_the_code(file: &str, Part { function, purpose, lines: [first, last] }: &Part) -> String {
-    text!("hint-part", file, has_function = function.is_some(), function, has_lines = *last > 0, first, last, purpose)
+fn part_of_the_code(file: &str, Part { function, purpose, lines: [first, last] }: &Part, idea: Idea) -> String {
+    let place =
+        text!("hint-part", file, has_function = function.is_some(), function, has_lines = *last > 0, first, last);
+    let next = match idea {
+        Idea::Barrier | Idea::Wait | Idea::Atomic | Idea::Sharing => text!("hint-follow-two"),
+        Idea::Guard | Idea::Placement | Idea::Flow | Idea::ExtraStatement => text!("hint-follow-one"),
+        Idea::Syntax => return place,
+        _ => text!("hint-follow", purpose),
+    };
+    format!("{place} {next}")
 }
 
 /// Facts alone, as a guess could send the student the wrong way.
@@ -132,11 +140,14 @@ fn without_a_place(report: &Report, seen: &str, changed: &BTreeSet<Place>) -> Ve
         .first()
         .and_then(|first| first.advice.as_deref())
         .map(|advice| text!("hint-usual-causes", advice));
+    let shows_at = report.findings.first().and_then(|first| first.located.place());
+    let shows_at = shows_at.map(|place| text!("hint-shows-at", place = place.to_string()));
     let changes: Vec<_> = changed.iter().map(Place::to_string).collect();
     let changes = (1..=MOST_CHANGES).contains(&changes.len()).then(|| text!("hint-changed-lines", changes));
     let parts = [
         Some(seen.into()),
         Some(text!("hint-unknown")),
+        shows_at,
         changes,
         advice,
         Some(text!("hint-use-the-debugger", exercise)),

@@ -20,9 +20,9 @@ use std::{
 
 /// So many edits are tried beside a kept one at a time. It then waits behind others that are this much less likely.
 const TURN: (usize, f64) = (70, 0.7);
-/// An edit that is likelier than this to be a slip's, and that gains this much, is believed without a proof.
-const BELIEVED: (f64, f64) = (2.9, 3.2);
-/// No edit on another line may come nearer than this to it.
+/// Only an edit whose own cost is at most this is believed without a proof.
+const BELIEVED: f64 = 2.2;
+/// No edit on another line that does as much may come nearer than this to its cost.
 const MARGIN: f64 = 0.6;
 
 /// How much an edit did for the first failing probe, in the units of an edit's cost. It is negative for harm.
@@ -126,14 +126,16 @@ impl Search<'_> {
         Ok(Some(screening))
     }
 
-    /// A likely edit that does far more good than any on another line, or that ends a fault of just its own kind.
+    /// A likely edit that ends a fault of just its own kind, or one of a kernel that mends a whole case.
+    ///
+    /// To bring an output nearer is not enough, nor to mend a case from the host: many wrong edits do either.
     pub fn improvement(&self, screen: &Screen, batch: &Batch) -> Result<Option<usize>> {
         let Some(probe) = screen.failing().next() else { return Ok(None) };
         let (candidates, alone) = (self.workshop.candidates, self.state().screenings.clone());
         let all = &candidates.all;
         let was_endless = screen.failing().any(|probe| probe.before == Outcome::OutOfTime);
         if let Some(checked) = screen.failing().find(|probe| probe.turn.checked) {
-            let is_apt = |index: &usize| ends(&all[*index].edit, checked.before) && all[*index].base <= BELIEVED.0;
+            let is_apt = |index: &usize| ends(&all[*index].edit, checked.before) && all[*index].base <= BELIEVED;
             for index in batch.choices.keys().copied().filter(is_apt).take(TURN.0 / 2) {
                 let outcome = screen.trial(&batch.build, &[batch.choices[&index]], checked, 2)?;
                 let has_ended = match (checked.before, outcome) {
@@ -148,14 +150,14 @@ impl Search<'_> {
                 }
             }
         }
-        let mut ranked: Vec<_> =
-            alone.iter().map(|(&index, &screening)| (index, gain(probe.before, screening))).collect();
-        let score = |&(index, gain): &(usize, f64)| all[index].edit.cost - gain;
-        ranked.sort_by(|a, b| score(a).total_cmp(&score(b)));
-        let Some(best) = ranked.first() else { return Ok(None) };
-        let rival = ranked.iter().find(|(index, _)| candidates.place(*index) != candidates.place(best.0));
-        let is_clear = rival.is_none_or(|rival| score(rival) - score(best) >= MARGIN);
-        Ok(Some(best.0).filter(|_| is_clear && all[best.0].base <= BELIEVED.0 && best.1 >= BELIEVED.1))
+        let is_telling = !self.exercise.cases[probe.turn.case].is_tiny();
+        let mut mending =
+            alone.iter().filter(|(_, screening)| is_telling && screening.passed > 0).map(|(&index, _)| index);
+        let Some(best) = mending.next() else { return Ok(None) };
+        let rival = mending.find(|&index| candidates.place(index) != candidates.place(best));
+        let is_clear = rival.is_none_or(|rival| all[rival].edit.cost - all[best].edit.cost >= MARGIN);
+        let is_in_a_kernel = candidates.files[all[best].file].code.runs_on_device(&all[best].edit.range);
+        Ok((is_clear && is_in_a_kernel && all[best].base <= BELIEVED).then_some(best))
     }
 }
 

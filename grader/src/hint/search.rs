@@ -23,7 +23,7 @@ use std::{
 /// Each round builds the edits up to this rank at once. Most slips are mended in the first.
 const ROUNDS: [usize; 3] = [400, 1600, usize::MAX];
 /// The time for pairs of the first round's edits.
-const FIRST_PAIRS: Duration = Duration::from_secs(4);
+const FIRST_PAIRS: Duration = Duration::from_secs(6);
 /// The bytes of edits that one build takes.
 const MOST_BYTES: usize = 400_000;
 /// A build of its own takes about as long as this many trials, so such an edit is put back by as many places.
@@ -132,7 +132,7 @@ impl Search<'_> {
         let Some(batch) = self.build_while_trying_alone(&screen, &second, deadline)? else { return Ok(()) };
         self.try_round(&screen, &batch, &second, deadline)?;
         if tries_pairs && !self.is_settled() {
-            let share = if third.built.is_empty() && third.alone.is_empty() { 1.0 } else { 0.4 };
+            let share = if third.built.is_empty() && third.alone.is_empty() { 1.0 } else { 0.5 };
             self.pairs(
                 &screen,
                 &batch,

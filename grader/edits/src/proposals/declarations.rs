@@ -43,6 +43,12 @@ impl Proposals<'_> {
                 }
             }
             "type_descriptor" => self.other_types(node),
+            "array_declarator" => {
+                let rows = node.child_by_field_name("declarator").and_then(|inner| inner.child_by_field_name("size"));
+                if let Some((rows, columns)) = rows.zip(node.child_by_field_name("size")) {
+                    self.exchange(rows, columns, 1.8);
+                }
+            }
             "cast_expression" => self.replace(node, code.field(node, "value"), Idea::Type, 3.2),
             "sizeof_expression" if node.child_by_field_name("value").is_some() => {
                 self.replace(node, format!("sizeof(*{})", code.field(node, "value")), Idea::Type, 3.0);

@@ -156,7 +156,12 @@ impl Proposals<'_> {
         let [left, right] = children(node)[..] else { return };
         if !self.code.is_comparison(node) {
             let idea = if self.code.is_logical(node) { Idea::Condition } else { Idea::ExtraTerm };
-            self.replace(node, self.code.of(left), idea, if is_number(right) { 2.0 } else { 2.9 });
+            let cost = match right.kind() {
+                "sizeof_expression" if self.code.is_on_device(node) => 1.0,
+                _ if is_number(right) => 2.0,
+                _ => 2.9,
+            };
+            self.replace(node, self.code.of(left), idea, cost);
             self.replace(node, self.code.of(right), idea, 3.2);
         }
     }

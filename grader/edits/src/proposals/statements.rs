@@ -73,7 +73,9 @@ impl Proposals<'_> {
         for statement in children(block).into_iter().filter(|it| !it.kind().starts_with("preproc")) {
             let is_before_a_gap =
                 code.text[statement.end_byte()..].lines().nth(1).is_some_and(|it| it.trim().is_empty());
-            let cost = match (touches_memory(statement), is_before_a_gap) {
+            let ends_a_turn = block.parent().is_some_and(is_loop) && children(block).last() == Some(&statement);
+            let cost = match (touches_memory(statement) || ends_a_turn, is_before_a_gap || ends_a_turn) {
+                (false, _) if statement.kind() == "declaration" => 2.6 - 0.3 * f64::from(u8::from(is_before_a_gap)),
                 (true, true) => 1.8,
                 (false, true) => 2.0,
                 (true, false) => 2.1,

@@ -25,6 +25,15 @@ impl Proposals<'_> {
         } else if matches!(outer, "+" | "-") && !matches!(self.code.field(node, "operator"), "+" | "-") {
             self.add_factors(node, 0.1);
         } else if matches!(outer, "*" | "/" | "%") && node.kind() != "binary_expression" && !is_number(node) {
+            // The lost term may have been the first factor of this product: `a * c` for `a + b * c`.
+            for operand in self.operands(node).iter().filter(|_| is_field(node, "left")) {
+                self.replace(
+                    node,
+                    format!("{} + {}", self.code.of(node), operand.text),
+                    Idea::MissingTerm,
+                    3.9 + operand.cost,
+                );
+            }
             for sign in ["+", "-"] {
                 self.replace(node, format!("({} {sign} 1)", self.code.of(node)), Idea::MissingTerm, 3.4);
             }
@@ -55,6 +64,8 @@ impl Proposals<'_> {
         if !is_number(node) {
             add("+ 1", 2.4);
             add("- 1", 2.4);
+            add("+ 2", 3.4);
+            add("- 2", 4.2);
         }
         for Operand { text: term, cost, .. } in self.operands(node) {
             for (sign, base) in &JOINS[1..3] {
@@ -109,7 +120,9 @@ impl Proposals<'_> {
             let (dividend, divisor) = (code.of(*left), code.of(*right));
             self.replace(node, format!("({dividend} + {divisor} - 1) / {divisor}"), Idea::Rounding, 1.6);
             if !code.is_rust {
-                self.replace(node, format!("(float)({dividend}) / {divisor}"), Idea::Type, 3.0);
+                let is_rounded = ancestors(node).take(3).any(|outer| code.callee_name(outer).starts_with("ceil"));
+                let (idea, cost) = if is_rounded { (Idea::Rounding, 0.2) } else { (Idea::Type, 3.0) };
+                self.replace(node, format!("(float)({dividend}) / {divisor}"), idea, cost);
             }
         }
         let receiver = node.child_by_field_name("function").and_then(|method| method.child_by_field_name("value"));

@@ -63,6 +63,10 @@ pub fn find(trials: &[Trial]) -> Vec<Clue> {
         // Where the width separates the cases, so may the area. The width says more, short of a whole block.
         let area = if is_picture { Quantity::Pixels } else { Quantity::Size };
         by_block = split.by_multiple(&area, &STEPS[..1]);
+        // A matrix is seldom cut into blocks of one dimension, so there either may be the coincidence.
+        if !is_picture && by_block.is_some() && split.by_multiple(&Quantity::Width, &STEPS).is_some() {
+            return clues;
+        }
         sizes = vec![Quantity::Width, area, Quantity::Height];
     }
     clues.extend(by_block.or_else(|| sizes.iter().find_map(|size| split.by_multiple(size, &STEPS))));

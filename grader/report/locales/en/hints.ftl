@@ -5,6 +5,7 @@ hint-searching = Looking for the line by trying small changes to a copy of your 
 hint-progress = Looking for the line: { $tried } changes tried on a copy of your code, in { $taken } (Ctrl-C stops)
 hint-none-given = There are no more hints, as this course gives none.
 hint-unknown = I don't know where the mistake is: no small change that I tried makes the cases pass, so there may be several, or a larger one.
+hint-shows-at = It shows at { $place }, which need not be where it starts.
 hint-changed-lines = Since the check before this one, you have changed { $changes }.
 hint-usual-causes = For this symptom in general: { $advice }
 hint-use-the-debugger = `grader debug { $exercise }` stops where it first goes wrong, and `grader diff { $exercise }` shows all that you have changed.
@@ -12,7 +13,9 @@ hint-in-your-code = In your code, look at { $place }. { $support }
 
 ## The second step: the part of the code.
 
-hint-part = { hint-part-place } { $purpose ->
+hint-follow-one = Follow the first thread and the last through it, statement by statement.
+hint-follow-two = Imagine one thread far ahead of another there.
+hint-follow = { $purpose ->
         [launch] Follow the numbers that go into the launch.
         [memory] Follow the sizes of the buffers, and what is copied between them.
         [loop] Follow a loop through its first turn and its last.
@@ -21,7 +24,7 @@ hint-part = { hint-part-place } { $purpose ->
         [setting] Go through the constants, and what depends on each.
        *[value] Follow the values that are computed there, for one small case.
     }
-hint-part-place = { $has_lines ->
+hint-part = { $has_lines ->
         [false] The mistake is in { $file }.
        *[true] { $has_function ->
             [true] The mistake is in `{ $function }`, within lines { PLAIN($first) }–{ PLAIN($last) } of { $file }.
@@ -50,7 +53,7 @@ concept-of-purpose = { $purpose ->
         [test] This is about a condition: it must let through exactly those threads or elements that have work to do.
         [index] This is about indexing: each thread must find its own elements, in memory that is one long row.
         [setting] This is about a constant: it must agree with the data, and with the code that relies on it.
-       *[value] This is about the arithmetic: what is computed must be what the handout asks for.
+       *[value] This is about what the code computes: each step must use the right values, in the right way.
     }
 
 idea-bound = a comparison
@@ -120,7 +123,7 @@ idea-copy = a copy
     .concept = This is about the two memories: the host and the device each see only their own, and data must be moved between them.
     .question = Where are the data at this point, and where does the next step look for them?
 idea-extra-statement = a statement too many
-    .concept = { concept-of-purpose }
+    .concept = This is about which steps a thread takes: one too many can undo other work, or keep it from being done.
     .question = What is this statement for, and what does it undo or cut short?
 idea-missing-update = a missing update
     .concept = This is about how a variable changes from one turn of a loop to the next.
