@@ -4,6 +4,7 @@
 //! check prove one that is left. All of it runs on the CPU device.
 
 mod candidates;
+mod improvement;
 mod pairs;
 mod screen;
 mod search;

@@ -1,4 +1,4 @@
-//! Searches for two edits that mend the code together, and failing that for one that plainly mends a part of it.
+//! Searches for two edits that mend the code together.
 //!
 //! This is coordinate ascent. An edit that brings the code nearer is kept while the likeliest others are tried beside
 //! it, and any of those that brings it nearer still is then kept in its turn.
@@ -9,9 +9,8 @@ use super::{
     search::{Search, in_parallel},
 };
 use anyhow::Result;
-use grader_edits::Edit;
 use grader_judge::trial::Outcome;
-use grader_model::{Kind, mistake::Idea};
+use grader_model::Kind;
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::{Mutex, PoisonError},
@@ -20,13 +19,9 @@ use std::{
 
 /// So many edits are tried beside a kept one at a time. It then waits behind others that are this much less likely.
 const TURN: (usize, f64) = (70, 0.7);
-/// Only an edit whose own cost is at most this is believed without a proof.
-const BELIEVED: f64 = 2.2;
-/// No edit on another line that does as much may come nearer than this to its cost.
-const MARGIN: f64 = 0.6;
 
 /// How much an edit did for the first failing probe, in the units of an edit's cost. It is negative for harm.
-fn gain(before: Outcome, Screening { passed, outcome }: Screening) -> f64 {
+pub fn gain(before: Outcome, Screening { passed, outcome }: Screening) -> f64 {
     // The last steps towards a right output count the most.
     let merit = |nearness: f64| -(1.02 - nearness).ln();
     match (before, outcome) {
@@ -124,53 +119,6 @@ impl Search<'_> {
             self.state().pair.get_or_insert(pair);
         }
         Ok(Some(screening))
-    }
-
-    /// A likely edit that ends a fault of just its own kind, or one of a kernel that mends a whole case.
-    ///
-    /// To bring an output nearer is not enough, nor to mend a case from the host: many wrong edits do either.
-    pub fn improvement(&self, screen: &Screen, batch: &Batch) -> Result<Option<usize>> {
-        let Some(probe) = screen.failing().next() else { return Ok(None) };
-        let (candidates, alone) = (self.workshop.candidates, self.state().screenings.clone());
-        let all = &candidates.all;
-        let was_endless = screen.failing().any(|probe| probe.before == Outcome::OutOfTime);
-        if let Some(checked) = screen.failing().find(|probe| probe.turn.checked) {
-            let is_apt = |index: &usize| ends(&all[*index].edit, checked.before) && all[*index].base <= BELIEVED;
-            for index in batch.choices.keys().copied().filter(is_apt).take(TURN.0 / 2) {
-                let outcome = screen.trial(&batch.build, &[batch.choices[&index]], checked, 2)?;
-                let has_ended = match (checked.before, outcome) {
-                    (Outcome::Faulted { kind: old, .. }, Outcome::Faulted { kind, .. }) => {
-                        kind != old && !SYNCHRONISATION.contains(&kind)
-                    }
-                    (before, Outcome::OutOfTime) => was_endless && before != Outcome::OutOfTime,
-                    _ => true,
-                };
-                if has_ended && alone.get(&index).is_none_or(|&screening| gain(probe.before, screening) >= -0.8) {
-                    return Ok(Some(index));
-                }
-            }
-        }
-        let is_telling = !self.exercise.cases[probe.turn.case].is_tiny();
-        let mut mending =
-            alone.iter().filter(|(_, screening)| is_telling && screening.passed > 0).map(|(&index, _)| index);
-        let Some(best) = mending.next() else { return Ok(None) };
-        let rival = mending.find(|&index| candidates.place(index) != candidates.place(best));
-        let is_clear = rival.is_none_or(|rival| all[rival].edit.cost - all[best].edit.cost >= MARGIN);
-        let is_in_a_kernel = candidates.files[all[best].file].code.runs_on_device(&all[best].edit.range);
-        Ok((is_clear && is_in_a_kernel && all[best].base <= BELIEVED).then_some(best))
-    }
-}
-
-const SYNCHRONISATION: [Kind; 3] = [Kind::Race, Kind::UninitializedRead, Kind::BarrierDivergence];
-
-/// Whether an edit of this kind ends such a fault only if it is the right one. Nearly any edit can end an overrun.
-fn ends(Edit { idea, range, text, .. }: &Edit, outcome: Outcome) -> bool {
-    let adds_a_value = *idea == Idea::InitialValue && text.len() > range.len() + 1;
-    match outcome {
-        Outcome::Faulted { kind: Kind::UninitializedRead, .. } => adds_a_value || *idea == Idea::Barrier,
-        Outcome::Faulted { kind: Kind::Race, .. } => matches!(idea, Idea::Barrier | Idea::Atomic),
-        Outcome::OutOfTime => matches!(idea, Idea::Update | Idea::MissingUpdate),
-        Outcome::Faulted { .. } | Outcome::Wrong { .. } | Outcome::Right => false,
     }
 }
 
