@@ -31,11 +31,9 @@ impl Proposals<'_> {
                 }
             }
             "parameter_declaration" | "function_definition"
-                if !code.of(function_of(node).unwrap_or(node)).contains("__global__") =>
+                if !code.of(function_of(node).unwrap_or(node)).contains("__global__") && code.is_on_device(node) =>
             {
-                if code.is_on_device(node) {
-                    self.other_types(node);
-                }
+                self.other_types(node)
             }
             "type_descriptor" if parent_kind(node) == "sizeof_expression" => {
                 for new in ["char", "int", "long long", "uchar3"] {
