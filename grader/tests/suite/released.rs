@@ -33,7 +33,11 @@ fn a_graded_class_keeps_its_marks() {
         let mut report: Value = serde_json::from_str(&lab.read("graded/students/student-b/scale.json")).unwrap();
         // A later version may add fields.
         report["findings"][0].as_object_mut().unwrap().remove("related");
-        (lab.read("graded/grades.csv"), lab.read("graded/grades.json"), report["findings"].clone())
+        let mut grades: Value = serde_json::from_str(&lab.read("graded/grades.json")).unwrap();
+        for grade in grades["grades"].as_array_mut().unwrap() {
+            grade.as_object_mut().unwrap().remove("mistake");
+        }
+        (lab.read("graded/grades.csv"), grades, report["findings"].clone())
     };
     let before = stored();
     lab.grader("--lab lab grade class --out graded --exercise scale").exits(0);
