@@ -31,8 +31,11 @@ fn a_graded_class_keeps_its_marks() {
     lab.grader("export junit graded").exits(0).says("student-b · scale").says("26% of the elements");
     let stored = || {
         let mut report: Value = serde_json::from_str(&lab.read("graded/students/student-b/scale.json")).unwrap();
-        // A later version may add fields.
-        report["findings"][0].as_object_mut().unwrap().remove("related");
+        // A later version may add fields, and may name a cause after what was seen, with advice for that cause.
+        let finding = report["findings"][0].as_object_mut().unwrap();
+        finding.retain(|field, _| !["related", "advice"].contains(&field.as_str()));
+        finding["measurements"].as_object_mut().unwrap().remove("cause");
+        finding["message"] = finding["message"].as_str().unwrap().split(';').next().into();
         let mut grades: Value = serde_json::from_str(&lab.read("graded/grades.json")).unwrap();
         for grade in grades["grades"].as_array_mut().unwrap() {
             grade.as_object_mut().unwrap().remove("mistake");
