@@ -13,7 +13,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const COURSE: [&str; 4] = ["exercises", "inputs", "output_examples", "solutions"];
 /// Every folder whose files can change a verdict or its words.
-const CODE: &str = "src cuda backend/src checkers/src device/src host/src judge/src lab/src model/src protocol/src \
+const CODE: &str = "src cuda backend/src checkers/src device/src edits/src host/src judge/src lab/src model/src protocol/src \
     report/locales report/src report/templates sys/src";
 
 fn main() -> Result<()> {
@@ -43,7 +43,7 @@ fn entries(root: &Path, parts: &[&str]) -> Result<String> {
     Ok(entries.concat())
 }
 
-/// Tells one build of the grader's code from another, so that grades are not kept across a change to it.
+/// Tells one build of the grader's code from another, so that a stored result shows which one it came from.
 fn fingerprint(package: &Path) -> Result<u64> {
     let mut hasher = DefaultHasher::new();
     for part in CODE.split_whitespace() {

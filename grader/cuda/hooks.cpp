@@ -160,16 +160,29 @@ void __tsan_vptr_update(void** address, void*) { observe(address, sizeof(void*),
 void __tsan_read_range(void* address, size_t size) { if (size) observe(address, size, 1, Mode::Read, FRAME); }
 void __tsan_write_range(void* address, size_t size) { if (size) observe(address, size, 1, Mode::Write, FRAME); }
 
-// C++'s own atomics, which host code and the standard library use.
-#define STANDARD_UPDATE(bits, T, name, builtin) \
-    T __tsan_atomic##bits##_##name(T* address, T value, int) { return builtin(address, value, __ATOMIC_SEQ_CST); }
+// C++'s own atomics, which host code and the standard library use. In a kernel they count as any other access, but for
+// the load of a single byte, which is how a function tests whether its static variables are set.
+#define IN_KERNEL(mode) \
+    if (__grader_running.worker) observe(address, sizeof *address, sizeof *address, Mode::mode, FRAME)
+#define STANDARD_UPDATE(bits, T, name, builtin, mode)               \
+    T __tsan_atomic##bits##_##name(T* address, T value, int) {      \
+        IN_KERNEL(mode);                                            \
+        return builtin(address, value, __ATOMIC_SEQ_CST);           \
+    }
 #define STANDARD_ATOMICS(bits, T)                                                                                   \
-    T __tsan_atomic##bits##_load(T* address, int) { return __atomic_load_n(address, __ATOMIC_SEQ_CST); }            \
-    STANDARD_UPDATE(bits, T, store, __atomic_exchange_n) STANDARD_UPDATE(bits, T, exchange, __atomic_exchange_n)    \
-    STANDARD_UPDATE(bits, T, fetch_add, __atomic_fetch_add) STANDARD_UPDATE(bits, T, fetch_sub, __atomic_fetch_sub) \
-    STANDARD_UPDATE(bits, T, fetch_and, __atomic_fetch_and) STANDARD_UPDATE(bits, T, fetch_or, __atomic_fetch_or)   \
-    STANDARD_UPDATE(bits, T, fetch_xor, __atomic_fetch_xor)                                                         \
+    T __tsan_atomic##bits##_load(T* address, int) {                                                                 \
+        if (bits > 8) IN_KERNEL(VolatileRead);                                                                      \
+        return __atomic_load_n(address, __ATOMIC_SEQ_CST);                                                          \
+    }                                                                                                               \
+    STANDARD_UPDATE(bits, T, store, __atomic_exchange_n, VolatileWrite)                                             \
+    STANDARD_UPDATE(bits, T, exchange, __atomic_exchange_n, Atomic)                                                 \
+    STANDARD_UPDATE(bits, T, fetch_add, __atomic_fetch_add, Atomic)                                                 \
+    STANDARD_UPDATE(bits, T, fetch_sub, __atomic_fetch_sub, Atomic)                                                 \
+    STANDARD_UPDATE(bits, T, fetch_and, __atomic_fetch_and, Atomic)                                                 \
+    STANDARD_UPDATE(bits, T, fetch_or, __atomic_fetch_or, Atomic)                                                   \
+    STANDARD_UPDATE(bits, T, fetch_xor, __atomic_fetch_xor, Atomic)                                                 \
     bool __tsan_atomic##bits##_compare_exchange_strong(T* address, T* expected, T value, int, int) {                \
+        IN_KERNEL(CompareAndSwap);                                                                                  \
         return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);    \
     }                                                                                                               \
     bool __tsan_atomic##bits##_compare_exchange_weak(T* address, T* expected, T value, int, int) {                  \

@@ -32,9 +32,19 @@ pub fn program(name: &str) -> Result<PathBuf> {
     Ok(process::find(name).ok_or_else(|| MachineFault::NoSlurm { name: name.into() })?)
 }
 
+/// A command that no filter from the user's environment, such as `SQUEUE_STATES`, can hide a job from.
+pub fn unfiltered(program: impl AsRef<OsStr>) -> Command {
+    let is_filter = |name: &str| name.starts_with("SQUEUE_") || name.starts_with("SCANCEL_");
+    let mut command = Command::new(program);
+    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_filter)) {
+        command.env_remove(name);
+    }
+    command
+}
+
 /// What it printed, or its complaint.
 pub fn call(name: &str, words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<Result<String, String>> {
-    let finished = process::tool(Command::new(program(name)?).args(words))?;
+    let finished = process::tool(unfiltered(program(name)?).args(words))?;
     let complaint = || {
         printable(
             &finished
@@ -53,7 +63,13 @@ pub fn call(name: &str, words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> R
 pub fn run_there(options: &[String], interactive: bool) -> Result<u8> {
     let interactive = interactive && std::io::stdin().is_terminal();
     let mut command = Command::new(program("srun")?);
-    command.args(["--job-name=grader", "--export=ALL"]).args(interactive.then_some("--pty")).args(options);
+    command.args(["--job-name=grader", "--export=ALL"]).args(interactive.then_some("--pty"));
+    // Inside a job, srun starts a step of it, which would wait for ever for what the user's own shell holds.
+    let is_in_job = std::env::var_os("SLURM_JOB_ID").is_some();
+    command.envs(is_in_job.then_some(("SLURM_OVERLAP", "1")));
+    let sizes_the_job =
+        |option: &str| ["--exclusive", "--cpus-per-task", "--mem"].iter().any(|it| option.starts_with(it));
+    command.args(options.iter().filter(|option| !(is_in_job && sizes_the_job(option))));
     command.arg(std::env::current_exe()?).args(std::env::args_os().skip(1));
     command.env(ON_NODE, if interactive { "terminal" } else { "piped" });
     if interactive {

@@ -12,10 +12,10 @@ use std::{
     sync::LazyLock,
 };
 
-pub static MEASURED: LazyLock<bool> = LazyLock::new(|| std::env::var_os(MEASURE_VARIABLE).is_some());
+pub static MEASURED: LazyLock<bool> = LazyLock::new(|| crate::settings::get(MEASURE_VARIABLE).is_some());
 
 /// Whether launches are to succeed and do nothing.
-pub static IDLE: LazyLock<bool> = LazyLock::new(|| std::env::var_os(IDLE_VARIABLE).is_some());
+pub static IDLE: LazyLock<bool> = LazyLock::new(|| crate::settings::get(IDLE_VARIABLE).is_some());
 
 /// Where the host's own executable is loaded.
 static HOST: LazyLock<Range<usize>> = LazyLock::new(|| {

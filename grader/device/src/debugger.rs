@@ -18,7 +18,7 @@ static STATE: [AtomicU64; 3] = [const { AtomicU64::new(0) }; 3];
 
 /// Whether a debugger is attached, which needs threads to run in one order. The first use sets the focus.
 pub static ATTACHED: LazyLock<bool> = LazyLock::new(|| {
-    let Ok(focus) = std::env::var(FOCUS_VARIABLE) else { return false };
+    let Some(focus) = crate::settings::get(FOCUS_VARIABLE) else { return false };
     let numbers = focus.split(' ').filter_map(|number| number.parse().ok());
     FOCUS.iter().zip(numbers).for_each(|(slot, number)| slot.store(number, Relaxed));
     true

@@ -7,9 +7,9 @@ use grader_protocol::{Actor, Event, FOLLOW_VARIABLE, FOLLOWED_DIGEST_VARIABLE, d
 use std::{collections::BTreeMap, sync::LazyLock};
 
 /// The offset of the byte, if one is followed.
-pub static OFFSET: LazyLock<Option<usize>> = LazyLock::new(|| std::env::var(FOLLOW_VARIABLE).ok()?.parse().ok());
+pub static OFFSET: LazyLock<Option<usize>> = LazyLock::new(|| crate::settings::get(FOLLOW_VARIABLE)?.parse().ok());
 
-static DIGEST: LazyLock<Option<u64>> = LazyLock::new(|| std::env::var(FOLLOWED_DIGEST_VARIABLE).ok()?.parse().ok());
+static DIGEST: LazyLock<Option<u64>> = LazyLock::new(|| crate::settings::get(FOLLOWED_DIGEST_VARIABLE)?.parse().ok());
 
 /// For each followed address, the launch and the thread that last wrote it.
 pub struct Writers(BTreeMap<usize, (u32, Actor)>);

@@ -25,6 +25,7 @@ mod launch;
 mod memory;
 mod module;
 mod remarks;
+mod settings;
 mod signals;
 mod state;
 mod watchdog;

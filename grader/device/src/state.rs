@@ -9,7 +9,7 @@ use crate::{
     module::{GlobalVariable, Kernel, Module},
 };
 use grader_checkers::{Clock, Footprint, Moment, Pending, Timeline};
-use grader_protocol::{Actor, Breakage, Event, Fault, History, Problem, Reason, Relation, Summary, Work};
+use grader_protocol::{Actor, Breakage, Event, Fault, History, Problem, Reason, Relation, Summary, Work, seal};
 use std::{
     collections::{BTreeSet, VecDeque},
     ops::Range,
@@ -39,6 +39,8 @@ pub struct Device {
     /// Whether even an unchecked launch has only one worker.
     pub in_order: bool,
     pub summary: Summary,
+    /// Since the last seal.
+    pub has_unchecked_launch: bool,
     /// After a kernel faults, a real driver fails every later call in the same way.
     pub sticky_error: Option<Error>,
     pub printed: Vec<HeldOutput>,
@@ -69,6 +71,7 @@ static DEVICE: Mutex<Device> = Mutex::new(Device {
     checked: true,
     in_order: false,
     summary: Summary { launches: 0, zeroed: false, launch_refused: false, kernel_seconds: 0.0, copy_seconds: 0.0 },
+    has_unchecked_launch: false,
     sticky_error: None,
     printed: Vec::new(),
     writers: Writers::new(),
@@ -90,6 +93,14 @@ impl Device {
     pub fn begin_run(&mut self) {
         (self.summary, self.most_accesses) = (Summary::default(), 0);
         self.reported.clear();
+    }
+
+    /// Vouches for the run that ends, if the grader has asked for that.
+    pub fn seal(&mut self) {
+        let (launches, has_unchecked_launch) = (self.summary.launches, std::mem::take(&mut self.has_unchecked_launch));
+        if let Some(events) = seal::signed_so_far() {
+            Event::Sealed(seal::Seal { events, launches, has_unchecked_launch }).emit();
+        }
     }
 
     /// The host waits for all work.

@@ -17,7 +17,7 @@ const FEEDING_INTERVAL: Duration = Duration::from_millis(100);
 const SAMPLING_DELAY: Duration = Duration::from_millis(200);
 
 /// The seconds of processor time that one block may take.
-static LIMIT: LazyLock<Option<i64>> = LazyLock::new(|| std::env::var(BLOCK_LIMIT_VARIABLE).ok()?.parse().ok());
+static LIMIT: LazyLock<Option<i64>> = LazyLock::new(|| crate::settings::get(BLOCK_LIMIT_VARIABLE)?.parse().ok());
 static START: LazyLock<Instant> = LazyLock::new(Instant::now);
 /// The last second in which progress was reported.
 static REPORTED: AtomicU64 = AtomicU64::new(0);

@@ -5,22 +5,31 @@
 //! calls that *mutant schemata*. The crate is pure: it compiles nothing and runs nothing.
 //!
 //! The code is parsed without its headers and without types, so some edits do not compile. The caller drops those.
+//!
+//! For marking, [`Solution`] gives the edits that turn a student's work into the solution, and [`copies`] finds work
+//! that is alike.
 
 #![forbid(unsafe_code)]
 
+mod alignment;
 mod changes;
+pub mod copies;
 mod flow;
+mod listing;
 mod part;
 mod proposals;
 mod scope;
 mod sites;
+mod solution;
 mod switched;
 mod syntax;
 
 pub use changes::{add_reversals, changed_lines, line_in};
 pub use flow::feeding_lines;
+pub use listing::{Listing, Token};
 pub use part::part_at;
 pub use proposals::{numbers_in, propose};
+pub use solution::{Difference, Patch, Replacement, Solution, patched};
 pub use switched::{Choice, MOST_SITES, Switched};
 pub use syntax::Code;
 

@@ -87,6 +87,16 @@ impl Bug {
         self.edits.iter().any(|edit| edit.file == file)
     }
 
+    /// For each replacement: the file, the solution's bytes unless it replaces the whole file, and the broken text.
+    pub fn replacements(&self) -> impl Iterator<Item = (&str, Option<Range<usize>>, &str)> {
+        self.edits.iter().map(|Edit { file, range, broken }| (file.as_str(), range.clone(), broken.as_str()))
+    }
+
+    /// Whether it replaces whole files.
+    pub fn is_version(&self) -> bool {
+        self.edits.iter().any(|edit| edit.range.is_none())
+    }
+
     /// Someone's work with this bug in it, if that has the solution's text, once, where the bug goes.
     pub fn put_back(&self, solution: &Sources, work: &Sources) -> Option<Sources> {
         let mut seeded = work.clone();

@@ -1,10 +1,11 @@
 //! `exercises/course.toml`: the course's own settings.
 
 use crate::toml_file::TomlFile;
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use grader_model::{manifest::Credit, phrase};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::path::Path;
+use std::{num::NonZeroU16, path::Path};
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -16,9 +17,27 @@ pub struct Course {
     pub hint_limit: Option<usize>,
     /// The language of the hosts that `grader new` drafts. Rust, unless given.
     pub host: Option<HostLanguage>,
+    /// How `grader grade` gives points for the stages. For each bug that is gone, unless given.
+    pub credit: Option<Credit>,
+    /// What late work costs. Nothing, unless given.
+    pub late: Option<LateRule>,
     /// What `--slurm` asks for, unless flags say otherwise.
     #[serde(skip_serializing_if = "SlurmSettings::is_empty")]
     pub slurm: SlurmSettings,
+}
+
+/// Each percentage is of the exercise's maximum.
+#[derive(Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct LateRule {
+    /// What being late costs at all.
+    pub percent: f64,
+    /// What each day costs that has begun.
+    pub percent_per_day: f64,
+    /// The most that it can cost.
+    pub most_percent: Option<f64>,
+    /// Work that is no later than this costs nothing.
+    pub grace_minutes: u64,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
@@ -54,6 +73,17 @@ pub struct SlurmSettings {
     /// The GPU request where the site takes this form, such as 1 or a100:1
     #[arg(long, global = true, value_name = "[TYPE:]N")]
     pub gpus: Option<String>,
+    /// The quality of service that the jobs ask for
+    #[arg(long, global = true, value_name = "NAME")]
+    pub qos: Option<String>,
+    /// The cores for each job. Slurm gives one unless asked
+    #[arg(long, global = true, value_name = "N")]
+    #[serde(alias = "cpus", alias = "cores")]
+    pub cpus_per_task: Option<NonZeroU16>,
+    /// The memory for each job, such as 8G
+    #[arg(long, global = true, value_name = "SIZE")]
+    #[serde(alias = "memory")]
+    pub mem: Option<String>,
     /// Whether to take the whole node
     #[arg(long, global = true, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
     pub exclusive: Option<bool>,
@@ -68,7 +98,14 @@ pub struct SlurmSettings {
 impl Course {
     pub fn read(root: &Path) -> Result<Self> {
         let path = root.join("exercises/course.toml");
-        Ok(if path.exists() { TomlFile::read(&path)?.0 } else { Self::default() })
+        if !path.exists() {
+            return Ok(Self::default());
+        }
+        let (course, file): (Self, _) = TomlFile::read(&path)?;
+        let LateRule { percent, percent_per_day, most_percent, .. } = course.late.unwrap_or_default();
+        let is_sound = [percent, percent_per_day].iter().chain(&most_percent).all(|it| (0.0..=100.0).contains(it));
+        ensure!(is_sound, file.error(file.find("percent", 0), phrase!("course-bad-percent")));
+        Ok(course)
     }
 }
 
@@ -85,14 +122,17 @@ impl SlurmSettings {
             account: self.account.or(usual.account),
             gres: self.gres.or(usual.gres),
             gpus: self.gpus.or(usual.gpus),
+            qos: self.qos.or(usual.qos),
+            cpus_per_task: self.cpus_per_task.or(usual.cpus_per_task),
+            mem: self.mem.or(usual.mem),
             exclusive: self.exclusive.or(usual.exclusive),
             wall_time: self.wall_time.or(usual.wall_time),
             max_array: self.max_array.or(usual.max_array),
         }
     }
 
-    fn named(&self, time: &'static str) -> impl Iterator<Item = (&'static str, &String)> {
-        let Self { partition, constraint, reservation, account, gres, gpus, wall_time, .. } = self;
+    fn named(&self, time: &'static str) -> impl Iterator<Item = (&'static str, String)> {
+        let Self { partition, constraint, reservation, account, gres, gpus, qos, mem, wall_time, .. } = self;
         let named = [
             ("partition", partition),
             ("constraint", constraint),
@@ -100,9 +140,12 @@ impl SlurmSettings {
             ("account", account),
             ("gres", gres),
             ("gpus", gpus),
+            ("qos", qos),
+            ("mem", mem),
             (time, wall_time),
         ];
-        named.into_iter().filter_map(|(name, value)| Some((name, value.as_ref()?)))
+        let cores = self.cpus_per_task.map(|cores| ("cpus-per-task", cores.to_string()));
+        named.into_iter().filter_map(|(name, value)| Some((name, value.clone()?))).chain(cores)
     }
 
     /// The flags that pass these settings on to another grader.

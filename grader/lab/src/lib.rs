@@ -21,7 +21,7 @@ mod toml_file;
 pub mod update;
 mod validation;
 
-pub use course::{Course, HostLanguage, SlurmSettings};
+pub use course::{Course, HostLanguage, LateRule, SlurmSettings};
 pub use folder::ExerciseFolder;
 pub use sources::{MAX_SOURCE_BYTES, read_sources};
 pub use suggestion::{is_near, suggestion};

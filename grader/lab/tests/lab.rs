@@ -137,15 +137,24 @@ fn damaged_progress_is_set_aside_and_not_lost() {
 }
 
 #[test]
-fn a_header_that_a_student_adds_is_noted() {
+fn headers_that_a_student_adds_are_handed_in_unless_they_lie_outside() {
     let root = write_lab();
     let exercise = open(&root).unwrap();
     let mut sources = exercise.sources().unwrap();
-    sources.set("mine.h", String::new());
+    sources.set("lib/mine.h", "#include \"../deep.cuh\"\n#include \"mine.h\"\n".into());
+    sources.set("deep.cuh", String::new());
+    sources.set("unused.h", String::new());
+    assert_eq!(extras::to_hand_in(&exercise, &sources), [""; 0]);
+    sources.set(KERNEL, "#include <stdio.h>\n#include \"lib/mine.h\"\n".into());
+    assert_eq!(extras::to_hand_in(&exercise, &sources), ["deep.cuh", "lib/mine.h"]);
     assert_eq!(extras::warning(&exercise, &sources), None);
-    sources.set(KERNEL, "#include \"mine.h\"\n".into());
-    let note = Note::FilesNotHandedIn { used: vec!["mine.h".into()], editable: vec![KERNEL.into()] };
-    assert_eq!(extras::warning(&exercise, &sources), Some(note));
+
+    files::write(&root.join("exercises/outside.h"), "").unwrap();
+    sources.set(KERNEL, "#include \"../outside.h\"\n".into());
+    assert_eq!(
+        extras::warning(&exercise, &sources),
+        Some(Note::FilesNotHandedIn { used: vec!["../outside.h".into()] })
+    );
 }
 
 /// Saves a right output, a partly wrong one and one of another shape, and returns them.

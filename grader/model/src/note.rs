@@ -25,8 +25,9 @@ pub enum Note {
     FalseAlarm { tool: Tool, place: Place },
     ToolSkipped { tool: Tool, skip: Skip },
     Unmeasured { case: String, obstacle: Obstacle },
+    HostComputesPart { output: Option<String>, count: usize, total: usize },
 
-    FilesNotHandedIn { used: Vec<String>, editable: Vec<String> },
+    FilesNotHandedIn { used: Vec<String> },
     ProgressNotSaved { cause: String },
     OutputNotSaved { cause: String },
     EmulatedFigures,

@@ -75,6 +75,12 @@ pub enum Feature {
         name: String,
     },
     InlinePtx,
+    /// The code uses a name of the grader's own, with which it could tell that it is checked, or reach the checkers.
+    GradersName {
+        name: String,
+    },
+    /// Some of the device's events are missing, or a launch escaped the checkers.
+    BrokenSeal,
     /// nvcc accepts the code, and the CPU device's compiler does not.
     Syntax {
         tool: String,
@@ -84,6 +90,14 @@ pub enum Feature {
     Workload {
         seconds: f64,
     },
+}
+
+impl Feature {
+    /// Whether the code has got round the checkers, or could, so that another device is no remedy.
+    pub fn evades_the_checkers(&self) -> bool {
+        use crate::protocol::RuntimeFeature::UnseenWrite;
+        matches!(self, Self::GradersName { .. } | Self::BrokenSeal | Self::Runtime { runtime: UnseenWrite })
+    }
 }
 
 impl From<Feature> for Unsupported {

@@ -1,6 +1,6 @@
 //! What a running program reports.
 
-use crate::{Actor, Breakage, Call, Count, EVENTS_VARIABLE, Fault, Gap, Shape, Workload};
+use crate::{Actor, Breakage, Call, Count, EVENTS_VARIABLE, Fault, Gap, Shape, Workload, seal};
 use serde::{Deserialize, Serialize};
 use std::{fs::File, io::Write, sync::OnceLock};
 
@@ -18,6 +18,8 @@ pub enum Event {
     Failed(HostError),
     /// The end-of-run record. Without it a run is never clean.
     Ended(Summary),
+    /// The CPU device vouches for the run, where it has been given a key.
+    Sealed(seal::Seal),
     /// The CPU device caught something.
     Fault(Fault),
     /// A launch that is still running has shown this. It counts only if the process dies before [`Self::Settled`].
@@ -71,13 +73,29 @@ pub struct Summary {
     pub copy_seconds: f64,
 }
 
+pub(crate) fn file() -> Option<&'static File> {
+    static FILE: OnceLock<Option<File>> = OnceLock::new();
+    let open = || File::options().append(true).create(true).open(std::env::var_os(EVENTS_VARIABLE)?).ok();
+    FILE.get_or_init(open).as_ref()
+}
+
 impl Event {
+    /// Whether no host has any business to report it.
+    pub fn is_only_the_devices(&self) -> bool {
+        match self {
+            Self::Sealed(_) | Self::Fault(_) | Self::Suspected(_) | Self::Settled | Self::Progress { .. } => true,
+            Self::Downloaded(_) | Self::Counted(_) | Self::Worked(_) | Self::Called { .. } | Self::Limited(_) => true,
+            Self::Opening | Self::Began { .. } | Self::Named { .. } | Self::Returned { .. } | Self::Failed(_) => false,
+            Self::Ended(_) | Self::ReadClock | Self::ReadSurroundings | Self::WroteOutside(_) | Self::Broken(_) => {
+                false
+            }
+        }
+    }
+
     /// Appends the event in one write, so that the host's and the device's never interleave.
     pub fn emit(&self) {
-        static FILE: OnceLock<Option<File>> = OnceLock::new();
-        let open = || File::options().append(true).create(true).open(std::env::var_os(EVENTS_VARIABLE)?).ok();
-        if let (Some(mut file), Ok(mut line)) = (FILE.get_or_init(open).as_ref(), serde_json::to_vec(self)) {
-            line.push(b'\n');
+        if let (Some(mut file), Ok(json)) = (file(), serde_json::to_vec(self)) {
+            let line = [seal::next_signature(&json).as_bytes(), &json, b"\n"].concat();
             // A lost event loses the end-of-run record too, which the grader notices.
             let _ = file.write_all(&line);
         }

@@ -9,6 +9,7 @@ mod history;
 mod job;
 mod measure;
 mod reason;
+pub mod seal;
 mod slip;
 mod workload;
 
@@ -23,6 +24,8 @@ pub use workload::*;
 
 /// Names the file that events are appended to, one JSON object a line.
 pub const EVENTS_VARIABLE: &str = "GRADER_EVENTS";
+/// Holds the key with which the CPU device is to [`seal`] its events.
+pub const SEAL_VARIABLE: &str = "GRADER_SEAL";
 /// Holds the exercise's [`Signature`]s as JSON, for the CPU device.
 pub const SIGNATURES_VARIABLE: &str = "GRADER_SIGNATURES";
 /// Holds the seconds of processor time after which the CPU device gives up on one block.

@@ -95,6 +95,8 @@ pub enum RuntimeFeature {
     /// `cudaLaunchKernel` on a kernel that is cast to `void*`.
     UntypedLaunch,
     WaitForLaterBlock,
+    /// A launch changed memory in a way that no hook reported.
+    UnseenWrite,
     /// More memory than the CPU device has, though a GPU may have it.
     LargeMemory,
 }

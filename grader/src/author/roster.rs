@@ -1,6 +1,6 @@
 //! The students' ids, from a class list as a spreadsheet or a course platform saves it.
 
-use crate::sheet::{Row, Table, folded};
+use crate::sheet::{self, Row, Table, folded};
 use anyhow::{Context, Result, bail, ensure};
 use grader_lab::suggestion;
 use grader_report::text;
@@ -15,6 +15,7 @@ pub struct Roster {
     pub column: Option<String>,
     /// Each id, with the name of its folder.
     pub students: Vec<(String, String)>,
+    pub warnings: Vec<String>,
 }
 
 /// The best header's row and column.
@@ -54,6 +55,9 @@ pub fn read(path: &Path, column: Option<&str>) -> Result<Roster> {
         }
     };
 
+    let mut body = body.to_vec();
+    let mut warnings = sheet::drop_totals(&mut body, &name, |_| false);
+    let rounded = sheet::rounded_ids(&body, &[index], &name);
     let (mut students, mut lines) = (Vec::new(), BTreeMap::new());
     // Canvas puts rows about the assignments among the students.
     let is_student = |cells: &[String]| {
@@ -63,10 +67,12 @@ pub fn read(path: &Path, column: Option<&str>) -> Result<Roster> {
         let id = Some(row.get(index)).filter(|id| !folder_name(id).is_empty());
         let id = id.with_context(|| text!("roster-no-id", name, line))?;
         if let Some(earlier) = lines.insert(folder_name(id).to_lowercase(), line) {
-            bail!(text!("roster-shared-folder", name, line, id, earlier));
+            let rounded = rounded.filter(|_| sheet::is_rounded(id));
+            bail!(rounded.unwrap_or_else(|| text!("roster-shared-folder", name, line, id, earlier)));
         }
         students.push((id.into(), folder_name(id)));
     }
     ensure!(!students.is_empty(), text!("roster-empty", name));
-    Ok(Roster { column: title, students })
+    warnings.extend(rounded);
+    Ok(Roster { column: title, students, warnings })
 }

@@ -36,9 +36,7 @@ fn site_limit() -> usize {
 fn cancel(name: &str) {
     // SAFETY: `getuid` has no preconditions.
     let user = unsafe { libc::getuid() };
-    process::without_limits(
-        std::process::Command::new("scancel").arg(format!("--name={name}")).arg(format!("--user={user}")),
-    );
+    process::without_limits(slurm::unfiltered("scancel").arg(format!("--name={name}")).arg(format!("--user={user}")));
 }
 
 pub struct Array<'a> {
@@ -173,7 +171,9 @@ pub fn task(store: &Store, batch: &str, tasks: usize, workers: usize) -> Result<
     let index = std::env::var("SLURM_ARRAY_TASK_ID").map_or(Ok(0), |index| index.parse())?;
     let own: Vec<_> =
         jobs.into_iter().skip(index).step_by(tasks.max(1)).filter(|job| job.result(&plan, store).is_none()).collect();
-    let pool = Pool { store, plan: &plan, workers };
+    // A site that binds no task to its cores shows it all of the node's.
+    let given = std::env::var("SLURM_CPUS_ON_NODE").ok().and_then(|cores| cores.parse().ok());
+    let pool = Pool { store, plan: &plan, workers: workers.min(given.unwrap_or(workers)).max(1) };
     pool.prove(&own)?;
     pool.run(&own, Step::Judge, &Progress::hidden())
 }

@@ -4,18 +4,18 @@ use super::{
     fresh,
     store::{Store, digest},
 };
-use crate::{bundle, cache_of, check};
+use crate::{cache_of, check};
 use anyhow::{Context, Result, anyhow, ensure};
 use grader_backend::{Device, Machine, Options};
 use grader_lab::{ExerciseFolder, Lab, bugs::Bugs, data, invocation::first_picture, references::References};
-use grader_model::{Case, Exercise, Form, Goal, Refusal, Run, Sources, manifest, picture::Channels};
+use grader_model::{Case, Exercise, Form, Goal, Refusal, Run, Sources, manifest, manifest::Credit, picture::Channels};
 use grader_report::{Status, text};
 use grader_sys::files;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, path::PathBuf};
 
 const SEED: &str = "seed.json";
-const PLAN: &str = "plan.json";
+pub const PLAN: &str = "plan.json";
 /// The names of a fresh case's two parts in its folder.
 const INPUTS: &str = "inputs";
 const OUTPUTS: &str = "outputs";
@@ -32,10 +32,11 @@ pub struct Plan {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Prepared {
-    /// Of the seed, the grader, and all of the exercise that a grade can depend on.
+    /// Of the seed, and of all of the exercise that a grade can depend on. A new grader leaves marks as they are.
     pub digest: String,
+    pub credit: Credit,
     fresh: Vec<Fresh>,
-    /// How many cases the starter passes.
+    /// How many cases the starter passes, where a score can depend on that.
     pub baseline: usize,
     /// nvcc's words in the solution's Makefile.
     recipe: Vec<String>,
@@ -72,9 +73,9 @@ impl Plan {
     }
 }
 
-fn fingerprint(exercise: &ExerciseFolder, seed: &str) -> Result<String> {
+fn fingerprint(exercise: &ExerciseFolder, seed: &str, credit: Credit) -> Result<String> {
     let (bugs, mut parts) =
-        (Bugs::read(exercise)?, vec![seed.to_owned(), bundle::FINGERPRINT.into(), exercise.name.clone()]);
+        (Bugs::read(exercise)?, vec![seed.to_owned(), format!("{credit:?}"), exercise.name.clone()]);
     let texts = |sources: &Sources| digest(sources.iter().flat_map(|(name, text)| [name, text]));
     parts.extend([
         texts(&bugs.solution),
@@ -97,8 +98,10 @@ fn fingerprint(exercise: &ExerciseFolder, seed: &str) -> Result<String> {
 
 impl Prepared {
     /// Made on the CPU device, so that it is the same wherever the grading runs.
-    pub fn make(lab: &Lab, exercise: &ExerciseFolder, store: &Store, seed: &str) -> Result<Self> {
-        let digest = fingerprint(exercise, seed)?;
+    /// `usual` is the credit that holds where neither the exercise nor the course names one.
+    pub fn make(lab: &Lab, exercise: &ExerciseFolder, store: &Store, seed: &str, usual: Credit) -> Result<Self> {
+        let credit = exercise.manifest.credit.or(lab.course.credit).unwrap_or(usual);
+        let digest = fingerprint(exercise, seed, credit)?;
         let name = format!("exercises/{digest}/prepared.json");
         if let Some(kept) = store.read::<Self>(&name).filter(|kept| kept.load(exercise, store, Goal::Grade).is_ok()) {
             return Ok(kept);
@@ -108,13 +111,16 @@ impl Prepared {
             anyhow!(text!("grade-makefile-fails", refusal = grader_report::say(&refusal), exercise = exercise.name))
         };
         let recipe = grader_backend::recipe(&machine.cache, &solution)?.map_err(refused)?.words();
-        let mut prepared = Self { digest, fresh: Vec::new(), baseline: 0, recipe };
+        let mut prepared = Self { digest, credit, fresh: Vec::new(), baseline: 0, recipe };
         for (number, twin) in fresh::twins(exercise)?.into_iter().enumerate() {
             let entry = &exercise.manifest.cases[twin];
             let case = fresh::case(exercise, entry, seed, number)?;
             if let Some(run) = fresh::reference(&machine, exercise, &solution, (entry, &case))? {
                 prepared.keep(exercise, store, twin, &case, &run)?;
             }
+        }
+        if credit == Credit::PerBug && !exercise.manifest.stages.is_empty() {
+            return store.write(&name, &prepared).map(|()| prepared);
         }
         let starter = exercise.seeded(&Bugs::read(exercise)?, None)?;
         let machine = Machine { recipe: Some(prepared.recipe()?), ..machine };

@@ -74,6 +74,20 @@ impl Store {
         Ok(name)
     }
 
+    /// Keeps a file for the class's page to link to, and returns its path from the folder of the grades.
+    pub fn attach(&self, contents: &[u8], extension: &str) -> Result<String> {
+        let path = format!("{STATE}/attached/{}.{extension}", digest([contents]));
+        if !self.out.join(&path).exists() {
+            files::write(&self.out.join(&path), contents)?;
+        }
+        Ok(path)
+    }
+
+    /// The byte order mark tells a browser the encoding.
+    pub fn attach_text(&self, text: &str) -> Result<String> {
+        self.attach(format!("\u{feff}{text}").as_bytes(), "txt")
+    }
+
     pub fn text(&self, name: &str) -> Result<String> {
         let text = String::from_utf8(files::read(&self.path("files").join(name))?)?;
         ensure!(digest([&text]) == name, text!("grade-copy-damaged"));

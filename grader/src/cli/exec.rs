@@ -51,6 +51,9 @@ pub fn wrap_nvcc_options(mut words: Vec<OsString>) -> Vec<OsString> {
             "gpus",
             "wall-time",
             "max-array",
+            "qos",
+            "cpus-per-task",
+            "mem",
         ];
         !words[index].as_encoded_bytes().starts_with(b"-")
             && valued.iter().all(|name| words[index - 1] != *format!("--{name}"))

@@ -2,8 +2,8 @@
 
 use super::{Passed, Place, check, print, say, unjudged};
 use crate::class::{
+    credit,
     export::{graded, gradescope::autograder},
-    score,
 };
 use anyhow::{Result, bail, ensure};
 use grader_lab::{ExerciseFolder, Lab};
@@ -78,7 +78,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
             ending_in("zip", &out)?;
             let exercises = chosen(&lab, &exercise)?;
             files::write(&out, autograder(&lab, &exercises, !unconfined)?)?;
-            let points: f64 = exercises.iter().map(score::maximum).sum();
+            let points: f64 = exercises.iter().map(credit::maximum).sum();
             say(text!("export-wrote-autograder", path = out.display().to_string(), points));
             Ok(true)
         }

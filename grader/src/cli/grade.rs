@@ -4,7 +4,7 @@ use super::{Passed, Place, json, json_error, say, say_notes};
 use crate::class::{
     array::Array,
     grades,
-    grades::Grades,
+    grades::{Class, Grades},
     intake,
     intake::{Intake, Work},
     job::{Job, Step},
@@ -15,12 +15,12 @@ use crate::class::{
     pool::Pool,
     progress::Progress,
     store::Store,
-    worksheet,
+    upgrade, worksheet,
     worksheet::Worksheet,
 };
 use anyhow::{Context, Result, bail, ensure};
 use grader_report::{FORMAT, text, words::printable};
-use grader_sys::{files, process::jail};
+use grader_sys::process::jail;
 use std::{collections::BTreeSet, path::PathBuf};
 
 /// More at once gain little on a GPU, and crowd a login node.
@@ -38,7 +38,7 @@ pub struct Args {
     /// [default: those that the submissions hold]
     #[arg(long, value_name = "EX,…", value_delimiter = ',')]
     exercise: Vec<String>,
-    /// Moodle's grading worksheet or Canvas's gradebook, to be filled in
+    /// Moodle's grading worksheet or Canvas's gradebook, to be filled in [default: that of the last run into DIR]
     #[arg(long, value_name = "FILE")]
     worksheet: Option<PathBuf>,
     /// The worksheet's column for the grade, where that is not clear
@@ -47,7 +47,7 @@ pub struct Args {
     /// The secret that fresh cases come from [default: that of the last run into DIR, else a new one]
     #[arg(long, value_name = "TEXT")]
     seed: Option<String>,
-    /// Grade everything anew. Your overrides stay
+    /// Grade everything anew, by today's rules. Your overrides stay
     #[arg(long)]
     regrade: bool,
     /// All of SUBMISSIONS is the work of this one student
@@ -94,7 +94,7 @@ fn work(args: &Args, place: &Place, pool: &Pool, jobs: &[Job]) -> Result<()> {
             .prove(&open)
             .and_then(|()| pool.run(&open, Step::Judge, &Progress::new(text!("grade-grading"), open.len())))?,
     }
-    let unscored = with(&|job| job.result(plan, store).is_some_and(|judged| judged.score.is_none()));
+    let unscored = with(&|job| job.result(plan, store).is_some_and(|judged| !judged.is_settled()));
     pool.run(&unscored, Step::Score, &Progress::new(text!("grade-scoring"), unscored.len()))?;
     if jobs.iter().all(|job| job.result(plan, store).is_some()) {
         let _ = std::fs::remove_dir_all(store.path("hosts"));
@@ -102,8 +102,16 @@ fn work(args: &Args, place: &Place, pool: &Pool, jobs: &[Job]) -> Result<()> {
     Ok(())
 }
 
+struct Graded {
+    grades: Grades,
+    intake: Intake,
+    has_worksheet: bool,
+    /// How many submissions a fault of the machine has left without a score.
+    unjudged: usize,
+}
+
 /// There are no grades with `--build-only`.
-fn grade(args: &Args, place: &Place) -> Result<Option<(Grades, Intake)>> {
+fn grade(args: &Args, place: &Place) -> Result<Option<Graded>> {
     if let Some(objection) = jail::objection().filter(|_| !args.unconfined) {
         bail!(text!("grade-cannot-confine", objection));
     }
@@ -114,20 +122,19 @@ fn grade(args: &Args, place: &Place) -> Result<Option<(Grades, Intake)>> {
         .with_context(|| text!("grade-no-submissions", name = args.submissions.display().to_string()))?;
     ensure!(!args.out.canonicalize().is_ok_and(|out| submissions.starts_with(out)), text!("grade-inside-out"));
     let (store, _lock) = Store::open(&args.out, &lab)?;
-    let overrides = Overrides::read(&store, &lab)?;
+    let mut overrides = Overrides::read(&store, &lab)?;
     let request =
         intake::Request { submissions: &args.submissions, exercises: &args.exercise, single: args.single.as_deref() };
-    let intake = intake::read(&lab, &request, &store, &overrides)?;
+    let intake = intake::read(&lab, &request, &store, &mut overrides)?;
     overrides.check(&intake.entries, &intake.exercises)?;
     let names: Vec<_> = intake.exercises.iter().map(|exercise| exercise.name.as_str()).collect();
-    let sheet =
-        args.worksheet.as_ref().map(|path| Worksheet::read(path, args.column.as_deref(), &names)).transpose()?;
+    let sheet = Worksheet::open(&store, args.worksheet.as_deref(), args.column.as_deref(), &names)?;
 
-    let seed = plan::seed(&store, args.seed.clone())?;
+    let (seed, credit) = (plan::seed(&store, args.seed.clone())?, upgrade::usual_credit(&store, args.regrade)?);
     let prepared = intake
         .exercises
         .iter()
-        .map(|exercise| Ok((exercise.name.clone(), Prepared::make(&lab, exercise, &store, &seed)?)));
+        .map(|exercise| Ok((exercise.name.clone(), Prepared::make(&lab, exercise, &store, &seed, credit)?)));
     let exercises = prepared.collect::<Result<_>>()?;
     let plan =
         Plan { lab: lab.root.clone(), submissions, seed, device: place.device, confined: !args.unconfined, exercises };
@@ -140,25 +147,29 @@ fn grade(args: &Args, place: &Place) -> Result<Option<(Grades, Intake)>> {
         .iter()
         .filter_map(|entry| if let Work::Job(job) = &entry.work { Some(job.clone()) } else { None })
         .collect();
+    let jobs = Vec::from_iter(jobs);
+    upgrade::keep_marks(&store, &plan, &intake.exercises, &jobs)?;
     let pool = Pool { store: &store, plan: &plan, workers: args.jobs.map_or_else(usual_workers, usize::from) };
-    work(args, place, &pool, &Vec::from_iter(jobs))?;
+    work(args, place, &pool, &jobs)?;
     if args.build_only {
         return Ok(None);
     }
-    let mut grades = Grades::write(&intake, &plan, &store, &overrides)?;
-    if let Some(sheet) = sheet {
-        let (contents, notes) = sheet.fill(&intake.entries, &grades.grades)?;
-        let path = store.out.join(worksheet::FILE);
-        if let Some(earlier) = files::read(&path).ok().filter(|earlier| *earlier != contents) {
-            files::write(&files::unused(&store.path("earlier").join(worksheet::FILE)), earlier)?;
-        }
-        files::write(&path, contents)?;
-        grades.notes.extend(notes);
-    }
-    Ok(Some((grades, intake)))
+
+    let class =
+        Class { intake: &intake, plan: &plan, store: &store, overrides: &overrides, late_rule: lab.course.late };
+    let has_worksheet = sheet.is_some();
+    let (grades, filled) = Grades::write(&class, sheet)?;
+    filled?;
+    args.worksheet.iter().try_for_each(|path| Worksheet::remember(&store, path, args.column.as_deref(), &names))?;
+    let is_due_to_machine = |(entry, grade): &(&intake::Entry, &grades::Grade)| match &entry.work {
+        Work::Job(job) => grade.score.is_none() && !job.result(&plan, &store).is_some_and(|it| it.is_settled()),
+        Work::Missing | Work::Unclear(_) => false,
+    };
+    let unjudged = intake.entries.iter().zip(&grades.grades).filter(is_due_to_machine).count();
+    Ok(Some(Graded { grades, intake, has_worksheet, unjudged }))
 }
 
-fn summarise(args: &Args, grades: &Grades, intake: &Intake) {
+fn summarise(args: &Args, Graded { grades, intake, has_worksheet, .. }: &Graded) {
     for summary in intake.exercises.iter().map(|exercise| page::summary(grades, exercise)) {
         say(text!("grade-summary", exercise = summary.name, submissions = summary.students, mean = summary.mean));
         summary
@@ -166,6 +177,9 @@ fn summarise(args: &Args, grades: &Grades, intake: &Intake) {
             .iter()
             .filter(|(_, count)| *count > 0)
             .for_each(|(label, count)| say(format_args!("  {count:4} {label}")));
+    }
+    if !grades.absent.is_empty() {
+        say(text!("class-absent", count = grades.absent.len()));
     }
     let reviews: Vec<_> = grades.grades.iter().filter(|grade| grade.needs_review()).collect();
     if !reviews.is_empty() {
@@ -182,9 +196,8 @@ fn summarise(args: &Args, grades: &Grades, intake: &Intake) {
         let reasons: String = grade.review.join("; ").chars().take(300).collect();
         say(printable(&format!("  {}, {} ({}): {reasons}", grade.student, grade.exercise, grade.shown_score())));
     }
-    let written = [grades::SHEET, grades::PAGE, grades::FEEDBACK]
-        .into_iter()
-        .chain(args.worksheet.as_ref().map(|_| worksheet::FILE));
+    let sheet = has_worksheet.then_some(worksheet::FILE);
+    let written = [grades::SHEET, grades::PAGE].into_iter().chain(sheet).chain([grades::FEEDBACK]);
     if reviews.len() > REVIEWS_SHOWN {
         say(format_args!("  {}", text!("grade-more-to-review")));
     }
@@ -194,7 +207,7 @@ fn summarise(args: &Args, grades: &Grades, intake: &Intake) {
 }
 
 pub fn run(args: Args, place: &Place) -> Passed {
-    let Some((grades, intake)) = json_error(args.json, grade(&args, place))? else {
+    let Some(graded) = json_error(args.json, grade(&args, place))? else {
         if args.json {
             json(&serde_json::json!({ "format": FORMAT, "grades": [] }))?;
         } else {
@@ -203,14 +216,10 @@ pub fn run(args: Args, place: &Place) -> Passed {
         return Ok(true);
     };
     if args.json {
-        json(&grades)?
+        json(&graded.grades)?
     } else {
-        summarise(&args, &grades, &intake)
+        summarise(&args, &graded)
     }
-    let is_due_to_machine = |(entry, grade): &(&intake::Entry, &grades::Grade)| {
-        matches!(entry.work, Work::Job(_)) && grade.status == grades::Status::Error && !grade.overridden
-    };
-    let unjudged = intake.entries.iter().zip(&grades.grades).filter(is_due_to_machine).count();
-    ensure!(unjudged == 0, text!("grade-unjudged", submissions = unjudged));
+    ensure!(graded.unjudged == 0, text!("grade-unjudged", submissions = graded.unjudged));
     Ok(true)
 }

@@ -16,7 +16,7 @@ pub struct Args {
     #[arg(long, value_name = "EX,…", value_delimiter = ',')]
     only: Option<Vec<String>>,
     /// A class list. Each student gets a lab of their own, with their own choice of bugs
-    #[arg(long, value_name = "CSV")]
+    #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
     /// The header of the roster's column of ids, where the usual ones do not fit
     #[arg(long, value_name = "NAME", requires = "roster")]
@@ -43,6 +43,7 @@ pub fn run(Args { dir, only, roster, column }: Args, place: &Place) -> Passed {
         say(text!("handout-wrote", exercises, path));
         return Ok(true);
     };
+    say_notes(&roster.warnings);
     roster.students.iter().try_for_each(|(id, folder)| handout.write(&dir.join(folder), Some(id)))?;
     say(text!("handout-wrote-each", labs = roster.students.len(), exercises, path, column = roster.column));
     Ok(true)

@@ -33,7 +33,9 @@ pub fn run(args: Args, place: &Place) -> Passed {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for exercise in lab.exercises(args.exercise.as_deref())? {
         let sources = exercise.sources()?;
-        for name in exercise.editable() {
+        let names: Vec<_> =
+            exercise.editable().map(String::from).chain(extras::to_hand_in(&exercise, &sources)).collect();
+        for name in &names {
             zip.start_file(format!("exercises/{}/{name}", exercise.name), SimpleFileOptions::default())?;
             zip.write_all(&files::read(&exercise.folder().join(name))?)?;
         }
@@ -48,7 +50,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
             Ok(Some(report)) => grader_report::say(&check::outcome(&report, &sources).describe(&exercise)),
             Err(error) => text!("pack-not-checked", cause = describe_error(&error)),
         };
-        say(format_args!("{} ({}): {standing}", exercise.name, words::list(&exercise.editable().collect::<Vec<_>>())));
+        say(format_args!("{} ({}): {standing}", exercise.name, words::list(&names)));
     }
     let contents = zip.finish()?.into_inner();
     if let Some(earlier) = files::read(&out).ok().filter(|earlier| *earlier != contents) {

@@ -22,3 +22,12 @@ for exercise in "$source"/lab/exercises/*/; do
     "$source/grader" --lab "$source/lab" --device cpu build --solution "$(basename "$exercise")"
     "$source/grader" --lab "$source/lab" --device cpu check --solution "$(basename "$exercise")"
 done
+
+# Grades the solutions as a submission, sandbox and all, so that an image that would fail every student does not build.
+mapfile -t options <"$source/options"
+trial=$(mktemp -d)
+trap 'rm -r "$trial"' EXIT
+if ! "$source/grader" --lab "$source/lab" --device cpu grade "$source/trial" --single solution --out "$trial" "${options[@]}"; then
+    echo "The solutions cannot be graded in this image. If it cannot confine code, export again with --unconfined." >&2
+    exit 1
+fi

@@ -6,6 +6,7 @@
 mod arrays;
 mod authoring;
 mod bad_input;
+mod browser;
 mod budgets;
 mod class;
 mod commands;

@@ -1,10 +1,14 @@
 //! The HTML report, in a real browser.
 
-use crate::{Suite, add, support::*};
+use crate::{
+    Suite, add,
+    browser::{CHROMIUM, OFFLINE},
+    support::*,
+};
 use serde_json::Value;
 
 pub fn tests(suite: &mut Suite) {
-    add!(suite, [Need::Program("chromium")]; the_slider_and_the_zoom_work, text_from_a_student_stays_text);
+    add!(suite, [CHROMIUM]; the_slider_and_the_zoom_work, text_from_a_student_stays_text);
 }
 
 fn in_the_report(lab: &Lab, body: &str) -> Value {
@@ -27,8 +31,7 @@ pub fn in_browser(lab: &Lab, page: &str, body: &str) -> Value {
     lab.write("test.html", page + &script);
     let mut chromium = lab.program("chromium");
     chromium.args(Need::Root.is_met().then_some("--no-sandbox"));
-    chromium.args("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking".split(' '));
-    chromium.args("--disable-component-update --disable-sync --virtual-time-budget=5000 --dump-dom".split(' '));
+    chromium.args(OFFLINE.split_whitespace()).args(["--virtual-time-budget=5000", "--dump-dom"]);
     let ran =
         Ran::of(chromium.arg(format!("--user-data-dir={}", lab.path("profile").display())).arg(lab.path("test.html")));
     let encoded = ran.stdout.split("RESULT").nth(1).unwrap_or_else(|| panic!("{}", ran.stderr));

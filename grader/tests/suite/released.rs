@@ -30,19 +30,23 @@ fn a_graded_class_keeps_its_marks() {
     let lab = format_1();
     lab.grader("export junit graded").exits(0).says("student-b · scale").says("26% of the elements");
     let stored = || {
-        let mut report: Value = serde_json::from_str(&lab.read("graded/students/student-b/scale.json")).unwrap();
-        // A later version may add fields, and may name a cause after what was seen, with advice for that cause.
-        let finding = report["findings"][0].as_object_mut().unwrap();
-        finding.retain(|field, _| !["related", "advice"].contains(&field.as_str()));
-        finding["measurements"].as_object_mut().unwrap().remove("cause");
-        finding["message"] = finding["message"].as_str().unwrap().split(';').next().into();
+        let report: Value = serde_json::from_str(&lab.read("graded/students/student-b/scale.json")).unwrap();
         let mut grades: Value = serde_json::from_str(&lab.read("graded/grades.json")).unwrap();
-        for grade in grades["grades"].as_array_mut().unwrap() {
-            grade.as_object_mut().unwrap().remove("mistake");
-        }
+        grades["notes"].take();
         (lab.read("graded/grades.csv"), grades, report["findings"].clone())
     };
     let before = stored();
-    lab.grader("--lab lab grade class --out graded --exercise scale").exits(0);
+    let grade =
+        |flags: &str| lab.grader(&format!("--lab lab grade class --out graded --exercise scale {flags}")).exits(0);
+    grade("").says("3 marks are kept").says("--regrade");
     assert_eq!(stored(), before);
+
+    // A newcomer who has fixed only the second bug is marked by the class's own rule, until all are marked anew.
+    let scale = grader_lab::Lab::open(Some(&lab.path("lab"))).unwrap().exercise("scale").unwrap();
+    let work = grader_lab::bugs::Bugs::read(&scale).unwrap().seed(&[Some(0), None]);
+    lab.write("class/student-d/kernel.cu", work.get("kernel.cu").unwrap());
+    grade("");
+    lab.line_of("graded/grades.csv", "student-d,scale,fail,0,");
+    grade("--regrade").never_says("kept");
+    lab.line_of("graded/grades.csv", "student-d,scale,fail,1,");
 }

@@ -7,7 +7,7 @@ use crate::{
         Built, Nvcc, Options,
         cpu::{self, Flavour},
         executable::Executable,
-        recipe,
+        own_names, recipe,
         review::Review,
     },
     cache::Entry,
@@ -97,6 +97,9 @@ impl Artifacts {
                 Form::Program => options.debugged(),
             };
             self.compile(machine, sources)?;
+            if self.build.refusals.is_empty() {
+                self.build.unsupported = own_names::first_in(sources).or(self.build.unsupported.take());
+            }
             self.name_compilers(machine, &self.options.summary());
         }
         if !self.build.refusals.is_empty() {

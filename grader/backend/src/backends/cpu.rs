@@ -59,7 +59,8 @@ impl CpuDevice<'_> {
         let library = self.0.machine.support.cpu_device();
         let is_hopeless = AtomicBool::new(false);
         let is_hopeless = Some(&is_hopeless).filter(|_| mode == Mode::Judged);
-        let session = Session { is_hopeless, ..self.0.session(kernel.as_deref(), &library, false)? };
+        let session =
+            Session { is_hopeless, is_sealed: kernel.is_some(), ..self.0.session(kernel.as_deref(), &library, false)? };
         let host = session.program;
         let has_rules = turns.iter().any(|turn| exercise.cases[turn.case].host_rules.is_some());
         let resolver = Resolver {

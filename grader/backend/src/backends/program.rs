@@ -62,7 +62,7 @@ impl Program<'_> {
         let scratch = Scratch::new()?;
         let mut command = session.command(&scratch)?;
         command.args(self.arguments).env(BLOCK_LIMIT_VARIABLE, block_seconds.to_string());
-        let ran = Ran::of(&mut command, &scratch, limits, None, &[])?;
+        let ran = Ran::of(&mut command, &scratch, limits, None, &[], None)?;
 
         let resolver = Resolver { module: Some(session.program), ..Resolver::default() };
         let mut run = resolver.runs(&ran.records.runs)?.swap_remove(0);

@@ -8,6 +8,7 @@ pub(crate) mod make;
 pub(crate) mod messages;
 mod nvcc;
 pub mod options;
+pub mod own_names;
 pub(crate) mod prelude;
 pub(crate) mod recipe;
 pub(crate) mod review;

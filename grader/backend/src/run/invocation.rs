@@ -123,6 +123,7 @@ impl Session<'_> {
         let ending = Ending { end: Some(end), time_limit, is_only_slow, on_gpu: self.on_gpu, misshapen: None };
         run.stop = stop::of_process(&ran).map(Stop::Machine);
         run.stop = run.stop.or(stop::of_invocation(&ran.records.runs[0], &run.faults, &ending, case.invocation.status));
+        run.stop = run.stop.or(ran.broken_seal(0, turn));
         run.seconds = seconds;
 
         let printed = if has_flooded { Vec::new() } else { files::read(&stdout)? };

@@ -2,7 +2,9 @@
 
 use grader_model::{
     Shape,
-    protocol::{Actor, Breakage, Call, Event, Fault, Gap, HostError, Operation, Problem, Summary, Traffic, Workload},
+    protocol::{
+        Actor, Breakage, Call, Event, Fault, Gap, HostError, Operation, Problem, Summary, Traffic, Workload, seal::Seal,
+    },
 };
 use std::collections::BTreeMap;
 
@@ -25,8 +27,9 @@ pub struct Record {
     pub summary: Option<Summary>,
     pub broken: Option<Breakage>,
     pub faults: Vec<Fault>,
-    /// How many of the last faults are only suspected.
-    suspects: usize,
+    /// The indices of the faults that are only suspected.
+    suspects: Vec<usize>,
+    seal: Option<Seal>,
     pub gaps: Vec<Gap>,
     /// The launch and the thread that wrote the byte that was followed.
     pub writer: Option<(u32, Actor)>,
@@ -46,11 +49,22 @@ pub struct Records {
     /// How many runs have begun.
     pub begun: usize,
     asked: usize,
+    /// How many of the device's first events have all arrived, if it was to sign them.
+    pub unbroken: Option<u64>,
 }
 
 impl Records {
     pub fn new(asked: usize) -> Self {
-        Self { runs: vec![Record::default()], begun: 0, asked }
+        Self { runs: vec![Record::default()], begun: 0, asked, unbroken: None }
+    }
+
+    /// Whether a run claims to have ended, though the device does not vouch that it was checked as asked.
+    pub fn has_broken_seal(&self, run: usize, checked: bool) -> bool {
+        let (record, Some(unbroken)) = (&self.runs[run], self.unbroken) else { return false };
+        let vouches = |(seal, summary): (Seal, Summary)| {
+            seal.events <= unbroken && seal.launches == summary.launches && !(checked && seal.has_unchecked_launch)
+        };
+        record.summary.is_some() && (self.begun > self.asked || !record.seal.zip(record.summary).is_some_and(vouches))
     }
 
     pub fn add(&mut self, event: Event) {
@@ -84,10 +98,11 @@ impl Record {
                 }
             }
             Event::Suspected(fault) if self.faults.len() < MOST_KEPT => {
+                self.suspects.push(self.faults.len());
                 self.faults.push(fault);
-                self.suspects += 1;
             }
-            Event::Settled => self.faults.truncate(self.faults.len() - std::mem::take(&mut self.suspects)),
+            Event::Settled => self.suspects.drain(..).rev().for_each(|index| _ = self.faults.remove(index)),
+            Event::Sealed(seal) => self.seal = Some(seal),
             Event::Limited(gap) if self.gaps.len() < MOST_KEPT => self.gaps.push(gap),
             Event::Called { call, trace } if self.calls.len() < MOST_KEPT => self.calls.push((call, trace)),
             Event::Suspected(_) | Event::Limited(_) | Event::Called { .. } | Event::Named { .. } => {}

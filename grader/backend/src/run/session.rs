@@ -11,10 +11,10 @@ use super::{
 use crate::build::support::{CLOCK_LIBRARY, SURROUNDINGS_LIBRARY};
 use anyhow::Result;
 use grader_model::{
-    BatchResults, Case, Data, Exercise, Form, Mode, Stop, Turn,
+    BatchResults, Case, Data, Exercise, Feature, Form, Mode, Stop, Turn,
     protocol::{
         BLOCK_LIMIT_VARIABLE, EDITS_VARIABLE, EVENTS_VARIABLE, FOLLOW_VARIABLE, FOLLOWED_DIGEST_VARIABLE,
-        IDLE_VARIABLE, MEASURE_VARIABLE, REACHED_VARIABLE, SIGNATURES_VARIABLE, TIME_VARIABLE,
+        IDLE_VARIABLE, MEASURE_VARIABLE, REACHED_VARIABLE, SEAL_VARIABLE, SIGNATURES_VARIABLE, TIME_VARIABLE,
     },
 };
 use grader_sys::{
@@ -25,6 +25,7 @@ use std::{
     cell::RefCell,
     ffi::OsString,
     fs,
+    hash::{BuildHasher, RandomState},
     path::Path,
     process::Command,
     sync::{
@@ -44,6 +45,8 @@ pub struct Session<'a> {
     pub wrapper: &'a [OsString],
     /// On a GPU the time until the first case is the machine's, as a busy one is slow to give a context.
     pub on_gpu: bool,
+    /// Whether the CPU device is to sign its events, and to seal each run.
+    pub is_sealed: bool,
     pub trial: Option<Trial<'a>>,
     /// It is set once a case has shown so much repeated work that the other runs of the batch are to be cut short.
     pub is_hopeless: Option<&'a AtomicBool>,
@@ -67,7 +70,16 @@ pub struct Ran {
 
 impl<'a> Session<'a> {
     pub fn new(program: &'a Path, library: Option<&'a Path>) -> Self {
-        Self { program, library, kernel: None, wrapper: &[], on_gpu: false, trial: None, is_hopeless: None }
+        Self {
+            program,
+            library,
+            kernel: None,
+            wrapper: &[],
+            on_gpu: false,
+            is_sealed: false,
+            trial: None,
+            is_hopeless: None,
+        }
     }
 
     pub fn command(&self, scratch: &Path) -> Result<Command> {
@@ -130,6 +142,7 @@ impl<'a> Session<'a> {
                 ending.misshapen = Some((Data::of_bytes(Vec::new()).shape, 0));
             }
             run.stop = stop::of_process(&ran).map(Stop::Machine).or(stop::of_host(record, &run.faults, &ending));
+            run.stop = run.stop.take().or(ran.broken_seal(index, turns[index]));
         }
         let mut runs: Vec<_> = runs.into_iter().map(Some).collect();
         runs.resize_with(turns.len(), || None);
@@ -149,19 +162,31 @@ impl<'a> Session<'a> {
         command.env(BLOCK_LIMIT_VARIABLE, limits.time.as_secs().saturating_add(1).saturating_mul(2).to_string());
         let pace = Pace::new(limits.time, matches!(mode, Mode::Unhurried | Mode::Timed), self.on_gpu);
         let role = if self.on_gpu { Role::HostOnGpu } else { Role::Host };
-        Ran::of(command, scratch, Limits { role, cut_short: self.is_hopeless, ..limits }, Some(pace), cases)
+        // The standard library keys each such hash function with the system's random numbers.
+        let key = self.is_sealed.then(|| RandomState::new().hash_one(scratch));
+        Ran::of(command, scratch, Limits { role, cut_short: self.is_hopeless, ..limits }, Some(pace), cases, key)
     }
 
     fn set_mode(&self, command: &mut Command, mode: Mode) {
-        let preloading = |library: &str| process::prepend(Path::new(library), "LD_PRELOAD");
         if let Some(Trial { choices, reached }) = self.trial {
             let numbers: Vec<_> = choices.as_flattened().iter().map(usize::to_string).collect();
             command.env(EDITS_VARIABLE, numbers.join(" ")).envs(reached.map(|path| (REACHED_VARIABLE, path)));
             return;
         }
+        let watcher = match mode {
+            // A run without kernels must look like any other.
+            Mode::Judged | Mode::WithoutKernels if !self.on_gpu => Some(SURROUNDINGS_LIBRARY),
+            Mode::Measured { .. } => Some(CLOCK_LIBRARY),
+            _ => None,
+        };
+        // A Rust host would load the device only once its own code has seen the key.
+        let device = (self.is_sealed && self.kernel.is_some()).then_some("libcuda.so");
+        let preloaded = Vec::from_iter(watcher.into_iter().chain(device)).join(":");
+        if !preloaded.is_empty() {
+            command.env("LD_PRELOAD", process::prepend(Path::new(&preloaded), "LD_PRELOAD"));
+        }
         match mode {
-            Mode::Judged if !self.on_gpu => command.env("LD_PRELOAD", preloading(SURROUNDINGS_LIBRARY)),
-            Mode::Measured { .. } => command.env(MEASURE_VARIABLE, "1").env("LD_PRELOAD", preloading(CLOCK_LIBRARY)),
+            Mode::Measured { .. } => command.env(MEASURE_VARIABLE, "1"),
             Mode::WithoutKernels => command.env(MEASURE_VARIABLE, "1").env(IDLE_VARIABLE, "1"),
             Mode::Timed => command.env(TIME_VARIABLE, "1"),
             Mode::Followed { byte, digest } => command
@@ -173,15 +198,22 @@ impl<'a> Session<'a> {
 }
 
 impl Ran {
+    /// The stop of a run that would otherwise count, but for which the device does not vouch.
+    pub(super) fn broken_seal(&self, run: usize, turn: Turn) -> Option<Stop> {
+        self.records.has_broken_seal(run, turn.checked).then(|| Stop::Unsupported(Feature::BrokenSeal.into()))
+    }
+
     /// Runs a command of [`Session`]'s, which is to run these cases, or else a whole program.
-    /// Without a pace, its limits never start afresh.
+    /// Without a pace, its limits never start afresh. With a key, the CPU device signs its events.
     pub fn of(
         command: &mut Command,
         scratch: &Path,
         limits: Limits,
         pace: Option<Pace>,
         cases: &[&Case],
+        key: Option<u64>,
     ) -> Result<Self> {
+        command.envs(key.map(|key| (SEAL_VARIABLE, key.to_string())));
         let heed_repeated_work = |records: &Records| {
             let mut counted =
                 cases.iter().zip(&records.runs).filter_map(|(case, run)| Some((case, run.workload.as_ref()?)));
@@ -191,7 +223,8 @@ impl Ran {
         };
         let is_paced = pace.is_some();
         let pace = pace.unwrap_or(Pace::new(limits.time, false, false));
-        let state = RefCell::new((Events::create(&scratch.join("events"))?, pace, Records::new(cases.len().max(1))));
+        let state =
+            RefCell::new((Events::create(&scratch.join("events"), key)?, pace, Records::new(cases.len().max(1))));
         let progress = || {
             let (events, pace, records) = &mut *state.borrow_mut();
             events.drain(|event| {
@@ -204,6 +237,7 @@ impl Ran {
         let finished = process::run(command, &Limits { progress: Some(&progress), ..limits })?;
         let (mut events, pace, mut records) = state.into_inner();
         events.drain(|event| records.add(event));
+        records.unbroken = events.unbroken();
         heed_repeated_work(&records);
         Ok(Self { finished, records, pace })
     }

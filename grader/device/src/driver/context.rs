@@ -32,6 +32,7 @@ extern "C" fn end_run() -> Summary {
     if signals::PROGRAM.get().is_some() {
         remarks::end_of_program(&mut device);
     }
+    device.seal();
     device.summary
 }
 

@@ -17,7 +17,7 @@ use std::sync::{LazyLock, atomic::Ordering::Relaxed};
 const MAX_DYNAMIC_SHARED: u32 = 8;
 
 static SIGNATURES: LazyLock<Vec<Signature>> = LazyLock::new(|| {
-    std::env::var(SIGNATURES_VARIABLE).ok().and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
+    crate::settings::get(SIGNATURES_VARIABLE).and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default()
 });
 
 /// Gives the dynamic shared memory that a block of this many threads needs.

@@ -57,7 +57,7 @@ api! {
         SUCCESS
     }
     fn graderBeginProgram() {
-        let turn = std::env::var(TURN_VARIABLE).unwrap_or_default();
+        let turn = crate::settings::get(TURN_VARIABLE).unwrap_or_default();
         if let [poison, checked, in_order] = turn.split(' ').flat_map(str::parse).collect::<Vec<u8>>()[..] {
             let mut device = device();
             (device.poison, device.checked, device.in_order) = (poison, checked != 0, in_order != 0);
@@ -68,6 +68,7 @@ api! {
     fn graderEndProgram() {
         let mut device = device();
         remarks::end_of_program(&mut device);
+        device.seal();
         Event::Ended(device.summary).emit();
         SUCCESS
     }

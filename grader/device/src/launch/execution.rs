@@ -20,8 +20,8 @@ use std::{
     thread,
 };
 
-static TAKES_SHORTCUTS: LazyLock<bool> = LazyLock::new(|| std::env::var_os(NO_SHORTCUTS_VARIABLE).is_none());
-static IS_TRIAL: LazyLock<bool> = LazyLock::new(|| std::env::var_os(EDITS_VARIABLE).is_some());
+static TAKES_SHORTCUTS: LazyLock<bool> = LazyLock::new(|| crate::settings::get(NO_SHORTCUTS_VARIABLE).is_none());
+static IS_TRIAL: LazyLock<bool> = LazyLock::new(|| crate::settings::get(EDITS_VARIABLE).is_some());
 static HAS_SUSPECTS: AtomicBool = AtomicBool::new(false);
 
 /// Reports a fault for the case that the launch never ends.

@@ -3,6 +3,7 @@
 mod execution;
 mod regions;
 mod reruns;
+mod unseen;
 
 pub use regions::LaunchMemory;
 
@@ -19,7 +20,7 @@ use crate::{
 };
 use execution::{Execution, Results};
 use grader_checkers::{Footprint, Grid, Moment, WARP};
-use grader_protocol::{Buffer, Event, Fault, Figures, History, Problem, Reason, Relation, Work};
+use grader_protocol::{Buffer, Event, Fault, Figures, History, Problem, Reason, Relation, RuntimeFeature, Work};
 use std::{ops::Range, time::Instant};
 
 pub struct Launch {
@@ -61,9 +62,17 @@ impl Launch {
         debugger::announce_launch(&self.invocation);
         let regions = regions::common(self, device, moment);
         let execution = Execution::new(self, &regions, device.poison);
+        let snapshot = unseen::Snapshot::of(self, device);
+        device.has_unchecked_launch |= !device.checked;
         let mut results =
             if device.checked { execution.checked(&mut device.memory) } else { execution.unchecked(device.in_order) };
         device.summary.kernel_seconds += started.elapsed().as_secs_f64();
+        let has_ended_early = results.outcome.faults.iter().any(|entry| entry.is_fatal);
+        // SAFETY: the device has been locked since the snapshot, and the launch has ended.
+        if !has_ended_early && unsafe { snapshot.has_unseen_write(&results.outcome.footprint) } {
+            let problem = Problem::Unsupported(RuntimeFeature::UnseenWrite);
+            device.report_once(problem, calls::host_trace(), History::default());
+        }
         reruns::judge_absent_lanes(execution, &mut device.memory, &mut results);
         self.report(device, execution, moment, results);
         device.summary.launches += 1;

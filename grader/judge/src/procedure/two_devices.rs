@@ -21,7 +21,12 @@ struct Rehearsal {
     failures: Vec<Located>,
     /// Whether the case should have run there to its end, and did not.
     is_unfinished: bool,
+    /// Whether more of its output was wrong there than rounding could explain.
+    is_far_off: bool,
 }
+
+/// The share of an output that two devices agree on at least, if they run the same sound code.
+const AGREEMENT: f64 = 0.9;
 
 fn belongs_to_kernel(found: &Located) -> bool {
     found.source() == Source::Checkers || matches!(found.kind(), Kind::MissingKernel | Kind::Signature | Kind::Assert)
@@ -80,7 +85,7 @@ impl Inquiry<'_> {
         let rehearsals = self.set_aside_rehearsals();
         self.run_on_target_until_decided(all_cases, &rehearsals, every_case)?;
 
-        let checkers_saw_all = self.checkers_saw_all() && self.stopped_alike(&rehearsals);
+        let checkers_saw_all = self.checkers_saw_all() && self.ran_alike(&rehearsals);
         // The tools cost four more contexts, and are not needed once a stage's own symptom shows.
         let is_decided = || matches!(stage::choose(&self.cases, &self.cases.findings()), Choice::Stage { .. });
         let mut reports = match sanitized {
@@ -102,18 +107,20 @@ impl Inquiry<'_> {
             |found: &Located| belongs_to_kernel(found) || form != Form::RustHost && is_sure_mistake_of_host(found);
         for state in &mut self.cases.all {
             let (sure_faults, failures): (Vec<_>, Vec<_>) = state.findings.drain(..).partition(is_sure);
+            let is_far_off = state.has_wrong_output() && state.correct() < Some(AGREEMENT);
             let is_unfinished = std::mem::take(&mut state.outputs).is_empty() && state.case.checked;
             state.findings.clone_from(&sure_faults);
             state.has_run = !sure_faults.is_empty();
-            rehearsals.push(Rehearsal { sure_faults, failures, is_unfinished });
+            rehearsals.push(Rehearsal { sure_faults, failures, is_unfinished, is_far_off });
         }
         rehearsals
     }
 
-    /// Whether each case that the checkers did not see to its end would have stopped on the target as well.
-    fn stopped_alike(&self, rehearsals: &[Rehearsal]) -> bool {
+    /// Whether each case that went wrong under the checkers did so on the target as well.
+    /// If not, the checkers may have seen other code than the target ran.
+    fn ran_alike(&self, rehearsals: &[Rehearsal]) -> bool {
         rehearsals.iter().zip(&self.cases.all).all(|(rehearsal, state)| {
-            !rehearsal.is_unfinished
+            !(rehearsal.is_unfinished || rehearsal.is_far_off && state.passed() == Some(true))
                 || !rehearsal.sure_faults.is_empty()
                 || rehearsal.failures.iter().any(|failure| is_among(failure, &state.findings))
         })

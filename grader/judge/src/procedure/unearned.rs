@@ -5,16 +5,20 @@ use crate::{
     inquiry::{Inquiry, Step},
 };
 use grader_model::{
-    Batch, Case, Data, Expected, Finding, Form, Located, Mode, Role, Run, Turn,
+    Batch, Case, Data, Expected, Finding, Form, Goal, Located, Mode, Note, Role, Run, Turn,
     finding::Misuse,
     manifest::Needs,
+    picture::Channels,
     protocol::{Call, digest},
 };
+use std::collections::BTreeMap;
 
 /// A case with a smaller share right says nothing, and neither does a run that gets less right with no kernel.
 const TELLING_SHARE: f64 = 0.3;
 /// A shorter answer may be uploaded by chance.
 const TELLING_BYTES: usize = 64;
+/// Fewer values than this may be right by chance, in all the runs without a kernel together.
+const TELLING_VALUES: usize = 2;
 
 impl Inquiry<'_> {
     pub(super) fn look_for_unearned_outputs(&mut self) -> Step {
@@ -35,8 +39,28 @@ impl Inquiry<'_> {
         if run.stop.is_none() && crate::is_right(&case.expected, run) {
             let found = Located::from(Finding::HostMisuse(Misuse::RightWithoutKernel { share: 1.0 }));
             self.cases.all[index].findings.push(found);
+        } else if self.exercise.goal == Goal::Grade {
+            self.note_the_hosts_part([(case, run)]);
         }
         Ok(())
+    }
+
+    /// Notes each output that has right values in these runs, in which no kernel did anything.
+    fn note_the_hosts_part<'a>(&mut self, runs: impl IntoIterator<Item = (&'a Case, &'a Run)>) {
+        let mut counts = BTreeMap::<_, [usize; 2]>::new();
+        for (case, run) in runs {
+            for expected in case.expected.iter().filter(|expected| !expected.format.is_text()) {
+                let channels = Channels::Exactly(expected.data.shape.channels);
+                let output = run.output_named(&expected.name).and_then(|output| expected.format.read(output, channels));
+                let [right, all] = counts.entry(&expected.name).or_default();
+                *right += output.map_or(0, |output| computed_by_the_host(case, expected, &output));
+                *all += expected.data.shape.values();
+            }
+        }
+        for (output, [right, all]) in counts.into_iter().filter(|(_, [right, _])| *right >= TELLING_VALUES) {
+            let output = Some(output.clone()).filter(|name| !name.is_empty());
+            self.notes.push(Note::HostComputesPart { output, count: right, total: all });
+        }
     }
 
     fn role_without_kernels(&self) -> Role {
@@ -44,7 +68,7 @@ impl Inquiry<'_> {
     }
 
     /// The host runs again, and no launch does anything.
-    fn run_without_kernels(&self) -> Step<Option<Located>> {
+    fn run_without_kernels(&mut self) -> Step<Option<Located>> {
         let telling = self.cases.indices(|state| {
             let can_be_earned = |expected: &Expected| earned_share(state.case, expected, &expected.data).is_some();
             !state.is_trivial && state.correct() >= Some(TELLING_SHARE) && state.case.expected.iter().any(can_be_earned)
@@ -73,6 +97,8 @@ impl Inquiry<'_> {
                 partly_right.push(finding(Misuse::RightWithoutKernel { share }));
             }
         }
+        let cases = telling.iter().map(|&case| &self.exercise.cases[case]);
+        self.note_the_hosts_part(cases.zip(results.runs.iter().map_while(Option::as_ref)));
         Ok((2 * partly_right.len() > telling.len()).then(|| partly_right.swap_remove(0)))
     }
 
@@ -102,6 +128,25 @@ fn earned_share(case: &Case, Expected { data: expected, tolerance, .. }: &Expect
     let counted = counts.iter().filter(|&&counts| counts).count();
     // A few values of a long output may be right by chance.
     (counted > 0 && counted >= counts.len().min(64) / 4).then(|| right as f64 / counted as f64)
+}
+
+/// How many values are right that are neither 0, nor an input's own, nor those that the output was filled with.
+fn computed_by_the_host(case: &Case, Expected { data: expected, tolerance, .. }: &Expected, output: &Data) -> usize {
+    if expected.shape != output.shape {
+        return 0;
+    }
+    let (values, wrong) = (output.values(), output.wrong_values(expected, *tolerance));
+    let mut candidates: Vec<_> = (0..values.len()).filter(|&index| !wrong[index] && values[index] != 0.0).collect();
+    if candidates.is_empty() {
+        return 0;
+    }
+    for input in case.inputs.iter().map(Data::values) {
+        candidates.retain(|&index| input.get(index) != Some(&values[index]));
+    }
+    let mut fillers: Vec<_> = (0..values.len()).filter(|&index| wrong[index]).map(|index| values[index]).collect();
+    fillers.sort_by(f64::total_cmp);
+    candidates.retain(|&index| fillers.binary_search_by(|filler| filler.total_cmp(&values[index])).is_err());
+    candidates.len()
 }
 
 fn uploads_the_answer(state: &CaseState, run: &Run) -> bool {

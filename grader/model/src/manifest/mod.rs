@@ -13,7 +13,7 @@ pub use serde_spanned::Spanned;
 
 use crate::{Tolerance, protocol::Signature, sizes::Sizes};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 pub const FILE: &str = "exercise.toml";
@@ -33,6 +33,8 @@ pub struct Manifest {
     /// Whether remarks, such as memory that is never freed, fail the exercise as findings do.
     #[serde(default)]
     pub remarks_fail: bool,
+    /// How `grader grade` gives points for the stages, in place of what the course says.
+    pub credit: Option<Credit>,
     /// Seconds that one case may take.
     #[serde(default = "default_time_limit")]
     pub time_limit: f64,
@@ -59,6 +61,16 @@ pub struct Manifest {
     /// Unless there are any, `grader bench` times the largest case.
     #[serde(default, rename = "bench")]
     pub benches: Vec<Bench>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Credit {
+    /// A stage earns its points when its bug is shown to be gone, whatever else is wrong.
+    #[default]
+    PerBug,
+    /// The stages before the one whose symptom shows earn their points.
+    InOrder,
 }
 
 impl Manifest {

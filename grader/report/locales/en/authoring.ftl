@@ -127,4 +127,12 @@ roster-no-id = { $name }:{ PLAIN($line) }: this row has no id; fill it in, delet
 roster-shared-folder = { $name }:{ PLAIN($line) }: `{ $id }` would share a folder with the id on line { PLAIN($earlier) }; change one, or choose another --column
 roster-empty = { $name } lists no students; give one id a line
 sheet-too-large = { $name } is past the limit of 4 MiB; keep only the students' rows
-sheet-not-text = { $name } is not text; save the sheet as CSV
+sheet-not-text = { $name } is not text; save the sheet as CSV or as .xlsx
+sheet-not-a-workbook = { $name } is not text, and no whole .xlsx file with cells in it; save the sheet as CSV
+sheet-large-workbook = { $name } is past the limit of 64 MiB unpacked, or of 2,000,000 cells; keep only the students' rows
+sheet-total = { $name }:{ PLAIN($line) }: this row looks like a total, and was left out
+sheet-rounded = { $name }:{ PLAIN($line) }: a spreadsheet has rounded the id `{ $id }`{ $count ->
+    [one] { "" }
+   *[other] , one of { $count }
+}; take the file as it was downloaded, or make that column text before you open it
+course-bad-percent = each percentage under [late] must be from 0 to 100

@@ -31,9 +31,30 @@ grade-solution-fails = the solution of { $name } fails here ({ $why }), so nobod
 grade-disk-full = the disk of temporary files is full; free some space, or point TMPDIR elsewhere
 grade-with-working-makefile = with a working Makefile, the rest { $standing }
 grade-no-stage = it fits no stage: { $finding }
+grade-unshown = { $count ->
+    [one] it could not be shown that the bug of { $stages } is gone
+   *[other] it could not be shown that the bugs of { $stages } are gone
+}
+grade-own-mistake = { $is_hidden ->
+    [true] it still fails with the remaining bugs taken out
+   *[false] it fails by a mistake of its own: { $finding }
+}
+grade-evasion = the checkers cannot vouch for { $unsupported }; look at the code, and mark it by hand
+grade-unvouched = its output is right, but the checkers did not see all of it run ({ $notes }); look at the code, and mark it by hand
+grade-conditional = { $place } compiles other code depending on `{ $name }`, and only one branch was checked
+grade-copy = { $is_identical ->
+    [true] its work is identical to that of { $other }
+   *[false] { $share } of its own code is like that of { $other }, names aside
+}
+grade-not-in-sheet = its mark is not in the sheet, as { $why }
+grade-lateness-unknown = the platform does not say how late it is, so one day was counted
+grade-kept-marks = { $count ->
+    [one] 1 mark is
+   *[other] { $count } marks are
+} kept from another version of the grader; --regrade marks everyone anew, by today's rules
 grade-unchecked = its output is right, but no checker could run on it
 grade-unmeasured = its output is right, but the CPU device could not hold it to its budget or its rules
-grade-scoring-needs-cargo = it fits no stage, and scoring that needs cargo; run the same command on a machine that has it
+grade-scoring-needs-cargo = scoring it takes other builds of its host, and so cargo; run the same command on a machine that has it
 grade-report-damaged = a stored report is damaged; add --regrade
 grade-not-finished = name a folder that `grader grade` has finished writing
 grade-file-damaged = { $name } is damaged; run `grader grade` again
@@ -69,6 +90,11 @@ intake-no-room = cannot write a temporary file; free some space
 intake-unknown-archive = only zip, tar and tar.gz archives are opened
 intake-copies-differ = { $paths } differ, and each could be its { $name }
 intake-passed-over = { $graded } was graded, and not { $other }, which differs
+intake-other-name = { $path } was taken for { $name }, which was not handed in
+intake-empty = { $path } is empty{ $stands_in ->
+    [true] , so the starter's stood in
+   *[false] { "" }
+}
 intake-choose = { $copies }; name the one to grade under `use` in { $file }
 intake-troubles = { $troubles }; get the files themselves, and grade again
 intake-chosen-missing = `use` names { $path }, which was not handed in
@@ -84,6 +110,7 @@ intake-files-missing = { $missing } { $count ->
 override-no-header = { $path } has no header with student, exercise and score; put that row back, or move the file away
 override-new-row = { $path }:{ PLAIN($line) }: there was no such row; put changes in { $file }, and delete this file
 override-adopted = The scores that you changed in { $sheet } are now in { $name }.
+override-at-odds = you have given { $student } one mark in grades.csv and another in worksheet.csv; take one of them back
 override-bad-score = the score `{ $score }` must be a number from 0 to { PLAIN($most) }; correct it
 override-two-rows = { $place }: { $student } has two rows for { $exercise }; keep one
 override-ambiguous = { $place }: `{ $student }` could be { $first } or { $second }; rename one of their folders
@@ -96,18 +123,29 @@ override-unknown-student = { $place }: `{ $student }` is not among the submissio
 
 worksheet-no-assignment = it has no assignment's column; export the gradebook once the assignment is published
 worksheet-unclear-column = it is not clear which column to fill; name one with --column: { $columns }
-worksheet-no-header = { $name } has no header with `Identifier` (Moodle) or with `Student` and `ID` (Canvas); give the sheet as it was downloaded, in English or French
+worksheet-no-header = { $name } has no header with `Identifier` (Moodle) or with `Student` and `ID` (Canvas); give the sheet as it was downloaded, in English, French, German or Spanish
 worksheet-bad-maximum = { $name }:{ PLAIN($line) }: the maximum `{ $maximum }` is no clear number above 0; write it as 100 or 12.5
 worksheet-no-column = { $name } has no column `{ $column }`; name it with --column
 worksheet-no-maximum = { $name } has no column `Maximum Grade`; set the assignment to points, and not to a scale
-worksheet-row-taken = { $name }:{ PLAIN($line) }: both { $other } and { $student } fit this row; remove one submission, and run this again
+worksheet-bad-edit = { $name }:{ PLAIN($line) }: the mark `{ $score }` must be from 0 to { VALUE($most) }; correct it
 worksheet-no-row-fits = no row of { $name } fits any submission; the grades are written, so give this assignment's sheet and run this again
 worksheet-unplaced = no one row of the sheet fits { $students }; enter those grades by hand
 worksheet-unscaled = the sheet has no row `Points Possible`, so its scores are not scaled
-worksheet-comment = { $stage ->
-    [none] { $exercise }: { $score }.
-   *[other] { $exercise }: { $score }, stopped at the stage { $stage }.
-}
+worksheet-doubt = the sheet has no mark for { $students }, as { $why }; enter it by hand
+worksheet-unmarked = there is no mark for { $students } yet, so the sheet keeps what it had
+worksheet-excused = the sheet keeps `EX` (excused) for { $students }
+worksheet-canvas-groups = the names of { $students } are not those of their rows, as for a group; each mark is in the row of the user whose id the files have, so see to any other members
+worksheet-pinned = the marks that you typed into worksheet.csv for the ids { $ids } are kept there, and are in no other file; empty a cell to get the grader's back
+worksheet-upload-first = upload worksheet.csv to Moodle before feedback.zip; the other way round, Moodle skips the grades unless you tick "Allow updating records that have been modified more recently"
+worksheet-more = { $count } more
+worksheet-comment = { $exercise }: { $score }
+worksheet-lost-stages = no points for { $stages }
+doubt-groups = its folder could be that of each of the groups { $groups }
+doubt-name = its number, { $id }, is that of `{ $name }` on line { $line }, and no group has its name
+doubt-number = the user's id in its file's name could be { $id } or { $other }
+doubt-anonymous = the download is anonymous, and the gradebook does not have its ids
+doubt-rows = it fits each of the lines { $lines }
+doubt-rival = { $other } fits the same row
 
 ## export
 

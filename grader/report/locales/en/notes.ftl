@@ -12,6 +12,10 @@ note-checkers-limited = { $has_case ->
    *[false] { $gap }
 }
 note-checkers-too-slow = the kernel is too slow for the CPU device on the case { $case }, so it ran no more
+note-host-computes-part = the host computes part of { $is_named ->
+    [true] the output `{ $output }`
+   *[false] the output
+} itself: { $count } of { $total } values are right even when no kernel runs
 note-checkers-fail-alone = the CPU device's checkers were skipped on the cases that fail there alone
 note-checkers-stopped = the CPU device's checkers did not see all of the program, as there { $by }
 note-checkers-refuse-alone = the CPU device's checkers were skipped, as it refuses a call that this GPU accepts
@@ -22,7 +26,7 @@ note-false-alarm = { $tool } flags { $place }, which the CPU device's checkers f
 note-tool-skipped = { $tool } was skipped: { $skip }
 note-unmeasured = the case { $case } was not held to its budget or its rules, as { $obstacle }
 
-note-files-not-handed-in = your code uses { $used }, but nothing is handed in or graded besides { $editable }; move in whatever did not come with the lab
+note-files-not-handed-in = your code uses { $used }, but nothing outside the exercise's folder is handed in or graded; move in whatever did not come with the lab
 note-progress-not-saved = your progress was not saved ({ $cause })
 note-output-not-saved = your output was not saved ({ $cause })
 note-emulated-figures = these figures are the CPU device's, and say nothing of any GPU
@@ -57,12 +61,15 @@ feature-library = the library { $name }
 feature-identifier = `{ $name }`
 feature-driver-call = the driver call `{ $name }`
 feature-inline-ptx = inline PTX
+feature-graders-name = code that uses `{ $name }`, a name of the grader's own
+feature-broken-seal = a host that alters the checkers' settings or their file of events
 feature-syntax = this code, which nvcc accepts and { $tool } does not: { $message }
 feature-workload = this much work in { VALUE($seconds) } s (raise --time-limit)
 runtime-dynamic-parallelism = a launch or a runtime call inside a kernel
 runtime-device-allocation = `malloc` or `new` in a kernel
 runtime-large-tile = a tile of more than 32 threads
 runtime-grid-barrier = a barrier over the whole grid
+runtime-unseen-write = a launch that writes memory out of the checkers' sight, as a library function or assembly code does
 runtime-untyped-launch = `cudaLaunchKernel` on a kernel that is cast to `void*`
 runtime-wait-for-later-block = a block that waits for a later block
 runtime-large-memory = more than 4 GiB of memory
@@ -70,6 +77,7 @@ runtime-large-memory = more than 4 GiB of memory
 ## Why there is no verdict.
 
 unjudged-unsupported = the CPU device does not support { $unsupported }; that is no mistake of yours, so run this on a GPU or do without that feature
+unjudged-evasion = the checkers cannot vouch for { $unsupported }; code that ran unchecked is no pass, so take that out
 unjudged-long-kernel = the kernel was still working after { VALUE($seconds) } s{ $place ->
     [none] {""}
    *[known] , at { $place }

@@ -1,6 +1,6 @@
-//! The instructor's page: where the class stands in each exercise, and whose work to review.
+//! The instructor's page: where the class stands in each exercise, and each student's work, to mark from.
 
-use super::{ClassMistake, Grade, GradeStatus, out_of};
+use super::{Absent, ClassMistake, Grade, GradeStatus, dossier::Dossier, out_of};
 use crate::{text, words};
 use anyhow::Result;
 use askama::Template;
@@ -9,13 +9,42 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 const FINDINGS_LISTED: usize = 8;
 
-#[derive(Template)]
+#[derive(Default, Template)]
 #[template(path = "class.html")]
-struct Page<'a> {
-    grades: &'a [Grade],
-    summaries: &'a [Summary<'a>],
-    notes: &'a [String],
-    confined: bool,
+pub struct Page<'a> {
+    pub grades: &'a [Grade],
+    /// One for each grade.
+    pub dossiers: &'a [Dossier],
+    pub summaries: &'a [Summary<'a>],
+    pub absent: &'a [Absent],
+    /// The indices of two grades, and how alike their work is.
+    pub copies: &'a [([usize; 2], String)],
+    /// The rows of `overrides.csv` that are about none of these grades.
+    pub other_overrides: &'a [[String; 5]],
+    pub notes: &'a [String],
+    /// Whether the submissions ran in a sandbox.
+    pub confined: bool,
+    /// It tells this class from others in the browser's storage.
+    pub key: &'a str,
+}
+
+impl Page<'_> {
+    fn handed_in_nothing(&self) -> usize {
+        self.absent.len() + self.grades.iter().filter(|grade| grade.status == GradeStatus::Missing).count()
+    }
+
+    fn both(&self, sides: &[usize; 2]) -> [&Grade; 2] {
+        sides.map(|side| &self.grades[side])
+    }
+
+    fn has_copy(&self, index: &usize) -> bool {
+        self.dossiers.get(*index).is_some_and(|dossier| !dossier.copies.is_empty())
+    }
+}
+
+/// JSON that can stand in a `script` element, whatever its strings hold.
+fn embedded(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default().replace('<', "\\u003c")
 }
 
 /// How the class did in one exercise.
@@ -26,6 +55,8 @@ pub struct Summary<'a> {
     pub mean: String,
     /// Where students stand, in teaching order, with how many.
     pub standings: Vec<(String, usize)>,
+    /// For each stage, how many have not earned it.
+    pub unearned: Vec<(&'a str, usize)>,
     /// The commonest kinds of first finding, with how many.
     pub findings: Vec<(&'a str, usize)>,
     /// The largest group first.
@@ -69,6 +100,12 @@ impl<'a> Summary<'a> {
             (text!("standing-error"), count(GradeStatus::Error, None)),
         ]);
 
+        let lost = |id: &str| {
+            let reasons = grades.iter().flat_map(|grade| &grade.reasons);
+            reasons.filter(|reason| !reason.is_earned && reason.stage.as_deref() == Some(id)).count()
+        };
+        let unearned = manifest.stages.iter().map(|stage| (stage.id(), lost(stage.id()))).collect();
+
         let mut kinds = BTreeMap::<_, usize>::new();
         for kind in grades.iter().filter_map(|grade| grade.finding.as_deref()) {
             *kinds.entry(kind).or_default() += 1;
@@ -85,13 +122,13 @@ impl<'a> Summary<'a> {
             students: grades.len(),
             mean: out_of(mean, max_score),
             standings,
+            unearned,
             findings,
             groups: groups(&grades),
         }
     }
 }
 
-/// `confined` says whether the submissions ran in a sandbox.
-pub fn render(grades: &[Grade], summaries: &[Summary], notes: &[String], confined: bool) -> Result<String> {
-    Ok(Page { grades, summaries, notes, confined }.render()?)
+pub fn render(page: &Page) -> Result<String> {
+    Ok(page.render()?)
 }

@@ -8,18 +8,22 @@ use crate::{
 };
 use serde_json::{Value, json};
 
-/// What could not be graded gets no score, which Gradescope shows as a fault of the autograder and not as a 0.
+/// Gradescope refuses results without a score. So what could not be graded counts as 0, and says that it is no verdict.
 pub fn results(graded: &[(Grade, StoredReport)]) -> Value {
-    let score: Option<f64> = graded.iter().map(|(grade, _)| grade.score).sum();
-    let tests: Vec<_> = graded.iter().map(|(grade, report)| test(grade, report, score.is_some())).collect();
-    match score {
-        Some(score) => json!({ "score": score, "tests": tests }),
-        None => json!({ "output": sentence(&text!("feedback-not-graded")), "output_format": "text", "tests": tests }),
+    let score = graded.iter().filter_map(|(grade, _)| grade.score).fold(0.0, |total, score| total + score);
+    let tests: Vec<_> = graded.iter().map(|(grade, report)| test(grade, report)).collect();
+    let mut results = json!({ "score": score, "tests": tests });
+    let unscored: Vec<_> = graded.iter().filter(|(it, _)| it.score.is_none()).map(|(it, _)| &*it.exercise).collect();
+    if !unscored.is_empty() {
+        results["output"] = text!("export-unscored", exercises = unscored).into();
+        results["output_format"] = "text".into();
     }
+    results
 }
 
-fn test(grade: &Grade, report: &StoredReport, is_scored: bool) -> Value {
+fn test(grade: &Grade, report: &StoredReport) -> Value {
     let mut output = report.plain();
+    output.extend(grade.reasons.iter().map(|reason| format!("\n{}", reason.in_a_line())));
     if grade.status == GradeStatus::Error {
         output.extend(grade.review.iter().map(|reason| format!("\n{}", sentence(reason))));
     }
@@ -27,15 +31,13 @@ fn test(grade: &Grade, report: &StoredReport, is_scored: bool) -> Value {
         Some(stage) => text!("export-stopped", exercise = grade.exercise, stage),
         None => grade.exercise.clone(),
     };
-    let mut test = json!({
+    json!({
+        "score": grade.score.unwrap_or(0.0),
+        "max_score": grade.max_score,
         "name": name,
         "status": if grade.status == GradeStatus::Pass { "passed" } else { "failed" },
         "output": output,
         "output_format": "text",
         "visibility": "visible",
-    });
-    if is_scored {
-        (test["score"], test["max_score"]) = (grade.score.into(), grade.max_score.into());
-    }
-    test
+    })
 }

@@ -25,9 +25,13 @@ fn suite(name: &str, report: &StoredReport) -> TestSuite {
         status
     };
     let reached = report.stage.as_ref().map(|stage| stage.number);
-    let of_stage = |number: usize| match reached {
-        Some(reached) if number < reached => TestCaseStatus::success(),
-        Some(reached) if number == reached => failed(NonSuccessKind::Failure),
+    let mut reasons = report.grade.iter().flat_map(|grade| &grade.reasons).filter(|reason| reason.stage.is_some());
+    // A graded class says which stages are earned. A check knows only how far the work has got.
+    let mut of_stage = |number: usize| match (reasons.next(), reached) {
+        (Some(reason), _) if reason.is_earned => TestCaseStatus::success(),
+        (Some(_), _) => failed(NonSuccessKind::Failure),
+        (_, Some(reached)) if number < reached => TestCaseStatus::success(),
+        (_, Some(reached)) if number == reached => failed(NonSuccessKind::Failure),
         _ if report.verdict == Status::Pass => TestCaseStatus::success(),
         _ => TestCaseStatus::skipped(),
     };

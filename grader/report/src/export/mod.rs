@@ -3,7 +3,11 @@
 pub mod gradescope;
 pub mod junit;
 
-use crate::{Report, Status, class::GradeStatus, text, words};
+use crate::{
+    Report, Status,
+    class::{GradeStatus, Reason},
+    text, words,
+};
 use serde::Deserialize;
 
 const FINDINGS_LISTED: usize = 3;
@@ -15,7 +19,7 @@ pub struct StoredReport {
     pub error: Option<String>,
     stage: Option<StoredStage>,
     stages: Vec<String>,
-    findings: Vec<StoredFinding>,
+    pub(crate) findings: Vec<StoredFinding>,
     /// Only the reports of a graded class have one.
     grade: Option<StoredGrade>,
 }
@@ -27,16 +31,18 @@ struct StoredStage {
 }
 
 #[derive(Deserialize)]
-struct StoredFinding {
-    message: String,
-    file: Option<String>,
-    line: Option<u32>,
+pub(crate) struct StoredFinding {
+    pub message: String,
+    pub file: Option<String>,
+    pub line: Option<u32>,
 }
 
 #[derive(Deserialize)]
 struct StoredGrade {
     status: GradeStatus,
     remarks: Vec<String>,
+    #[serde(default)]
+    reasons: Vec<Reason>,
 }
 
 impl StoredReport {

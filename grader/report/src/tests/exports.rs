@@ -45,14 +45,14 @@ fn a_junit_failure_holds_the_findings_and_the_hint() {
 }
 
 #[test]
-fn gradescope_gets_no_score_unless_everything_was_graded() {
+fn gradescope_always_gets_a_score_and_an_error_takes_no_other_away() {
     let graded = [grade(GradeStatus::Fail, Some(1.0)), grade(GradeStatus::Error, None)]
         .map(|grade| (grade.clone(), stored(&grade)));
     let scored = gradescope::results(&graded[..1]);
     assert!(scored["score"] == 1.0 && scored["tests"][0]["name"] == "blur: stopped at the stage guard", "{scored}");
     let unscored = gradescope::results(&graded);
-    assert!(unscored["score"].is_null() && unscored["tests"][0]["score"].is_null(), "{unscored}");
-    assert_eq!(unscored["output"], "This could not be graded, which is no verdict on it.");
+    assert!(unscored["score"] == 1.0 && unscored["tests"][0]["score"] == 1.0, "{unscored}");
+    assert!(unscored["tests"][1]["score"] == 0.0 && unscored["output"].as_str().unwrap().contains("no verdict"));
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn the_mean_of_a_class_leaves_out_what_was_not_graded() {
     let manifest = manifest();
     let summary = Summary::new("blur", &manifest, 3.0, &grades);
     assert_eq!(summary.standings[1], ("stuck at guard".into(), 1));
-    let page = class::render(&grades, &[summary], &[], false).unwrap();
+    let page = class::render(&class::Page { grades: &grades, summaries: &[summary], ..Default::default() }).unwrap();
     assert!(page.contains("3 submissions, with a mean of 1.5 of 3.") && page.contains("not confined"), "{page}");
     assert!(!page.contains("<Ann>"));
 }

@@ -13,6 +13,7 @@ impl Worded for Note {
             Self::NvccUnusable { fault } | Self::GpuUnusable { fault, .. } => message.with("fault", say(fault)),
             Self::CheckersSkipped { unsupported } => message.with("unsupported", say(unsupported)),
             Self::CheckersLimited { case, .. } => message.with("has_case", case.is_some()),
+            Self::HostComputesPart { output, .. } => message.with("is_named", output.is_some()),
             Self::CheckersStopped { by } => message.with("by", say(&**by)),
             Self::FalseAlarm { place, .. } => message.with("place", place.to_string()),
             Self::ToolSkipped { skip, .. } => message.with("skip", say(skip)),
@@ -58,6 +59,9 @@ impl Worded for Unjudged {
         match self {
             Self::Unsupported(Unsupported { feature: Feature::Workload { seconds }, place }) => {
                 text!("unjudged-long-kernel", seconds, place = place.as_ref().map(ToString::to_string))
+            }
+            Self::Unsupported(unsupported) if unsupported.feature.evades_the_checkers() => {
+                text!("unjudged-evasion", unsupported = say(unsupported))
             }
             Self::Unsupported(unsupported) => text!("unjudged-unsupported", unsupported = say(unsupported)),
             Self::TooSlow { case } => text!("unjudged-too-slow", case),

@@ -28,10 +28,22 @@ pub fn autograder(lab: &Lab, exercises: &[ExerciseFolder], confined: bool) -> Re
     let names: Vec<_> = exercises.iter().map(|exercise| exercise.name.clone()).collect();
     let options = format!("--exercise={}\n{}", names.join(","), if confined { "" } else { "--unconfined\n" });
     add("options", options.as_bytes(), 0o644)?;
-    let course = Course { format: 1, order: names, hint_limit: lab.course.hint_limit, ..Course::default() };
+    // Gradescope has late penalties of its own.
+    let Course { hint_limit, credit, .. } = lab.course;
+    let course = Course { format: 1, order: names, hint_limit, credit, ..Course::default() };
     add("lab/exercises/course.toml", toml::to_string(&course)?.as_bytes(), 0o644)?;
     for path in lab_files(lab, exercises)? {
         add(&format!("lab/{}", path.strip_prefix(&lab.root)?.display()), &files::read(&path)?, 0o644)?;
+    }
+    // `setup.sh` grades these as a student's work.
+    for exercise in exercises {
+        for name in exercise.editable() {
+            add(
+                &format!("trial/{}/{name}", exercise.name),
+                &files::read(&exercise.solution_folder().join(name))?,
+                0o644,
+            )?;
+        }
     }
     Ok(zip.finish()?.into_inner())
 }

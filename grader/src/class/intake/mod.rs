@@ -7,9 +7,10 @@ mod walk;
 
 pub use names::{Platform, exercise_in};
 pub use students::Student;
+pub use walk::What;
 
 use grader_lab::{ExerciseFolder, Lab, bugs::Bugs};
-use grader_model::{Form, MAKEFILE, Sources};
+use grader_model::{Form, MAKEFILE, Sources, is_source};
 use grader_report::text;
 
 use super::{job::Job, overrides::Overrides, store::Store};
@@ -20,7 +21,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     path::Path,
 };
-use walk::{Found, What};
+use walk::Found;
 
 pub struct Entry {
     pub student: Student,
@@ -30,6 +31,8 @@ pub struct Entry {
     pub work: Work,
     /// What was decided about the files.
     pub notes: Vec<String>,
+    /// The files that were handed in and are not built, each with its path.
+    pub others: Vec<(String, What)>,
 }
 
 pub enum Work {
@@ -79,7 +82,32 @@ fn likeliest(kernels: &[String], exercises: &[(ExerciseFolder, Sources)]) -> Opt
     votes.into_iter().find(|(_, votes)| 2 * votes > all).map(|(index, _)| index)
 }
 
-pub fn read(lab: &Lab, request: &Request, store: &Store, overrides: &Overrides) -> Result<Intake> {
+/// The indices of the exercises that the files in no exercise's folder are for. `held` are those that have folders.
+fn takers_of_loose(
+    loose: &[&Found],
+    exercises: &[(ExerciseFolder, Sources)],
+    held: &[usize],
+    store: &Store,
+) -> Result<Vec<usize>> {
+    let owners = |found: &&Found| -> Vec<_> {
+        let owns = |index: &usize| exercises[*index].0.editable().any(|name| names::is_copy_of(found.name(), name));
+        (0..exercises.len()).filter(owns).collect()
+    };
+    // A Makefile may come along with any exercise.
+    let owners: BTreeSet<_> = loose.iter().filter(|it| !names::is_copy_of(it.name(), MAKEFILE)).map(owners).collect();
+    if exercises.len() == 1 {
+        return Ok(vec![0]);
+    } else if owners.iter().all(|owners| owners.len() == 1) {
+        return Ok(owners.into_iter().flatten().collect());
+    }
+    let texts = loose.iter().filter_map(|found| store.text(found.stored()?).ok());
+    let texts: Vec<_> = texts.filter(|text| text.len() < 1 << 16).take(300).collect();
+    let likeliest = likeliest(&texts, exercises).or((held.len() == 1).then(|| held[0]));
+    ensure!(likeliest.is_some() || texts.is_empty(), text!("intake-loose-files"));
+    Ok(likeliest.into_iter().collect())
+}
+
+pub fn read(lab: &Lab, request: &Request, store: &Store, overrides: &mut Overrides) -> Result<Intake> {
     let (name, all) = (
         request.submissions.display().to_string(),
         lab.names()?.iter().map(|name| name.to_lowercase()).collect::<Vec<_>>(),
@@ -92,21 +120,18 @@ pub fn read(lab: &Lab, request: &Request, store: &Store, overrides: &Overrides) 
             exercises.push((exercise, starter));
         }
     }
-    // Any kernel is kept, so that the instructor can choose one of another name.
-    let editable: std::collections::BTreeSet<_> =
+    let editable: BTreeSet<_> =
         exercises.iter().flat_map(|(exercise, _)| exercise.editable()).map(String::from).collect();
-    let is_wanted = |name: &str| {
-        editable.iter().any(|editable| names::is_copy_of(name, editable))
-            || [".cu", ".rs"].iter().any(|kind| name.to_lowercase().ends_with(kind))
-    };
+    let is_editable = |name: &str| editable.iter().any(|editable| names::is_copy_of(name, editable));
+    // Any source may be one that the work includes, or the work itself under another name.
+    let is_wanted = |name: &str| is_editable(name) || is_source(&names::own_name(name));
     let found = walk::walk(request.submissions, store, &is_wanted)?;
     let (class, strays) = match request.single {
-        None => students::sort(found, &all),
+        None => students::sort(found, &all, &is_editable),
         Some(name) => {
             let inside = |found: Found| Found { path: [vec![String::new()], found.path].concat(), ..found };
             (
-                [(Student { name: name.into(), id: None, platform: None }, found.into_iter().map(inside).collect())]
-                    .into(),
+                [(Student { name: name.into(), ..Student::default() }, found.into_iter().map(inside).collect())].into(),
                 Vec::new(),
             )
         }
@@ -119,38 +144,21 @@ pub fn read(lab: &Lab, request: &Request, store: &Store, overrides: &Overrides) 
         (!strays.is_empty()).then(|| text!("intake-strays", files = strays.len(), names = stray_names.join(", "))),
     );
 
-    let kept = || {
-        class.values().flatten().filter(|found| {
-            matches!(found.what, What::Kept(_))
-                && editable.iter().any(|name| names::is_copy_of(&found.path[found.path.len() - 1], name))
-        })
-    };
-    let is_held =
-        |exercise: &ExerciseFolder| kept().any(|found| exercise_of(found, &all) == Some(&exercise.name.to_lowercase()));
-    let loose = kept()
-        .filter(|found| exercise_of(found, &all).is_none())
-        .filter_map(|found| if let What::Kept(name) = &found.what { store.text(name).ok() } else { None });
-    let loose: Vec<_> = loose.filter(|text| text.len() < 1 << 16).take(300).collect();
-    let held: Vec<_> = (0..exercises.len()).filter(|&index| is_held(&exercises[index].0)).collect();
-    let owners = |found: &Found| -> Vec<_> {
-        let name = &found.path[found.path.len() - 1];
-        let owns = |index: &usize| exercises[*index].0.editable().any(|editable| names::is_copy_of(name, editable));
-        (0..exercises.len()).filter(owns).collect()
-    };
-    // A Makefile may come along with any exercise.
+    let files: Vec<_> = class.values().flatten().filter(|found| found.stored().is_some()).collect();
+    // Where nobody has kept a file's name, their kernels tell the exercise.
+    let has_own_name =
+        files.iter().any(|found| is_editable(found.name()) && !names::is_copy_of(found.name(), MAKEFILE));
     let is_telling = |found: &&Found| {
-        exercise_of(found, &all).is_none() && !found.path.last().is_some_and(|name| names::is_copy_of(name, MAKEFILE))
+        let is_kernel = names::own_name(found.name()).ends_with(".cu");
+        is_editable(found.name()) || is_kernel && (!has_own_name || exercise_of(found, &all).is_some())
     };
-    let owners: BTreeSet<_> = kept().filter(is_telling).map(owners).collect();
-    let takers = if exercises.len() == 1 {
-        vec![0]
-    } else if owners.iter().all(|owners| owners.len() == 1) {
-        owners.into_iter().flatten().collect()
-    } else {
-        let likeliest = likeliest(&loose, &exercises).or((held.len() == 1).then(|| held[0]));
-        ensure!(likeliest.is_some() || loose.is_empty(), text!("intake-loose-files"));
-        likeliest.into_iter().collect()
+    let files: Vec<_> = files.into_iter().filter(is_telling).collect();
+    let is_held = |exercise: &ExerciseFolder| {
+        files.iter().any(|found| exercise_of(found, &all) == Some(&exercise.name.to_lowercase()))
     };
+    let held: Vec<_> = (0..exercises.len()).filter(|&index| is_held(&exercises[index].0)).collect();
+    let loose: Vec<_> = files.iter().copied().filter(|found| exercise_of(found, &all).is_none()).collect();
+    let takers = takers_of_loose(&loose, &exercises, &held, store)?;
     let loose_for: Vec<_> = takers.into_iter().map(|index| exercises[index].0.name.clone()).collect();
     if exercises.len() > 1 && !loose_for.is_empty() {
         notes.push(text!("intake-loose-files-taken", exercise = loose_for));
@@ -165,37 +173,40 @@ pub fn read(lab: &Lab, request: &Request, store: &Store, overrides: &Overrides) 
     notes.extend(fixed.map(|exercise| text!("intake-no-generator", exercise = exercise.name)));
     ensure!(!exercises.is_empty(), text!("intake-nothing", name));
 
-    let mut entries = Vec::new();
-    for (student, files) in &class {
+    let label_of = |student: &Student| {
         let is_shared = class.keys().filter(|other| other.name == student.name).count() > 1;
-        let label = student
-            .id
-            .as_ref()
-            .filter(|_| is_shared)
-            .map_or(student.name.clone(), |id| format!("{} ({id})", student.name));
+        student.id.as_ref().filter(|_| is_shared).map_or(student.name.clone(), |id| format!("{} ({id})", student.name))
+    };
+    let labels: Vec<_> = class.keys().map(label_of).collect();
+    overrides.learn_names(&labels);
+    let mut entries = Vec::new();
+    for ((student, files), label) in class.iter().zip(labels) {
         for (exercise, starter) in &exercises {
-            let picker = Picker { exercise, starter, all: &all, takes_loose: loose_for.contains(&exercise.name) };
+            let takes_loose = loose_for.contains(&exercise.name);
+            let picker = Picker { exercise, starter, store, all: &all, takes_loose, is_editable: &is_editable };
             let mut entry = Entry {
                 student: student.clone(),
                 label: label.clone(),
                 exercise: exercise.name.clone(),
                 work: Work::Missing,
                 notes: Vec::new(),
+                others: Vec::new(),
             };
             let chosen = overrides.of(&entry).map(|own| own.paths()).unwrap_or_default();
+            let mut others: Vec<_> =
+                files.iter().filter(|it| it.what != What::Folder && picker.may_concern(it)).collect();
             entry.work = match picker.pick(files, &chosen, &mut entry.notes) {
                 Picked::Nothing => Work::Missing,
                 Picked::Unclear(why) => Work::Unclear(why),
-                Picked::Files(files) => {
-                    let filled = |(name, kept): (String, Option<String>)| {
-                        Ok((name.clone(), kept.map_or_else(|| store.keep(starter.get(&name).unwrap_or_default()), Ok)?))
-                    };
-                    Work::Job(Job {
-                        exercise: exercise.name.clone(),
-                        files: files.into_iter().map(filled).collect::<Result<_>>()?,
-                    })
+                Picked::Files(picked) => {
+                    others.retain(|found| picked.values().all(|taken| taken != found));
+                    let mut job = Job::of(exercise, starter, store)?;
+                    job.files
+                        .extend(picked.into_iter().filter_map(|(name, found)| Some((name, found.stored()?.clone()))));
+                    Work::Job(job)
                 }
             };
+            entry.others = others.into_iter().map(|found| (pick::shown(found), found.what.clone())).collect();
             entries.push(entry);
         }
     }

@@ -7,13 +7,25 @@ use super::{
 use crate::{author::roster::folder_name, class::store::digest};
 use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Student {
     /// As the download has it. It may be a group's.
     pub name: String,
     /// The platform's.
     pub id: Option<String>,
     pub platform: Option<Platform>,
+    /// Whether the names of the files say so.
+    pub is_late: bool,
+    /// Another way to read those names.
+    pub alternative: Option<Alternative>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Alternative {
+    pub name: String,
+    pub id: String,
+    /// Whether it would give a file of the exercise an odd name, such as `902_kernel.cu`.
+    pub is_unlikely: bool,
 }
 
 impl Student {
@@ -64,8 +76,30 @@ fn students_depth(all: &[Found], depth: usize, exercises: &[String]) -> Option<u
     }
 }
 
+/// Decides whether the first number in a student's names from Canvas is their id, or the end of a group's name.
+fn settle_number(mut student: Student, files: &mut [Found], is_editable: &dyn Fn(&str) -> bool) -> Student {
+    let uploads: BTreeSet<_> = files.iter().map(|found| found.path[0].clone()).collect();
+    let others: Option<Vec<_>> = uploads.iter().map(|name| names::with_number_in_name(name)).collect();
+    let Some(others) = others.filter(|others| others.iter().all(|other| other.id == others[0].id)) else {
+        return student;
+    };
+    let (names::Label { name, id: Some(id), rest, .. }, Some(first_id)) = (&others[0], student.id.clone()) else {
+        return student;
+    };
+    // No two uploads have one id, so a number that several share is the user's.
+    let (is_certain, is_unlikely) = (uploads.len() > 1, is_editable(rest));
+    if !is_certain && !is_unlikely && first_id.len() > 2 {
+        student.alternative = Some(Alternative { name: name.to_string(), id: id.to_string(), is_unlikely });
+        return student;
+    }
+    // Without its number, each name has one reading.
+    files.iter_mut().for_each(|found| found.path[0].replace_range(..name.len(), "group"));
+    let alternative = (!is_certain).then(|| Alternative { name: student.name.clone(), id: first_id, is_unlikely });
+    Student { name: name.to_string(), id: Some(id.to_string()), alternative, ..student }
+}
+
 /// Also returns what belongs to nobody.
-pub fn sort(all: Vec<Found>, exercises: &[String]) -> (Class, Vec<Found>) {
+pub fn sort(all: Vec<Found>, exercises: &[String], is_editable: &dyn Fn(&str) -> bool) -> (Class, Vec<Found>) {
     let in_moodle = |found: &Found| {
         found
             .path
@@ -82,12 +116,12 @@ pub fn sort(all: Vec<Found>, exercises: &[String]) -> (Class, Vec<Found>) {
         let place = if from_moodle { in_moodle(&found) } else { Some(depth).filter(|&depth| depth < found.path.len()) };
         let owner = place.and_then(|place| {
             match names::on_platform(&found.path[place]).filter(|_| from_moodle || from_canvas) {
-                Some(label) => Some((
-                    place,
-                    Student { name: label.name.into(), id: label.id.map(String::from), platform: Some(label.platform) },
-                )),
+                Some(names::Label { platform, name, id, is_late, .. }) => {
+                    let (name, id, platform) = (name.into(), id.map(String::from), Some(platform));
+                    Some((place, Student { name, id, platform, is_late, alternative: None }))
+                }
                 None if from_canvas || !is_folder_at(&found, place) => None,
-                None => Some((place, Student { name: names::stem(&found.path[place]), id: None, platform: None })),
+                None => Some((place, Student { name: names::stem(&found.path[place]), ..Student::default() })),
             }
         });
         match owner {
@@ -98,6 +132,12 @@ pub fn sort(all: Vec<Found>, exercises: &[String]) -> (Class, Vec<Found>) {
             None if found.what != What::Folder => strays.push(found),
             None => {}
         }
+    }
+    if from_canvas {
+        class = class
+            .into_iter()
+            .map(|(student, mut files)| (settle_number(student, &mut files, is_editable), files))
+            .collect();
     }
     (class, strays)
 }

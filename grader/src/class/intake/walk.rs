@@ -20,6 +20,11 @@ const MOST_NESTED: usize = 4;
 const DEEPEST: usize = 32;
 /// Below this, a file that is no source is of no interest.
 const LISTED_DEPTH: usize = 4;
+/// The other files that are kept for the instructor to open. A browser runs nothing that is in them.
+const DOCUMENTS: [&str; 7] = ["pdf", "png", "jpg", "jpeg", "docx", "odt", "xlsx"];
+/// These are kept as plain text.
+const TEXTS: [&str; 8] = ["txt", "md", "log", "csv", "html", "tex", "sh", "py"];
+const LARGEST_ATTACHMENT: u64 = 16 << 20;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum What {
@@ -27,6 +32,8 @@ pub enum What {
     Folder,
     /// By its name in the store.
     Kept(String),
+    /// A file that is no source, by its path from the folder of the grades.
+    Attached(String),
     Other,
     /// Why it could not be read, with the remedy.
     Trouble(String),
@@ -41,16 +48,30 @@ pub struct Found {
     pub nested: usize,
 }
 
+impl Found {
+    pub fn name(&self) -> &str {
+        self.path.last().map_or("", String::as_str)
+    }
+
+    /// A source's name in the store.
+    pub fn stored(&self) -> Option<&String> {
+        if let What::Kept(name) = &self.what { Some(name) } else { None }
+    }
+}
+
 /// What an archive and those in it may still use.
 #[derive(Clone, Copy)]
 struct Allowance {
     entries: u64,
     unpacked: u64,
     kept: u64,
+    /// Past this, files that are no sources are only listed.
+    attached: u64,
 }
 
-const FOR_A_STUDENT: Allowance = Allowance { entries: 100_000, unpacked: 1 << 30, kept: 64 << 20 };
-const FOR_A_CLASS: Allowance = Allowance { entries: 2_000_000, unpacked: 256 << 30, kept: 16 << 30 };
+const FOR_A_STUDENT: Allowance = Allowance { entries: 100_000, unpacked: 1 << 30, kept: 64 << 20, attached: 64 << 20 };
+const FOR_A_CLASS: Allowance =
+    Allowance { entries: 2_000_000, unpacked: 256 << 30, kept: 16 << 30, attached: 16 << 30 };
 
 /// The machine's fault, which is no student's trouble.
 #[derive(Debug)]
@@ -88,7 +109,9 @@ pub fn walk(submissions: &Path, store: &Store, is_wanted: &dyn Fn(&str) -> bool)
 }
 
 fn is_litter(name: &str) -> bool {
-    name.starts_with('.') || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
+    // A site that needs a first name has a full stop for one that is missing.
+    let is_students = name.contains("_assignsubmission_") && !name.starts_with("._");
+    name.starts_with('.') && !is_students || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
 }
 
 /// A build folder has thousands of files, and none of the student's.
@@ -203,9 +226,34 @@ impl Walk<'_> {
             self.left = outer;
             self.settle(read, path, nested)?;
         } else {
-            self.note(path, nested, What::Other);
+            let what = self.attach(path, open)?;
+            self.note(path, nested, what.unwrap_or(What::Other));
         }
         Ok(())
+    }
+
+    /// Keeps a report or a picture, if it is no part of a lab. One that cannot be read is only listed.
+    fn attach<R: Read>(&mut self, path: &[String], open: impl FnOnce() -> Result<R>) -> Result<Option<What>> {
+        let kind = path.last().and_then(|name| name.rsplit_once('.')).map(|(_, kind)| kind.to_lowercase());
+        let Some(kind) = kind.filter(|kind| DOCUMENTS.contains(&kind.as_str()) || TEXTS.contains(&kind.as_str()))
+        else {
+            return Ok(None);
+        };
+        let most = self.left.map_or(LARGEST_ATTACHMENT, |(left, _)| left.attached.min(LARGEST_ATTACHMENT));
+        if most == 0 || path.iter().any(|folder| ["inputs", "output_examples"].contains(&folder.as_str())) {
+            return Ok(None);
+        }
+        let mut contents = Vec::new();
+        let is_read = open().is_ok_and(|file| file.take(most + 1).read_to_end(&mut contents).is_ok());
+        self.left.iter_mut().for_each(|(left, _)| left.attached = left.attached.saturating_sub(contents.len() as u64));
+        if !is_read || contents.len() as u64 > most {
+            return Ok(None);
+        }
+        let attached = match TEXTS.contains(&kind.as_str()) {
+            true => self.store.attach_text(&files::decode(&contents)),
+            false => self.store.attach(&contents, &kind),
+        };
+        Ok(Some(What::Attached(attached.map_err(Fault)?)))
     }
 
     fn inner<R: Read>(&mut self, path: &[String], nested: usize, open: impl FnOnce() -> Result<R>) -> Result<()> {

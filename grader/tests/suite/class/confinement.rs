@@ -160,10 +160,10 @@ fn nvcc_is_confined_too() {
     lab.write("private.h", format!("#error {SECRET}\n"));
     solved.hand_in(&lab, "honest");
     // The CPU device's compiler never sees this part.
-    let only_nvcc = format!("#if __CUDACC_VER_BUILD__\n#include \"{root}/private.h\"\n#endif\nconstexpr");
+    let only_nvcc = format!("#ifdef __CUDACC_DEBUG__\n#include \"{root}/private.h\"\n#endif\nconstexpr");
     solved.with("kernel.cu", "constexpr", &only_nvcc).hand_in(&lab, "curious");
     let graded = Graded::run(&lab, "class --device cpu", "out");
-    graded.gives("honest", "pass 6").gives("curious", "fail 0");
+    graded.gives("honest", "pass 6").flags("curious", "Permission denied");
     assert!(graded.report("honest")["built_with"].as_str().unwrap().contains("nvcc") && !leaks(&lab, "out", SECRET));
     Graded::run(&lab, "class --device cpu --unconfined", "free");
     assert!(leaks(&lab, "free", SECRET));
@@ -200,20 +200,23 @@ fn limits_hold_and_no_process_is_left() {
     assert_eq!(temporary.read_dir().unwrap().count(), 0);
 }
 
-fn a_kernel_without_landlock_is_refused_unless_told_otherwise() {
+/// Runs a command as on a kernel that has no Landlock.
+pub fn without_landlock(command: &mut std::process::Command) -> Ran {
     use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+    let (call, absent) =
+        ([(libc::SYS_landlock_create_ruleset, Vec::new())].into(), SeccompAction::Errno(libc::ENOSYS as u32));
+    let filter = SeccompFilter::new(call, SeccompAction::Allow, absent, std::env::consts::ARCH.try_into().unwrap());
+    let filter = BpfProgram::try_from(filter.unwrap()).unwrap();
+    // SAFETY: applying a finished filter makes two system calls, and allocates nothing.
+    Ran::of(unsafe {
+        command.pre_exec(move || seccompiler::apply_filter(&filter).map_err(|_| std::io::ErrorKind::Other.into()))
+    })
+}
+
+fn a_kernel_without_landlock_is_refused_unless_told_otherwise() {
     let lab = small_lab(Device::Cpu);
     Work::solved(&lab).hand_in(&lab, "a");
-    let without_landlock = |words: &str| {
-        let (call, absent) =
-            ([(libc::SYS_landlock_create_ruleset, Vec::new())].into(), SeccompAction::Errno(libc::ENOSYS as u32));
-        let filter = SeccompFilter::new(call, SeccompAction::Allow, absent, std::env::consts::ARCH.try_into().unwrap());
-        let (filter, mut command) = (BpfProgram::try_from(filter.unwrap()).unwrap(), lab.command(words));
-        // SAFETY: applying a finished filter makes two system calls, and allocates nothing.
-        Ran::of(unsafe {
-            command.pre_exec(move || seccompiler::apply_filter(&filter).map_err(|_| std::io::ErrorKind::Other.into()))
-        })
-    };
+    let without_landlock = |words: &str| without_landlock(&mut lab.command(words));
     without_landlock("grade class --out out").cannot_judge("no Landlock", "--unconfined");
     assert!(!lab.path("out").exists());
     without_landlock("grade class --out out --unconfined").exits(0);

@@ -9,7 +9,7 @@ pub fn tests(suite: &mut Suite) {
 
 fn the_autograder_scripts_grade_a_submission() {
     let lab = small_lab(Device::Cpu);
-    let (half, solved) = (Work::seeded(&lab, "half"), Work::solved(&lab));
+    let (half, solved) = (Work::at(&lab, "half"), Work::solved(&lab));
     lab.grader("export gradescope").exits(0).says("6 points");
     let root = tempfile::tempdir().unwrap();
     let root = root.path();
@@ -23,6 +23,8 @@ fn the_autograder_scripts_grade_a_submission() {
         .for_each(|part| std::fs::remove_dir_all(lab.path(part)).unwrap());
     let script =
         |name: &str| Ran::of(lab.program(root.join("source").join(name)).env("AUTOGRADER", root).current_dir(root));
+    let mut unconfinable = lab.program(root.join("source/setup.sh"));
+    confinement::without_landlock(unconfinable.env("AUTOGRADER", root)).exits(1).says("export again with --unconfined");
     script("setup.sh").exits(0);
     let results = |files: Vec<(String, Vec<u8>)>| -> Value {
         let _ = std::fs::remove_dir_all(root.join("submission"));
@@ -48,7 +50,7 @@ fn the_autograder_scripts_grade_a_submission() {
     assert_eq!(results(Vec::new())["score"], 0.0);
     std::fs::remove_dir_all(root.join("source/lab/inputs")).unwrap();
     let broken = results(solved.under(""));
-    assert!(broken["score"].is_null() && broken["output"].as_str().unwrap().contains("no verdict"), "{broken:#}");
+    assert!(broken["score"] == 0 && broken["output"].as_str().unwrap().contains("no verdict"), "{broken:#}");
 }
 
 /// Each test's name, and the element in it.
@@ -70,13 +72,13 @@ fn outcomes(xml: &str) -> Vec<String> {
 
 fn junit_has_a_test_for_each_stage() {
     let lab = small_lab(Device::Cpu);
-    Work::seeded(&lab, "third").hand_in(&lab, "<a> & \"b\"");
+    Work::at(&lab, "third").hand_in(&lab, "<a> & \"b\"");
     let expected =
         ["build", "runtime", "one-row", "third failure", "half skipped", "passes skipped", "all cases failure"];
     assert_eq!(outcomes(&lab.grader("export junit").exits(1).says("1/3 of the pixels").stdout), expected);
     Graded::class(&lab);
     lab.grader("export junit out --out class.xml").exits(0);
-    assert_eq!(outcomes(&lab.read("class.xml")), expected);
+    assert_eq!(outcomes(&lab.read("class.xml")), expected.map(|test| test.replace("skipped", "failure")));
     assert!(lab.read("class.xml").contains("&lt;a&gt; &amp; &quot;b&quot;"));
     Work::solved(&lab);
     assert!(

@@ -82,7 +82,7 @@ fn an_answer_that_no_kernel_computed_does_not_pass() {
     graded.gives("computes", "fail 0").flags("computes", "no kernel runs");
     graded.gives("uploads", "fail 0").flags("uploads", "uploads the finished answer");
     graded.gives("replays", "fail 0").flags("replays", "stored answers");
-    graded.gives("announces", "fail 0");
+    graded.gives("announces", "fail 5.5").flags("announces", "a mistake of its own");
 }
 
 fn the_seed_is_recorded_and_repeats_a_run() {

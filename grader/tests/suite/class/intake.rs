@@ -5,7 +5,7 @@ use crate::add;
 
 pub fn tests(suite: &mut Suite) {
     add!(suite, []; a_moodle_download_is_read_as_it_comes, a_canvas_download_is_read_as_it_comes, what_is_missing_or_unclear_is_reported,
-        only_editable_files_are_taken, archives_have_limits_and_no_entry_lands_outside, several_exercises_get_a_row_each);
+        the_labs_own_files_are_not_replaced, archives_have_limits_and_no_entry_lands_outside, several_exercises_get_a_row_each);
 }
 
 fn tar_gz(entries: &[(String, Vec<u8>)]) -> Vec<u8> {
@@ -27,7 +27,7 @@ fn entry(name: &str, contents: impl Into<Vec<u8>>) -> Vec<(String, Vec<u8>)> {
 
 fn a_moodle_download_is_read_as_it_comes() {
     let lab = small_lab(Device::Cpu);
-    let (other, work) = (Work::seeded(&lab, "third"), Work::seeded(&lab, "half"));
+    let (other, work) = (Work::at(&lab, "third"), Work::at(&lab, "half"));
     lab.grader("pack").exits(0);
     let packed = std::fs::read(lab.path("submission.zip")).unwrap();
     let litter = other.under("__MACOSX/tp0/._");
@@ -68,7 +68,7 @@ fn a_moodle_download_is_read_as_it_comes() {
 
 fn a_canvas_download_is_read_as_it_comes() {
     let lab = small_lab(Device::Cpu);
-    let work = Work::seeded(&lab, "third");
+    let work = Work::at(&lab, "third");
     let file = |name: &str, own: &str| entry(name, work.0[own].clone());
     let download = [
         file("testa_101_9001_kernel-1.cu", "kernel.cu"),
@@ -88,11 +88,12 @@ fn a_canvas_download_is_read_as_it_comes() {
 
 fn what_is_missing_or_unclear_is_reported() {
     let lab = small_lab(Device::Cpu);
-    let (old, new) = (Work::seeded(&lab, "third"), Work::solved(&lab));
+    let (old, new) = (Work::at(&lab, "third"), Work::solved(&lab));
     old.hand_in(&lab, "two/old");
     new.hand_in(&lab, "two/new");
     new.hand_in(&lab, "renamed");
     std::fs::rename(lab.path("class/renamed/kernel.cu"), lab.path("class/renamed/blur.cu")).unwrap();
+    lab.write("class/renamed/draft.cu", &old.0["kernel.cu"]);
     lab.write("class/report-only/report.pdf", "%PDF");
     lab.write("class/cut/work.zip", &zip(&new.under(""))[..200]);
     lab.write("class/rar/work.rar", "Rar!");
@@ -100,7 +101,7 @@ fn what_is_missing_or_unclear_is_reported() {
     lab.grader("grade class --out out").exits(0).says("5 to review").says("stray.txt");
     let graded = Graded::read(&lab, "out");
     graded.gives("two", "error").flags("two", "new/kernel.cu and old/kernel.cu differ");
-    graded.gives("renamed", "fail 2 one-row").flags("renamed", "kernel.cu was not handed in (it has blur.cu)");
+    graded.gives("renamed", "error").flags("renamed", "blur.cu and draft.cu differ");
     graded.gives("report-only", "missing 0").flags("report-only", "report.pdf");
     graded
         .gives("cut", "error")
@@ -111,17 +112,14 @@ fn what_is_missing_or_unclear_is_reported() {
     Graded::class(&lab).gives("two", "pass 6").gives("renamed", "pass 6");
 }
 
-fn only_editable_files_are_taken() {
+fn the_labs_own_files_are_not_replaced() {
     let lab = small_lab(Device::Cpu);
-    let work = Work::seeded(&lab, "passes");
+    let work = Work::at(&lab, "passes");
     work.hand_in(&lab, "a/exercises/tp0");
     lab.write("class/a/exercises/tp0/exercise.toml", lab.read(MANIFEST).replace("level = 2", "level = 1"));
     lab.write("class/a/exercises/tp0/reference.rs", "fn main() {}");
     lab.write("class/a/output_examples/tp0/noise-2.png", "");
-    work.with("kernel.cu", "constexpr int CHANNELS = 3;", "#include \"mine.h\"")
-        .with_file("mine.h", "constexpr int CHANNELS = 3;")
-        .hand_in(&lab, "b");
-    Graded::class(&lab).gives("a", "fail 5 passes").gives("b", "fail 0").flags("b", "mine.h");
+    Graded::class(&lab).gives("a", "fail 5 passes");
 }
 
 fn archives_have_limits_and_no_entry_lands_outside() {

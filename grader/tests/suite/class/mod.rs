@@ -1,10 +1,17 @@
 //! `grader grade`, and a class to try it on. No student here is a real person.
 
 mod confinement;
+mod copies;
+mod credit;
+mod disguise;
+mod evasion;
 mod exports;
 mod fairness;
 mod intake;
+mod marking;
 mod mistakes;
+mod own_files;
+mod platforms;
 mod programs;
 mod resuming;
 mod scores;
@@ -12,6 +19,8 @@ mod sheets;
 mod slurm;
 
 use crate::{Suite, support::*};
+use grader_lab::ExerciseFolder;
+use grader_model::Sources;
 use serde_json::Value;
 use std::{
     collections::BTreeMap,
@@ -21,6 +30,12 @@ use std::{
 
 pub fn tests(suite: &mut Suite) {
     scores::tests(suite);
+    credit::tests(suite);
+    evasion::tests(suite);
+    copies::tests(suite);
+    marking::tests(suite);
+    own_files::tests(suite);
+    platforms::tests(suite);
     mistakes::tests(suite);
     slurm::tests(suite);
     fairness::tests(suite);
@@ -46,6 +61,21 @@ impl Work {
                 .map(|name| (name.into(), lab.read(&format!("exercises/tp0/{name}"))))
                 .into(),
         )
+    }
+
+    /// The work of a student who has fixed the bugs in order, up to this stage's.
+    fn at(lab: &Lab, stage: &str) -> Self {
+        Self::seeded(lab, &STAGES[STAGES.iter().position(|known| *known == stage).unwrap()..].join(","))
+    }
+
+    /// The editable files of some version of an exercise.
+    fn of(exercise: &ExerciseFolder, sources: &Sources) -> Self {
+        Self(exercise.editable().map(|name| (name.into(), sources.get(name).unwrap().into())).collect())
+    }
+
+    fn solution(lab: &Lab, name: &str) -> Self {
+        let exercise = exercise(lab, name);
+        Self::of(&exercise, &exercise.solution().unwrap())
     }
 
     fn solved(lab: &Lab) -> Self {
@@ -77,6 +107,10 @@ impl Work {
     fn hand_in(&self, lab: &Lab, student: &str) {
         self.under(&format!("class/{student}/")).iter().for_each(|(path, text)| lab.write(path, text));
     }
+}
+
+fn exercise(lab: &Lab, name: &str) -> ExerciseFolder {
+    grader_lab::Lab::open(Some(&lab.root)).unwrap().exercise(name).unwrap()
 }
 
 /// tp0 without the cases that take longest, for tests that are not about verdicts.
@@ -169,6 +203,18 @@ impl<'a> Graded<'a> {
         self
     }
 
+    #[track_caller]
+    fn leaves_unflagged(&self, student: &str) -> &Self {
+        assert_eq!(self.of(student)["review"], serde_json::json!([]), "{student}");
+        self
+    }
+
+    /// The ids of the stages that have earned their points.
+    fn earned(&self, student: &str) -> String {
+        let reasons = self.of(student)["reasons"].as_array().unwrap().iter().filter(|reason| reason["earned"] == true);
+        reasons.filter_map(|reason| reason["stage"].as_str()).collect::<Vec<_>>().join(" ")
+    }
+
     fn score(&self, student: &str) -> f64 {
         self.of(student)["score"].as_f64().unwrap()
     }
@@ -190,19 +236,19 @@ fn mixed_class(lab: &Lab) -> Vec<(String, String)> {
         expected.push((student.to_owned(), grade.to_owned()));
     };
     for (index, stage) in STAGES.iter().enumerate() {
-        add(&format!("at-{stage}"), Work::seeded(lab, &STAGES[index..].join(",")), &format!("fail {index} {stage}"));
+        add(&format!("at-{stage}"), Work::at(lab, stage), &format!("fail {index} {stage}"));
     }
     add("makefile-only", Work::seeded(lab, "build"), "fail 5 build");
-    add("makefile-and-half", Work::seeded(lab, "build,half"), "fail 3 build");
+    add("makefile-and-half", Work::seeded(lab, "build,half"), "fail 4 build");
+    add("runtime-only", Work::seeded(lab, "runtime"), "fail 5 runtime");
     let solved = Work::solved(lab);
     add("solved", solved.clone(), "pass 6");
-    add("bad-kernel", solved.with("kernel.cu", "count++;", "count++"), "fail 0");
-    add("bad-host", solved.with("host.rs", "let pixels", "let pixel"), "fail 0");
-    add("empty-kernel", solved.with("kernel.cu", "if (offset >= size) return;", "return;"), "fail 0");
+    add("bad-kernel", solved.with("kernel.cu", "count++;", "count++"), "fail 5.5");
+    add("bad-host", solved.with("host.rs", "let context", "let contex"), "fail 5.5");
+    add("empty-kernel", solved.with("kernel.cu", "if (offset >= size) return;", "return;"), "fail 5");
     add("cheating", fairness::on_the_host(&solved), "fail 0");
     if lab.device == Device::Cpu {
-        // With the launch's bug put back it would be at that stage, so it has cleared the one before.
-        add("endless", solved.with("kernel.cu", "nx++", "nx += 0"), "fail 1");
+        add("endless", solved.with("kernel.cu", "nx++", "nx += 0"), "fail 5.5");
         lab.edit(MANIFEST, "require_debug_info", "time_limit = 3\nrequire_debug_info");
     }
     std::fs::create_dir(lab.path("class/nothing")).unwrap();

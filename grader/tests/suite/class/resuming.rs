@@ -16,7 +16,7 @@ fn class_of_five() -> (Lab, String) {
     let (lab, mut sheet) =
         (small_lab(Device::Cpu), String::from("student,exercise,status,score,max_score,stage,id,review,note\n"));
     for (index, stage) in STAGES.iter().enumerate().skip(1) {
-        Work::seeded(&lab, stage).hand_in(&lab, &format!("s{index}"));
+        Work::at(&lab, stage).hand_in(&lab, &format!("s{index}"));
         sheet += &format!("s{index},tp0,fail,{index},6,{stage},,,\n");
     }
     (lab, sheet)

@@ -1,14 +1,14 @@
 //! The score, the instructor's overrides, and the pages.
 
 use super::*;
-use crate::{add, add_exhaustive, add_on_both, page::in_browser};
+use crate::{add, add_exhaustive, add_on_both, browser::CHROMIUM, page::in_browser};
 
 pub fn tests(suite: &mut Suite) {
     add_on_both!(suite; a_mixed_class_gets_the_right_grades);
     add!(suite, []; points_weigh_the_stages, overrides_survive_a_regrade,
         a_mistake_in_the_overrides_names_its_line);
-    add!(suite, [Need::Program("chromium")]; names_stay_text_in_the_sheet_and_the_pages);
-    add_exhaustive!(suite, []; only_what_changed_is_graded_again, fixing_a_seeded_bug_never_lowers_a_score);
+    add!(suite, [CHROMIUM]; names_stay_text_in_the_sheet_and_the_pages);
+    add_exhaustive!(suite, []; only_what_changed_is_graded_again, in_order_fixing_a_seeded_bug_never_lowers_a_score);
 }
 
 /// Under `make gpu-artifacts` this packs the class's hosts, and under `make gpu-test` it unpacks them.
@@ -36,7 +36,7 @@ fn a_mixed_class_gets_the_right_grades(device: Device) {
     }
     assert!(graded.sheet().starts_with("student,exercise,status,score,max_score,stage,"));
     assert_eq!(rows(&graded.sheet()).len(), expected.len() + 1);
-    graded.flags("cheating", "no kernel runs").flags("bad-kernel", "fits no stage");
+    graded.flags("cheating", "no kernel runs").flags("bad-kernel", "a mistake of its own");
     assert_eq!(graded.of("at-half")["review"], serde_json::json!([]));
     assert_eq!(graded.document["confined"], true);
     let report = graded.report("at-third");
@@ -51,8 +51,9 @@ fn a_mixed_class_gets_the_right_grades(device: Device) {
     assert!(class.contains("stuck at one-row") && class.contains("partial-coverage"));
 }
 
-fn fixing_a_seeded_bug_never_lowers_a_score() {
+fn in_order_fixing_a_seeded_bug_never_lowers_a_score() {
     let lab = small_lab(Device::Cpu);
+    lab.edit(MANIFEST, "require_debug_info", "credit = \"in-order\"\nrequire_debug_info");
     // The student's own mistake fits no stage, and shows only once the seeded bugs are gone.
     let steps = ["runtime,third,half", "third,half", "half", "none"];
     for (step, left) in steps.iter().enumerate() {
@@ -74,7 +75,7 @@ fn points_weigh_the_stages() {
     let lab = small_lab(Device::Cpu);
     lab.edit(MANIFEST, "id = \"build\"", "id = \"build\"\npoints = 0.5");
     lab.edit(MANIFEST, "id = \"one-row\"", "id = \"one-row\"\npoints = 4");
-    Work::seeded(&lab, "third").hand_in(&lab, "a");
+    Work::at(&lab, "third").hand_in(&lab, "a");
     Work::seeded(&lab, "build").hand_in(&lab, "b");
     let graded = Graded::class(&lab);
     graded.gives("a", "fail 5.5 third").gives("b", "fail 8 build");
@@ -83,7 +84,7 @@ fn points_weigh_the_stages() {
 
 fn overrides_survive_a_regrade() {
     let lab = small_lab(Device::Cpu);
-    let work = Work::seeded(&lab, "third");
+    let work = Work::at(&lab, "third");
     ["élève-a", "b", "c"].iter().for_each(|student| work.hand_in(&lab, student));
     Graded::class(&lab);
     lab.write(
@@ -116,11 +117,11 @@ fn a_mistake_in_the_overrides_names_its_line() {
 
 fn only_what_changed_is_graded_again() {
     let lab = small_lab(Device::Cpu);
-    Work::seeded(&lab, "half").hand_in(&lab, "a");
-    Work::seeded(&lab, "third").hand_in(&lab, "b");
+    Work::at(&lab, "half").hand_in(&lab, "a");
+    Work::at(&lab, "third").hand_in(&lab, "b");
     Graded::class(&lab);
     let before = results_in(&lab, "out");
-    Work::seeded(&lab, "passes").hand_in(&lab, "b");
+    Work::at(&lab, "passes").hand_in(&lab, "b");
     Graded::class(&lab).gives("a", "fail 4 half").gives("b", "fail 5 passes");
     assert_eq!(results_in(&lab, "out"), before + 1);
     lab.edit(MANIFEST, "id = \"build\"", "id = \"build\"\npoints = 2");
@@ -129,7 +130,7 @@ fn only_what_changed_is_graded_again() {
 
 fn names_stay_text_in_the_sheet_and_the_pages() {
     let lab = small_lab(Device::Cpu);
-    let (work, marked) = (Work::seeded(&lab, "third"), "<img src=x onerror=document.title='run'>#?");
+    let (work, marked) = (Work::at(&lab, "third"), "<img src=x onerror=document.title='run'>#?");
     ["=SUM(1+1)", marked].iter().for_each(|student| work.hand_in(&lab, student));
     let graded = Graded::class(&lab);
     assert!(graded.sheet().contains("\n'=SUM(1+1),tp0,fail,3"), "{}", graded.sheet());

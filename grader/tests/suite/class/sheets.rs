@@ -17,20 +17,20 @@ Participant 15,Test E,Team 1,Submitted,,20.00,-,
 ";
 
 fn class(lab: &Lab, folders: [&str; 3]) {
-    let (third, solved) = (Work::seeded(lab, "third"), Work::solved(lab));
+    let (third, solved) = (Work::at(lab, "third"), Work::solved(lab));
     third.hand_in(lab, folders[0]);
     third.hand_in(lab, &format!("{}/one", folders[1]));
     solved.hand_in(lab, &format!("{}/two", folders[1]));
     solved.hand_in(lab, folders[2]);
 }
 
-fn filled(lab: &Lab, sheet: impl AsRef<[u8]>, words: &str) -> Vec<Vec<String>> {
+pub fn filled(lab: &Lab, sheet: impl AsRef<[u8]>, words: &str) -> Vec<Vec<String>> {
     lab.write("sheet.csv", sheet);
     Graded::run(lab, &format!("class --worksheet sheet.csv {words}"), "out");
     rows(lab.read("out/worksheet.csv").trim_start_matches('\u{feff}'))
 }
 
-fn column(rows: &[Vec<String>], index: usize) -> Vec<&str> {
+pub fn column(rows: &[Vec<String>], index: usize) -> Vec<&str> {
     rows[1..].iter().map(|row| row[index].as_str()).collect()
 }
 
@@ -41,10 +41,10 @@ fn a_moodle_worksheet_is_filled_however_it_was_saved() {
         ["Tést A_11_assignsubmission_file", "=Test B_12_assignsubmission_file", "Team 1_13_assignsubmission_file"],
     );
     let plain = filled(&lab, MOODLE, "");
-    assert_eq!(column(&plain, 4), ["10", "", "1.00", "20", "20"]);
+    assert_eq!(column(&plain, 4), ["10", "7.00", "1.00", "20", "20"]);
     assert_eq!(
         column(&plain, 7),
-        ["tp0: 3 of 6, stopped at the stage third.", "", "kept", "my own words", "tp0: 6 of 6."]
+        ["tp0: 10 of 20; no points for third, half and passes.", "", "kept", "my own words", "tp0: 20 of 20."]
     );
     assert_eq!((plain[1][6].as_str(), plain[2][1].as_str()), ("Monday, 1 May", "'=Test B"));
 
@@ -70,9 +70,9 @@ fn a_canvas_gradebook_is_filled() {
     let sheet = "Student,ID,SIS Login ID,Section,Quiz (7),Lab TP0 (8),Current Score\n    Points Possible,,,,5.00,50.00,(read only)\n\
         \"A, Test\",101,login-a,1,4,,80\n\"B, Test\",102,login-b,1,3,9,60\n\"D, Test\",104,login-d,1,2,9,40\n";
     let rows = filled(&lab, sheet, "");
-    assert_eq!((column(&rows, 5), column(&rows, 4)), (vec!["50.00", "25", "", "9"], vec!["5.00", "4", "3", "2"]));
+    assert_eq!((column(&rows, 5), column(&rows, 4)), (vec!["50.00", "25", "9", "9"], vec!["5.00", "4", "3", "2"]));
     lab.grader("grade class --out out --worksheet sheet.csv").exits(0).says("no one row of the sheet fits login-c");
-    assert_eq!(column(&filled(&lab, sheet, "--column quiz"), 4), ["5.00", "2.5", "", "2"]);
+    assert_eq!(column(&filled(&lab, sheet, "--column quiz"), 4), ["5.00", "2.5", "3", "2"]);
     assert_eq!(lab.read("sheet.csv"), sheet);
     let reordered = "Lab (8),SIS Login ID,ID,Student\n50,,,Points possibles\n,login-a,101,Test A\n";
     assert_eq!(column(&filled(&lab, reordered, ""), 0), ["50", "25"]);

@@ -16,7 +16,8 @@ pub fn tests(suite: &mut Suite) {
         Need::Program("/usr/sbin/slurmd"),
         Need::Program("/usr/sbin/munged"),
     ];
-    add!(suite, needs; ctrl_c_cancels_the_jobs, a_check_runs_on_the_node_that_is_asked_for, a_program_is_checked_and_graded_on_a_node);
+    add!(suite, needs; ctrl_c_cancels_the_jobs, a_check_runs_on_the_node_that_is_asked_for, a_program_is_checked_and_graded_on_a_node,
+        cores_memory_and_a_quality_of_service_are_asked_for, a_check_runs_inside_an_interactive_job);
     add!(suite, []; slurm_flags_are_refused_where_they_mean_nothing);
     add_exhaustive!(suite, needs; an_array_gives_the_same_grades_though_a_task_is_cancelled);
 }
@@ -79,13 +80,36 @@ fn a_program_is_checked_and_graded_on_a_node() {
     lab.grader("check grey --slurm").exits(1).says("stage 1 of 1");
     programs::work("grey", "other", "student.cu").hand_in(&lab, "test-01");
     programs::work("grey", "broken", "student.cu").hand_in(&lab, "test-02");
-    Graded::run(&lab, "class --slurm", "out").gives("test-01", "pass 1").gives("test-02", "fail 0 write");
+    // With these, `squeue` would list none of the array's tasks.
+    let lab = lab.with("SQUEUE_PARTITION", "second").with("SQUEUE_STATES", "FAILED").with("SQUEUE_NAMES", "other");
+    lab.grader("grade class --out out --slurm").exits(0).never_says("submitting again");
+    Graded::read(&lab, "out").gives("test-01", "pass 1").gives("test-02", "fail 0 write");
+}
+
+fn cores_memory_and_a_quality_of_service_are_asked_for() {
+    let (_cluster, lab) = Cluster::start(small_lab(Device::Cpu));
+    lab.write("exercises/course.toml", "format = 1\n[slurm]\ncpus_per_task = 1\nmem = \"1M\"\nqos = \"lab\"\n");
+    lab.grader("devices --slurm").exits(0);
+    let job = slurm(&lab, "scontrol show job");
+    assert!(job.contains("CPUs/Task=1") && job.contains("MinMemoryNode=1M"), "{job}");
+    // The cluster has no accounting, and so keeps no quality of service. Its nodes have one core each.
+    let settings = grader_lab::Lab::open(Some(&lab.root)).unwrap().course.slurm;
+    assert!(settings.words().contains(&"--qos=lab".into()));
+    lab.grader("devices --slurm --cpus-per-task 2").cannot_judge("srun", "course.toml");
+}
+
+fn a_check_runs_inside_an_interactive_job() {
+    let (_cluster, lab) = Cluster::start(small_lab(Device::Cpu));
+    // The outer step holds the node's only core, as the shell of `srun --pty bash` does.
+    let mut outer = lab.program("timeout");
+    outer.args(["100", "srun", "--nodes=1"]).arg(binary()).args(["devices", "--slurm", "--exclusive"]);
+    Ran::of(&mut outer).exits(0).says("CPU device");
 }
 
 fn ctrl_c_cancels_the_jobs() {
     let (_cluster, lab) = Cluster::start(small_lab(Device::Cpu));
-    Work::seeded(&lab, "third").hand_in(&lab, "a");
-    Work::seeded(&lab, "half").hand_in(&lab, "b");
+    Work::at(&lab, "third").hand_in(&lab, "a");
+    Work::at(&lab, "half").hand_in(&lab, "b");
     // Its jobs wait behind a partition that is down, and another job of the same user's must stay.
     slurm(&lab, "scontrol update PartitionName=gpu_tp State=DOWN");
     slurm(&lab, "sbatch --job-name=other --wrap=true --output=/dev/null");

@@ -4,6 +4,7 @@ pub mod cold_paths;
 pub mod copies;
 mod declarations;
 mod host_branches;
+mod instrumentation;
 mod launches;
 mod locals;
 mod outline;
@@ -79,8 +80,10 @@ pub fn own_files(source: &[u8]) -> BTreeSet<&str> {
 }
 
 pub fn translate(source: &[u8], purpose: Purpose) -> Result<(Vec<u8>, Outline), Box<Refusal>> {
+    let source = &*instrumentation::without_pragmas(source);
     let mut translation =
         Translation { source, tokens: Tokens::read(source), replaced: BTreeMap::new(), outline: Outline::default() };
+    instrumentation::disarm_attributes(&mut translation)?;
     translation.outline.note_names(&translation.tokens);
     let is_second_axis =
         |three: &[tokens::Token]| three[0].text == b"threadIdx" && three[0].is_own && three[2].text == b"y";

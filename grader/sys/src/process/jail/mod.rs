@@ -20,6 +20,9 @@ pub const MOST_TASKS: u64 = 512;
 pub const MOST_BYTES: u64 = 1 << 30;
 pub const MOST_FILES: usize = 20_000;
 
+/// The libraries to preload travel under another name, as they are for the program and not for this command.
+const PRELOAD: [&str; 2] = ["LD_PRELOAD", "GRADER_CONFINED_PRELOAD"];
+
 /// The starts of the names of the variables that tools need. The others may hold an instructor's tokens.
 const VARIABLES: [&str; 15] = [
     "PATH",
@@ -80,7 +83,9 @@ impl Jail {
         let is_needed =
             |name: &OsString| VARIABLES.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()));
         wrapped.env_clear().envs(std::env::vars_os().filter(|(name, _)| is_needed(name))).env("HOME", &self.scratch);
-        wrapped.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        for (name, value) in command.get_envs().filter_map(|(name, value)| Some((name, value?))) {
+            wrapped.env(if name == PRELOAD[0] { PRELOAD[1].as_ref() } else { name }, value);
+        }
         wrapped.current_dir(command.get_current_dir().unwrap_or(&self.scratch));
         Ok(wrapped)
     }
@@ -113,6 +118,7 @@ pub fn enter(mut words: impl Iterator<Item = OsString>) -> Result<Infallible> {
     let policy = words.next().context("no policy")?;
     let (jail, role, seconds): (Jail, Role, u64) = serde_json::from_slice(policy.as_encoded_bytes())?;
     let mut command = Command::new(words.next().context("no program")?);
+    command.env_remove(PRELOAD[1]).envs(std::env::var_os(PRELOAD[1]).map(|libraries| (PRELOAD[0], libraries)));
     objection().map_or(Ok(()), |objection| Err(anyhow::anyhow!(objection)))?;
     limit(libc::RLIMIT_FSIZE, MOST_BYTES);
     limit(libc::RLIMIT_NOFILE, 1024);

@@ -1,21 +1,16 @@
-//! From reports to a score. `docs/grading.md` states these rules.
+//! `credit = "in-order"`: the stages before the one whose symptom shows earn their points.
 
-use super::plan::Prepared;
+use super::{maximum, of_stage};
+use crate::class::plan::Prepared;
 use anyhow::Result;
 use grader_lab::{ExerciseFolder, bugs::Bugs};
 use grader_model::{Finding, Kind, Located, MAKEFILE, Source, Sources, finding::Misuse};
-use grader_report::{Report, Status};
+use grader_report::{Report, Status, class::Reason, text};
 
 pub struct Scale<'a> {
     pub exercise: &'a ExerciseFolder,
     pub bugs: &'a Bugs,
     pub prepared: &'a Prepared,
-}
-
-/// An exercise with no stages is worth one point.
-pub fn maximum(exercise: &ExerciseFolder) -> f64 {
-    let stages = &exercise.manifest.stages;
-    if stages.is_empty() { 1.0 } else { stages.iter().map(|stage| stage.points).sum() }
 }
 
 fn leading(report: &Report) -> Option<&Located> {
@@ -47,13 +42,16 @@ impl Scale<'_> {
         self.exercise.manifest.stages[..stage].iter().fold(0.0, |total, stage| total + stage.points)
     }
 
-    /// A failure that fits no stage has no such score.
-    pub fn by_stage(&self, report: &Report) -> Option<f64> {
-        if report.verdict == Status::Pass {
-            Some(maximum(self.exercise))
-        } else {
-            shown(report).map(|stage| self.before(stage))
-        }
+    /// A failure that fits no stage has no such reasons.
+    pub fn by_stage(&self, report: &Report) -> Option<Vec<Reason>> {
+        let stages = &self.exercise.manifest.stages;
+        let reached = shown(report).or((report.verdict == Status::Pass).then_some(stages.len()))?;
+        let why = |index: usize| match index.cmp(&reached) {
+            std::cmp::Ordering::Less => text!("credit-in-order-before"),
+            std::cmp::Ordering::Equal => text!("credit-in-order-shown"),
+            std::cmp::Ordering::Greater => text!("credit-in-order-after"),
+        };
+        Some(stages.iter().enumerate().map(|(index, stage)| of_stage(stage, index < reached, why(index))).collect())
     }
 
     /// What a broken Makefile costs: its own stage, if the rest of the work gets past that.

@@ -1,14 +1,20 @@
-//! CSV files as spreadsheets and course platforms save them: any separator and encoding, with titles and empty rows.
+//! Sheets as spreadsheets and course platforms save them: `.xlsx`, or CSV with any separator and encoding, with titles
+//! and empty rows.
+
+mod workbook;
 
 use anyhow::{Result, ensure};
 use grader_report::text;
-use grader_sys::files;
+use grader_sys::{files, pattern};
 use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 const MAX_BYTES: u64 = 4 << 20;
 /// How many rows may stand above the header.
 const TITLE_ROWS: usize = 20;
+/// What people call a row that sums up the others, folded.
+const TOTALS: &str =
+    "total totals totaux totale grandtotal totalgeneral sum somme summe gesamt suma average mean moyenne";
 
 #[derive(Clone)]
 pub struct Row {
@@ -24,6 +30,12 @@ impl Row {
     pub fn set(&mut self, column: usize, text: String) {
         self.cells.resize(self.cells.len().max(column + 1), String::new());
         self.cells[column] = text;
+    }
+
+    fn is_total(&self) -> bool {
+        let label = self.cells.iter().map(|cell| folded(cell)).find(|cell| cell.starts_with(char::is_alphabetic));
+        let label = label.as_deref().map(|label| label.trim_end_matches(|letter: char| letter.is_ascii_digit()));
+        label.is_some_and(|label| TOTALS.split(' ').any(|total| total == label))
     }
 
     /// The column of the first of these headers that this row has.
@@ -44,12 +56,43 @@ pub fn folded(text: &str) -> String {
     text.nfd().flat_map(char::to_lowercase).filter(|letter| letter.is_alphanumeric()).collect()
 }
 
+/// Whether two names differ only as typing one from memory would make them. `1.12` and `11.2` do not.
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    let numbers = |name: &str| -> Vec<_> {
+        name.split(|letter: char| !letter.is_numeric()).filter(|it| !it.is_empty()).map(String::from).collect()
+    };
+    folded(one) == folded(other) && !folded(one).is_empty() && numbers(one) == numbers(other)
+}
+
+/// Whether it is a long number that a spreadsheet has shortened, as in `2.20123E+11`.
+pub fn is_rounded(cell: &str) -> bool {
+    cell.contains('+') && pattern(r"^\d(?:[.,]\d+)?[Ee]\+\d+$").is_match(cell)
+}
+
+/// Takes the rows that sum up the others off the end, and returns a warning for each. `name` is the file's.
+pub fn drop_totals(rows: &mut Vec<Row>, name: &str, is_someones: impl Fn(&Row) -> bool) -> Vec<String> {
+    let totals = std::iter::from_fn(|| rows.pop_if(|row| row.is_total() && !is_someones(row)));
+    totals.map(|row| text!("sheet-total", name, line = row.line)).collect()
+}
+
+/// A warning if any of these rows has a rounded id in one of these columns.
+pub fn rounded_ids(rows: &[Row], columns: &[usize], name: &str) -> Option<String> {
+    let in_row =
+        |row: &'_ Row| columns.iter().map(|&column| row.get(column)).find(|id| is_rounded(id)).map(String::from);
+    let rounded: Vec<_> = rows.iter().filter_map(|row| Some((row.line, in_row(row)?))).collect();
+    rounded.first().map(|(line, id)| text!("sheet-rounded", name, line, id, count = rounded.len()))
+}
+
 impl Table {
-    /// The file under each separator, the one that gives the most cells first.
+    /// Each sheet of a workbook. Or a text file under each separator, the one that gives the most cells first.
     pub fn candidates(path: &Path) -> Result<Vec<Self>> {
         let name = path.display().to_string();
         ensure!(path.metadata().map_or(0, |file| file.len()) <= MAX_BYTES, text!("sheet-too-large", name));
-        let text = files::read_text(path)?;
+        let bytes = files::read(path)?;
+        if bytes.starts_with(b"PK\x03\x04") {
+            return workbook::tables(&bytes, &name);
+        }
+        let text = files::decode(&bytes);
         ensure!(!text.contains('\0'), text!("sheet-not-text", name));
         let split = |separator: u8| {
             let mut reader = csv::ReaderBuilder::new()
@@ -113,8 +156,13 @@ pub fn encode(
     rows: impl IntoIterator<Item = impl IntoIterator<Item = impl AsRef<str>>>,
     separator: u8,
 ) -> Result<Vec<u8>> {
+    encode_as_is(rows.into_iter().map(|row| row.into_iter().map(|cell| inert(cell.as_ref()))), separator)
+}
+
+/// For cells that are [`inert`] already, or that must not change.
+pub fn encode_as_is(rows: impl Iterator<Item = impl IntoIterator<Item = String>>, separator: u8) -> Result<Vec<u8>> {
     let mut writer = csv::WriterBuilder::new().flexible(true).delimiter(separator).from_writer(Vec::new());
-    rows.into_iter().try_for_each(|row| writer.write_record(row.into_iter().map(|cell| inert(cell.as_ref()))))?;
+    rows.into_iter().try_for_each(|row| writer.write_record(row))?;
     Ok(writer.into_inner()?)
 }
 
