@@ -20,6 +20,8 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "two-slips": hints.double,
     "other-slips": hints.unforeseen,
     "class": classes.hundred,
+    "class-beside": classes.beside_another,
+    "class-page": classes.page,
     "large-class": classes.thousand,
 }
 

@@ -56,7 +56,7 @@ pub fn read(path: &Path, column: Option<&str>) -> Result<Roster> {
     };
 
     let mut body = body.to_vec();
-    let mut warnings = sheet::drop_totals(&mut body, &name, |_| false);
+    let mut warnings = sheet::drop_totals(&mut body, &name);
     let rounded = sheet::rounded_ids(&body, &[index], &name);
     let (mut students, mut lines) = (Vec::new(), BTreeMap::new());
     // Canvas puts rows about the assignments among the students.

@@ -62,10 +62,7 @@ fn table(path: &Path) -> Result<(Table, Vec<String>)> {
     let is_header = |row: &Row| COLUMNS[..3].iter().all(|(_, names)| row.column(names).is_some());
     let missing = || text!("override-no-header", path = files::shown(path));
     let mut table = Table::read(path, is_header)?.with_context(missing)?;
-    let exercise = table.rows[0].column(COLUMNS[1].1).unwrap_or(0);
-    let names_an_exercise =
-        |row: &Row| row.get(exercise).starts_with(char::is_alphabetic) && exercise > 0 && !row.get(0).is_empty();
-    let warnings = sheet::drop_totals(&mut table.rows, &files::shown(path), names_an_exercise);
+    let warnings = sheet::drop_totals(&mut table.rows, &files::shown(path));
     Ok((table, warnings))
 }
 

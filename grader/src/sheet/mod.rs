@@ -32,10 +32,12 @@ impl Row {
         self.cells[column] = text;
     }
 
+    /// A person's row has another word in it, even if their name is Sum.
     fn is_total(&self) -> bool {
-        let label = self.cells.iter().map(|cell| folded(cell)).find(|cell| cell.starts_with(char::is_alphabetic));
-        let label = label.as_deref().map(|label| label.trim_end_matches(|letter: char| letter.is_ascii_digit()));
-        label.is_some_and(|label| TOTALS.split(' ').any(|total| total == label))
+        let words: Vec<_> = self.cells.iter().filter(|cell| cell.trim().starts_with(char::is_alphabetic)).collect();
+        let [label] = words[..] else { return false };
+        let label = folded(&pattern(r"[\s:]+\d+\s*$").replace(label, ""));
+        TOTALS.split(' ').any(|total| total == label)
     }
 
     /// The column of the first of these headers that this row has.
@@ -70,8 +72,8 @@ pub fn is_rounded(cell: &str) -> bool {
 }
 
 /// Takes the rows that sum up the others off the end, and returns a warning for each. `name` is the file's.
-pub fn drop_totals(rows: &mut Vec<Row>, name: &str, is_someones: impl Fn(&Row) -> bool) -> Vec<String> {
-    let totals = std::iter::from_fn(|| rows.pop_if(|row| row.is_total() && !is_someones(row)));
+pub fn drop_totals(rows: &mut Vec<Row>, name: &str) -> Vec<String> {
+    let totals = std::iter::from_fn(|| rows.pop_if(|row| row.is_total()));
     totals.map(|row| text!("sheet-total", name, line = row.line)).collect()
 }
 
@@ -183,6 +185,13 @@ mod tests {
             assert_eq!(number(text), Some(value), "{text}");
         }
         assert_eq!(["1,000", "5/6", "", "NaN", "inf"].map(number), [None; 5]);
+    }
+
+    #[test]
+    fn a_person_is_not_taken_for_a_total() {
+        let is_total = |row: &str| Row { line: 1, cells: row.split(',').map(String::from).collect() }.is_total();
+        assert_eq!(["Total,,76", ",Moyenne :,4.5", "TOTAL: 30", "Total,30 students"].map(is_total), [true; 4]);
+        assert_eq!(["Sum,Test,220123", "sum01", "total,tp0,4", "Total Test,3"].map(is_total), [false; 4]);
     }
 
     #[test]

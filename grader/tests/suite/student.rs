@@ -9,7 +9,7 @@ pub fn tests(suite: &mut Suite) {
         damaged_progress_is_set_aside_and_blocks_nothing,
         diff_and_reset_know_the_starter_that_was_given,
         pack_zips_the_files_as_they_are,
-        a_file_that_the_student_added_gets_a_warning,
+        a_file_outside_the_exercise_gets_a_warning,
     );
 }
 
@@ -90,19 +90,15 @@ fn pack_zips_the_files_as_they_are() {
     lab.with("CXX", "none").grader("pack").exits(0).says("not checked, as CXX").says("earlier one is kept");
 }
 
-fn a_file_that_the_student_added_gets_a_warning() {
-    for (own, text, file, line) in [
-        ("tp0/util.h", "", KERNEL, "#include \"util.h\""),
-        ("util.cuh", "", KERNEL, "#include \"../util.cuh\""),
-        ("tp0/util/mod.rs", "pub fn help() {}", HOST, "mod util;"),
-    ] {
-        let lab = Lab::seeded(Device::Cpu, "half");
-        lab.write(&format!("exercises/{own}"), text);
-        lab.write(file, format!("{}// {line}\n", lab.read(file)));
-        lab.grader("pack").exits(0).says("Hand in").never_says("Warning");
-        lab.write(file, format!("{}{line}\n", lab.read(file)));
-        let warning = format!("your code uses {}", own.trim_start_matches("tp0/"));
-        lab.grader("check tp0").exits(1).says(&warning);
-        lab.grader("pack").exits(0).says(&warning).says("pack again").never_says("Hand in");
-    }
+fn a_file_outside_the_exercise_gets_a_warning() {
+    let lab = Lab::seeded(Device::Cpu, "half");
+    let (kernel, line) = (lab.read(KERNEL), "#include \"../util.cuh\"");
+    lab.write("exercises/util.cuh", "");
+    lab.write("exercises/tp0/own.h", "");
+    lab.write(KERNEL, format!("{kernel}#include \"own.h\"\n// {line}\n"));
+    lab.grader("pack").exits(0).says("Hand in").never_says("Warning");
+    lab.write(KERNEL, format!("{kernel}{line}\n"));
+    let warning = "your code uses ../util.cuh";
+    lab.grader("check tp0").exits(1).says(warning);
+    lab.grader("pack").exits(0).says(warning).says("pack again").never_says("Hand in");
 }

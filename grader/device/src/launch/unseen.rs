@@ -3,6 +3,7 @@
 use super::Launch;
 use crate::state::Device;
 use grader_checkers::Footprint;
+use grader_protocol::seal;
 
 /// Only so many launches of a run are watched, and only so much of each buffer, which bounds the cost.
 const MOST_LAUNCHES: u32 = 32;
@@ -13,7 +14,8 @@ pub struct Snapshot(Vec<(usize, Vec<u8>)>);
 
 impl Snapshot {
     pub fn of(launch: &Launch, device: &Device) -> Self {
-        let is_watched = device.checked && device.summary.launches < MOST_LAUNCHES;
+        // Only a seal reports what is found.
+        let is_watched = seal::signed_so_far().is_some() && device.checked && device.summary.launches < MOST_LAUNCHES;
         let buffers = device.memory.allocations().filter(|(start, allocation)| {
             let is_given = launch.pointers.iter().any(|pointer| (*start..start + allocation.len()).contains(pointer));
             // Another thread of the host's may write to memory that it can reach.

@@ -125,7 +125,7 @@ impl Worksheet {
                     }
                 };
                 owners.extend(owner.filter(|_| seat.rows.len() == 1).map(|owner| (row, owner)));
-                let is_group = sheet::folded(&self.name_of(row)) != sheet::folded(&student.name);
+                let is_group = !self.has_canvas_name(row, &student.name);
                 groups.extend((student.platform == Some(Platform::Canvas) && is_group).then_some(label));
             }
         }

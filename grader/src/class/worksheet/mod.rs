@@ -112,7 +112,7 @@ impl Worksheet {
         let found = table.and_then(|table| Some((platform_of(&table.rows[0])?, table)));
         let ((platform, id), mut table) = found.with_context(|| text!("worksheet-no-header", name))?;
         let has_id = |row: &Row| row.get(id).ends_with(|letter: char| letter.is_ascii_digit());
-        let mut warnings = sheet::drop_totals(&mut table.rows, &name, |_| false);
+        let mut warnings = sheet::drop_totals(&mut table.rows, &name);
         let header = &table.rows[0];
         let ids: Vec<_> = OTHER_IDS.iter().filter_map(|names| header.column(names)).chain([id]).collect();
         warnings.extend(sheet::rounded_ids(&table.rows, &ids, &name));
@@ -167,5 +167,11 @@ impl Worksheet {
             Some(first) => format!("{}, {first}", self.cell(row, CANVAS_STUDENT).unwrap_or_default()),
             None => self.cell(row, FULL_NAME).unwrap_or_default().into(),
         }
+    }
+
+    /// Canvas's files have a name in lower case with nothing between its words. Either name may come first.
+    fn has_canvas_name(&self, row: usize, name: &str) -> bool {
+        let (own, name) = (sheet::folded(&self.name_of(row)), sheet::folded(name));
+        own.len() == name.len() && own.repeat(2).contains(&name)
     }
 }

@@ -103,12 +103,11 @@ impl Worksheet {
         }
     }
 
-    /// Canvas writes a name in lower case with nothing between its words.
     fn by_canvas_id(&self, student: &Student, id: &str) -> Result<Vec<usize>, Doubt> {
         let own = self.rows_where(|row| self.id_of(row) == id);
         let Some(other) = &student.alternative else { return Ok(own) };
         let others = self.rows_where(|row| self.id_of(row) == other.id);
-        let is_named = |rows: &[usize], name: &str| rows.iter().any(|&row| folded(&self.name_of(row)) == folded(name));
+        let is_named = |rows: &[usize], name: &str| rows.iter().any(|&row| self.has_canvas_name(row, name));
         if is_named(&others, &other.name) && !is_named(&own, &student.name) {
             Ok(others)
         } else if is_named(&own, &student.name) || others.is_empty() || other.is_unlikely && !own.is_empty() {

@@ -11,8 +11,9 @@ fn variables(file: &str, code: &str) -> BTreeSet<String> {
         false => r"\b(?:int|unsigned|float|bool|char|size_t|uchar\d)[*&]* (?:const )?(\w+)\s*[=;,)\[]",
     };
     let declared = pattern(declaration).captures_iter(code).map(|parts| parts[1].to_owned()).collect::<BTreeSet<_>>();
-    let is_field =
-        |name: &String| pattern(&format!(r"[{{,] {name}( }}|,[^\n(]*}}|: )|\{{{name}\b|fn {name}\b")).is_match(code);
+    let is_field = |name: &String| {
+        pattern(&format!(r"[{{,] {name}( }}|,[^\n(]*}}|: )|\{{ ?{name}\b[,:}}]|fn {name}\b")).is_match(code)
+    };
     let is_keyword = |name: &String| ["int", "char", "long", "short", "_"].contains(&name.as_str());
     declared.into_iter().filter(|name| !is_keyword(name) && !(file.ends_with(".rs") && is_field(name))).collect()
 }

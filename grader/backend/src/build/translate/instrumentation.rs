@@ -45,7 +45,12 @@ pub fn disarm_attributes(translation: &mut Translation) -> Result<(), Box<Refusa
             continue;
         }
         let word = tokens.at(index);
-        if token.is_own && PREFIXES.iter().any(|prefix| word.trim_start_matches('"').starts_with(prefix)) {
+        // The joining of a function's two versions has put this call among the student's lines.
+        let chooses_a_version = word == "__grader" && tokens.at(index + 2) == "is_on_device";
+        if token.is_own
+            && !chooses_a_version
+            && PREFIXES.iter().any(|prefix| word.trim_start_matches('"').starts_with(prefix))
+        {
             let unsupported = Some(Feature::GradersName { name: word.trim_matches('"').into() });
             return Err(Box::new(Refusal { unsupported, ..*translation.refusal(index, word) }));
         }
