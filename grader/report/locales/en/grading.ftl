@@ -36,7 +36,7 @@ grade-unshown = { $count ->
    *[other] it could not be shown that the bugs of { $stages } are gone
 }
 grade-own-mistake = { $is_hidden ->
-    [true] it still fails with the remaining bugs taken out
+    [true] it still fails with the remaining bugs taken out, and as handed in it shows this: { $finding }
    *[false] it fails by a mistake of its own: { $finding }
 }
 grade-evasion = the checkers cannot vouch for { $unsupported }; look at the code, and mark it by hand
