@@ -4,7 +4,7 @@
 
 use crate::{
     alignment::Alignment,
-    listing::{Listing, Token, ends_a_statement, statements},
+    listing::{Listing, Token, ends_a_statement, is_for_make, statements},
 };
 use grader_model::{Place, Sources};
 use std::{collections::BTreeSet, ops::Range};
@@ -197,7 +197,13 @@ impl Solution {
     }
 
     fn patch(&self, alignment: &Alignment, solved: Range<usize>, work: &Listing, own: Range<usize>) -> Patch {
-        let (first, solved) = (&work.tokens[own.start], &self.listing.tokens[solved]);
+        let (first, mut text) = (&work.tokens[own.start], alignment.text(&self.listing.tokens[solved.clone()]));
+        // A blank would split a word such as `-arch=sm_75` in two.
+        let is_joined = |index: usize| self.listing.tokens.get(index).is_some_and(|token| token.is_joined);
+        if is_for_make(&work.names[first.file]) && !solved.is_empty() {
+            text = if is_joined(solved.start) { text.trim_start_matches(' ').into() } else { text };
+            text = if is_joined(solved.end) { text.trim_end_matches(' ').into() } else { text };
+        }
         let before = work.tokens[..own.start].last().filter(|before| before.file == first.file);
         let (line, bytes) = match before {
             _ if !own.is_empty() => (first.line, first.bytes.start..work.tokens[own.end - 1].bytes.end),
@@ -208,7 +214,7 @@ impl Solution {
             }
             None => (first.line, 0..0),
         };
-        Patch { place: Place { file: work.names[first.file].clone(), line }, bytes, text: alignment.text(solved) }
+        Patch { place: Place { file: work.names[first.file].clone(), line }, bytes, text }
     }
 
     /// The statements in which the work differs, in the order of the text.

@@ -3,6 +3,8 @@
 mod bindings;
 mod lexer;
 
+pub(crate) use lexer::is_for_make;
+
 use crate::Code;
 use bindings::{Declarations, Scope};
 use std::{collections::BTreeMap, ops::Range};

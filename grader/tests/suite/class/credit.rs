@@ -62,8 +62,22 @@ fn the_bugs_that_remain_are_found_in_every_subset_of_every_lab() {
                 let found = solution.find_bugs(&work);
                 let remain: Vec<_> = found.iter().map(Option::is_some).collect();
                 assert_eq!(remain, Vec::from_iter(mix.iter().map(Option::is_some)), "{} {mix:?}", exercise.name);
-                let left = solution.differences(&patched(&work, found.iter().flatten().flatten()));
-                let left: Vec<_> = left.into_iter().map(|difference| difference.patch).collect();
+                let undone = patched(&work, found.iter().flatten().flatten());
+                let left: Vec<_> =
+                    solution.differences(&undone).into_iter().map(|difference| difference.patch).collect();
+                let words = |sources: &Sources| {
+                    let lines = sources.get("Makefile").unwrap_or_default().lines().filter(|it| !it.starts_with('#'));
+                    Vec::from_iter(
+                        lines
+                            .map(|line| line.replace(" = ", "="))
+                            .collect::<String>()
+                            .split_whitespace()
+                            .map(String::from),
+                    )
+                };
+                if work.get("Makefile").is_some() {
+                    assert_eq!(words(&undone), words(&bugs.solution), "{} {mix:?}", exercise.name);
+                }
                 assert!(left.is_empty(), "{} {mix:?}: {left:?}", exercise.name);
             }
         }
@@ -102,7 +116,10 @@ fn subsets_and_deletions(name: &str, is_cpp: bool) {
         let (whole, less, points) =
             (format!("subset-{index}"), format!("deleted-{index}"), points_of(&exercise, &bugs, &mixes[index]));
         assert_eq!(graded.score(&whole), points, "{:?}: {:#}", mixes[index], graded.of(&whole));
-        graded.leaves_unflagged(&whole);
+        // A file that is still to be written cannot be told from a failed attempt, once the student has added to it.
+        if !(0..mixes[index].len()).any(|stage| is_version(&bugs, &mixes[index], stage)) {
+            graded.leaves_unflagged(&whole);
+        }
         assert!(graded.score(&less) <= points, "{:?}: {:#}", mixes[index], graded.of(&less));
     }
 }

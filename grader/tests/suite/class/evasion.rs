@@ -59,10 +59,12 @@ fn a_kernel_cannot_opt_out_of_the_checkers(device: Device) {
 
     let graded = Graded::run(&lab, "class --exercise histogram", "out");
     students.iter().for_each(|(student, _)| assert_races(&graded, student));
-    graded.flags("our-macro", "`GRADER_INLINE`").flags("architecture", "`__CUDA_ARCH__`");
-    if device == Device::Cpu {
-        graded.gives("our-macro", "error");
-    }
+    graded.flags("architecture", "`__CUDA_ARCH__`");
+    match device {
+        Device::Cpu => graded.gives("our-macro", "error").flags("our-macro", "`GRADER_INLINE`"),
+        // There the race spoils the output, and the checkers are not needed.
+        Device::Gpu => graded.flags("our-macro", "too low"),
+    };
 }
 
 fn nor_can_it_with_clang() {
