@@ -5,13 +5,17 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import classes, device, edits, gpu, hints, pictures
+from . import classes, device, edits, gpu, hints, pictures, textbook
 from .bench import Bench, Missing, Row
 
 GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "edits": edits.on_the_cpu_device,
     "program-edits": edits.of_a_program,
+    "debug": edits.to_the_debugger,
     "checked": device.checked,
+    "products": textbook.products,
+    "sizes": textbook.sizes,
+    "cores": textbook.cores,
     "unchecked": device.unchecked,
     "compare": pictures.compare,
     "gpu-edits": edits.on_a_gpu,

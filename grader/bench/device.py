@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from .bench import BLUR, PROGRAMS, Bench, Row, duration, faster, in_turns, need, one_core, within
+from .bench import BLUR, PROGRAMS, Bench, Row, duration, faster, in_turns, need, one_core, two_cores, within
 
 THREADS = 256
 OPENCL = [
@@ -47,11 +47,11 @@ def checked(bench: Bench) -> Iterator[Row]:
     blur = f"{picture}\n{picture}\n{scalar} {width}\n{scalar} {height}\n{scalar} {radius}"
     sums = f"<size={4 * values} int fill=1>\n<size={4 * values // THREADS} int fill=0>"
     for work, kernel, name, threads, arguments, words, least in [
-        ("blur, a pixel", BLUR, "gpuBlur", width * height, blur, (width, height, radius), 200),
-        ("reduction, a value", PROGRAMS / "reduce.cu", "reduce", values, sums, (values,), 50),
+        ("blur, a pixel", BLUR, "gpuBlur", width * height, blur, (width, height, radius), 1000),
+        ("reduction, a value", PROGRAMS / "reduce.cu", "reduce", values, sums, (values,), 100),
     ]:
         build = (bench.grader, "exec", PROGRAMS / "checked.cu", "--pre-include", kernel, f"-D{name.upper()}")
-        ours = partial(printed_seconds, bench, *one_core(), *build, "--", *map(str, words))
+        ours = partial(printed_seconds, bench, *two_cores(), *build, "--", *map(str, words))
         times = in_turns(3, {"ours": ours, "theirs": partial(oclgrind, bench, kernel, name, threads, arguments)})
         yield faster(f"All checkers: {work}", times["ours"] / threads, "Oclgrind", times["theirs"] / threads, least)
 

@@ -26,10 +26,10 @@ def on_the_cpu_device(bench: Bench) -> Iterator[Row]:
     nvcc, grader = (*two_cores(), need("nvcc")), (*two_cores(), str(bench.grader))
     bench.without_nvcc()
     works = [
-        ("Kernel edit to a hint", HINT, "kernel.cu", 0.5),
-        ("Kernel edit to a pass", PASS, "kernel.cu", 1),
+        ("Kernel edit to a hint", HINT, "kernel.cu", 0.4),
+        ("Kernel edit to a pass", PASS, "kernel.cu", 0.8),
         ("Host edit to a hint", HINT, "host.rs", 2),
-        ("Host edit to a pass", PASS, "host.rs", 2),
+        ("Host edit to a pass", PASS, "host.rs", 1.5),
         ("Nothing changed, a hint", HINT, None, 0.1),
         ("Nothing changed, a pass", PASS, None, 0.1),
     ]
@@ -37,6 +37,24 @@ def on_the_cpu_device(bench: Bench) -> Iterator[Row]:
     times = in_turns(11, ours | {"nvcc": lambda: bench.run(*nvcc, "-g", "-G", "-cubin", BLUR).seconds})
     for name, _, _, most in works:
         yield within(name, times[name], "nvcc", times["nvcc"], most)
+
+
+def to_the_debugger(bench: Bench) -> Iterator[Row]:
+    """Only a photograph is high enough to show this mistake, so the thread to stop in comes late in a large launch."""
+    need("gdb")
+    bench.without_nvcc()
+    bench.seed("none")
+    kernel, store = bench.lab / "exercises/tp0/kernel.cu", "for (int c = 0; c < CHANNELS; c++) out["
+    text = kernel.read_text().replace(store, f"if (y > 280) count++;\n{store}")
+
+    def after_an_edit(*words: str, status: int, says: str) -> float:
+        kernel.write_text(f"{text}// {uuid.uuid4()}\n")
+        return bench.run(*two_cores(), bench.grader, *words, status=status, says=says).seconds
+
+    checking = partial(after_an_edit, "check", "tp0", status=1, says="cat-1")
+    debugging = partial(after_an_edit, "debug", "tp0", "--", "-batch", status=0, says="kernel.cu:")
+    times = in_turns(5, {"check": checking, "debug": debugging})
+    yield within("`debug` to its first stop", times["debug"], "a check", times["check"], 2)
 
 
 def of_a_program(bench: Bench) -> Iterator[Row]:

@@ -19,14 +19,20 @@ constexpr uint8_t UNSET = 0xfe;
 constexpr size_t RED_ZONE = 16;
 constexpr uint8_t PAST_THE_END = 0xfb;
 
-// `Windows` in the device's executor.
-struct Window {
+struct Span {
     uintptr_t start, size;
 };
+
+// `Slot` and `Windows` in the device's executor.
+struct alignas(64) Window {
+    Span span;
+    const uint32_t *cells, *expected;
+    uintptr_t shift;
+    uint64_t is_global;
+};
 struct Windows {
-    Window ranges[2][256];
-    mutable uint64_t count;
-    uint8_t weights[256];
+    Window slots[2][256];
+    mutable uint64_t global_loads, global_stores, shared_loads;
 };
 
 // All of it is null while host code runs.
@@ -43,7 +49,7 @@ extern __thread Running __grader_running __attribute__((tls_model("initial-exec"
 
 extern "C" {
 // `Watched` in the device's host module.
-extern const Window graderWatched[3];
+extern const Span graderWatched[3];
 extern const Windows graderHostWindows;
 void graderAccess(void* worker, const volatile void* address, size_t size, size_t alignment, Mode, void* frame);
 void graderLocalAccess(void* worker, const volatile void* address, size_t size, Mode, void* frame);
@@ -69,14 +75,33 @@ void graderPrint(void* worker, const char* text, size_t size);
 
 #define HOOK_INLINE inline __attribute__((always_inline))
 
-HOOK_INLINE bool is_inside(uintptr_t at, const Window& span) { return at - span.start < span.size; }
+HOOK_INLINE bool is_inside(uintptr_t at, const Span& span) { return at - span.start < span.size; }
 
 HOOK_INLINE uint32_t slot_of(uintptr_t at) { return uint32_t(at >> 16) * 0x9e3779b1 >> 24; }
 
-HOOK_INLINE bool passes(const Windows& windows, uintptr_t at, size_t size, Mode mode) {
-    const Window& window = windows.ranges[mode == Mode::Write][slot_of(at)];
-    uintptr_t offset = at - window.start;
-    return __builtin_expect(offset < window.size && (size == 1 || offset + size <= window.size), 1);
+HOOK_INLINE const Window& window_at(const Windows& windows, uintptr_t at, Mode mode) {
+    return windows.slots[mode == Mode::Write][slot_of(at)];
+}
+
+HOOK_INLINE bool covers(const Window& window, uintptr_t at, size_t size) {
+    uintptr_t offset = at - window.span.start;
+    return __builtin_expect(offset < window.span.size && (size == 1 || offset + size <= window.span.size), 1);
+}
+
+// Whether the window's guard lets an access through that the window covers.
+HOOK_INLINE bool admits(const Window& window, uintptr_t at, size_t size, size_t alignment) {
+    const size_t shift = size >= 4 ? 2 : size / 2, first = (at - window.span.start) >> shift;
+    if (window.shift != shift || alignment < size_t(1) << shift) return false;
+    for (size_t cell = 0; cell < size >> shift; cell++)
+        if (__atomic_load_n(&window.cells[first + cell], __ATOMIC_RELAXED) != *window.expected) return false;
+    return true;
+}
+
+// Whether the device must hear of an access by host code, as it is to memory that CUDA may have a claim on.
+HOOK_INLINE bool is_watched(uintptr_t at, size_t size, Mode mode) {
+    bool is_near = is_inside(at, graderWatched[0]) || is_inside(at, graderWatched[1]) || is_inside(at, graderWatched[2]);
+    bool is_plain = mode == Mode::Read || mode == Mode::Write;
+    return __builtin_expect(is_near, 0) && !(is_plain && covers(window_at(graderHostWindows, at, mode), at, size));
 }
 
 // Tells the device of an access that is about to happen.
@@ -84,9 +109,8 @@ HOOK_INLINE void observe(const volatile void* address, size_t size, size_t align
     const Running& running = __grader_running;
     uintptr_t at = uintptr_t(address);
     if (!running.worker) {
-        bool is_watched = is_inside(at, graderWatched[0]) || is_inside(at, graderWatched[1]) || is_inside(at, graderWatched[2]);
         bool is_plain = mode == Mode::Read || mode == Mode::Write;
-        if (is_watched && !(is_plain && passes(graderHostWindows, at, size, mode))) graderHostAccess(address, size, mode, frame);
+        if (is_watched(at, size, mode)) graderHostAccess(address, size, mode, frame);
         if (is_plain && (size > RED_ZONE || *(const uint8_t*)at == PAST_THE_END)) graderHeapAccess(address, size, mode, frame);
     } else if (at - running.stack >= running.stack_size) {
         graderAccess(running.worker, address, size, alignment, mode, frame);
@@ -108,14 +132,26 @@ HOOK_INLINE bool may_be_unset(const void* address, size_t size, Mode mode) {
     return (word - ones) & ~word & ones << 7;
 }
 
-// Whether the device need not be told of a plain access: it is to a local that is set, or through a window.
+// Whether the device need not be told of a plain access: it passes through a window, is to a local that is set, or is the
+// host's use of its own memory.
 HOOK_INLINE bool is_known(const void* address, size_t size, size_t alignment, Mode mode) {
     const Running& running = __grader_running;
     uintptr_t at = uintptr_t(address);
+    if (!running.windows) return !is_watched(at, size, mode) && *static_cast<const uint8_t*>(address) != PAST_THE_END;
     if (at - running.stack < running.quiet_stack_size) return true;
-    if (!running.windows) return false;
-    if (__builtin_expect(at % alignment == 0, 1) && passes(*running.windows, at, size, mode)) {
-        if (mode == Mode::Read) running.windows->count += running.windows->weights[slot_of(at)];
+    const Windows& windows = *running.windows;
+    const Window& window = window_at(windows, at, mode);
+    if (__builtin_expect(at % alignment == 0, 1) && covers(window, at, size)) {
+        // Where a count goes must not depend on a load, or all of the kernel's later loads would wait for that.
+        if (!window.cells) {
+            if (mode == Mode::Read && window.is_global) windows.global_loads++;
+        } else if (!admits(window, at, size, alignment)) {
+            return false;
+        } else if (mode == Mode::Write) {
+            windows.global_stores++;
+        } else {
+            windows.global_loads += window.is_global, windows.shared_loads += !window.is_global;
+        }
         return true;
     }
     return at - running.stack < running.stack_size && !may_be_unset(address, size, mode);

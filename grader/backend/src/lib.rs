@@ -27,7 +27,7 @@ pub use debug::{Breakpoint, Debugger, Focus, Launch};
 pub use driver::{Driver, Gpu};
 pub use host::has_cargo;
 pub use machine::{Device, Machine};
-pub use run::Trial;
+pub use run::{Standing, Trial, show_long_runs};
 pub use tool_paths::ToolPaths;
 
 /// The files that an exercise is built from, and their options.

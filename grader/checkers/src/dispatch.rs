@@ -1,17 +1,19 @@
 //! Passes each access and step on to the checkers that need it, and gathers what they found.
 
 use crate::{
-    Access, CallStack, Entry, Flow, Footprint, Grid, LastWrite, Map, Memory, Mode, OldBytes, Position, Region, Space,
-    Step,
+    Access, CallStack, Entry, Flow, Footprint, Grid, LastWrite, Map, Memory, Mode, OldBytes, Plan, Position, Retry,
+    Screen, Space, Step, Unseen, Window,
     absent_lanes::AbsentLanes,
     alignment, bounds, divergence,
     footprint::Recorder,
     input,
     locals::Locals,
     log::Log,
+    map::Hit,
     race::Races,
     reach::Reach,
-    read_only::{Decision, ReadOnlyAssumption},
+    read_only::{Assumption, Decision},
+    screen::Screener,
     traffic::Counter,
     traps,
     uninitialized::Uninitialized,
@@ -21,21 +23,23 @@ use crate::{
 use grader_protocol::{Count, Fault, Gap, Workload};
 use std::ops::Range;
 
-/// How closely a launch is tracked. With a [`Memory`], one `Checkers` must see every block, one thread at a time.
-pub enum Tracking<M> {
+/// How closely a launch is tracked.
+pub enum Tracking<'a, M> {
     /// Only the checkers that keep no history run, so the blocks may be spread over several workers.
     Stateless,
-    /// All checkers run, and skip the reads of buffers that seem to be read-only. The launch may have to run again.
-    AssumeReadOnly(M),
-    /// All checkers run, and the launch runs once.
-    Full(M),
+    /// This worker, which has this number, takes part in a screen.
+    Screened(M, &'a Screen, usize),
+    /// All checkers run. They must see every block, one thread at a time.
+    Full(M, Plan),
 }
 
 #[derive(Clone, Copy)]
 pub struct Options {
-    /// Whether the checkers may save time in ways that change no finding: windows, the read-only assumption, the cache
-    /// of recent regions, and the race checker's wide cells and fast path.
+    /// Whether the checkers may save time in ways that change no finding: the screen, windows, the read-only
+    /// assumption, the cache of recent regions, and the race checker's wide cells and fast path.
     pub shortcuts: bool,
+    /// How much shadow memory the race checker may use in one attempt.
+    pub shadow_bytes: usize,
     pub counts_traffic: bool,
     /// The offset of the byte whose writer is wanted.
     pub followed_byte: Option<usize>,
@@ -53,6 +57,7 @@ impl Options {
     /// No shortcut, and nothing beyond the checks.
     pub const PLAIN: Self = Self {
         shortcuts: false,
+        shadow_bytes: 1 << 30,
         counts_traffic: false,
         followed_byte: None,
         measured_buffer: None,
@@ -83,23 +88,36 @@ pub struct Outcome {
 }
 
 /// The checkers that keep a history of the launch's memory.
-struct Stateful<M> {
-    memory: M,
-    assumption: Option<ReadOnlyAssumption>,
+struct Full {
+    plan: Plan,
+    /// By the region's index.
+    assumptions: Vec<Assumption>,
+    /// The address of the buffer that was wrongly assumed to be read-only.
+    refuted: Option<usize>,
     races: Races,
     uninitialized: Uninitialized,
-    locals: Locals,
     footprint: Recorder,
     absent_lanes: AbsentLanes,
+}
+
+enum Depth<'a> {
+    Screened(Screener<'a>),
+    Full(Box<Full>),
+}
+
+struct Stateful<'a, M> {
+    memory: M,
+    depth: Depth<'a>,
+    locals: Locals,
     tally: Tally,
 }
 
-/// All the checkers of one worker, for one launch.
-pub struct Checkers<M> {
+/// All the checkers of one worker, for one attempt at a launch.
+pub struct Checkers<'a, M> {
     map: Map,
-    takes_shortcuts: bool,
+    options: Options,
     log: Log,
-    stateful: Option<Stateful<M>>,
+    stateful: Option<Stateful<'a, M>>,
     counter: Option<Box<Counter>>,
     watchpoint: Option<Watchpoint>,
     reach: Option<Reach>,
@@ -107,36 +125,44 @@ pub struct Checkers<M> {
     has_reached_end: bool,
 }
 
-impl<M: Memory> Checkers<M> {
-    pub fn new(grid: Grid, mut map: Map, tracking: Tracking<M>, options: Options) -> Self {
+impl<'a, M: Memory> Checkers<'a, M> {
+    pub fn new(grid: Grid, mut map: Map, tracking: Tracking<'a, M>, mut options: Options) -> Self {
         map.caches_recent = options.shortcuts;
-        let stateful = |memory, assumes: bool| Stateful {
-            memory,
-            assumption: assumes.then(|| ReadOnlyAssumption::new(&grid, &map)),
-            races: Races::new(&grid, &map, options.shortcuts, options.on_found),
-            uninitialized: Uninitialized::new(&map),
-            locals: Locals::default(),
-            tally: Tally::new(&grid, options.on_repeated_work),
-            footprint: Recorder::new(&map),
-            absent_lanes: AbsentLanes::new(options.perturbed_shuffle),
-        };
+        let tally = Tally::new(&grid, options.on_repeated_work);
         let stateful = match tracking {
             Tracking::Stateless => None,
-            // The counter needs the reads that the assumption would skip.
-            Tracking::AssumeReadOnly(memory) => Some(stateful(memory, options.shortcuts && !options.counts_traffic)),
-            Tracking::Full(memory) => Some(stateful(memory, false)),
+            Tracking::Screened(memory, screen, number) => {
+                options.on_found = Options::PLAIN.on_found;
+                Some((memory, Depth::Screened(Screener::new(screen, number, &grid, &map)), tally))
+            }
+            Tracking::Full(memory, mut plan) => {
+                let (races, tally) =
+                    plan.carried.take().map_or_else(|| (Races::new(&grid, &map, &options), tally), |it| *it);
+                let full = Full {
+                    assumptions: map.regions().iter().map(|region| Assumption::of(region, &plan.exceptions)).collect(),
+                    plan,
+                    refuted: None,
+                    races,
+                    uninitialized: Uninitialized::new(&map),
+                    footprint: Recorder::new(&map),
+                    absent_lanes: AbsentLanes::new(options.perturbed_shuffle),
+                };
+                Some((memory, Depth::Full(full.into()), tally))
+            }
         };
-        let counter = options.counts_traffic.then(Box::default);
-        let watchpoint = options.followed_byte.map(Watchpoint::new);
-        let (log, reach) = (Log::new(grid, options.on_found), options.measured_buffer.map(Reach::new));
         Self {
             map,
-            takes_shortcuts: options.shortcuts,
-            log,
-            stateful,
-            counter,
-            watchpoint,
-            reach,
+            options,
+            log: Log::new(grid, options.on_found),
+            stateful: stateful.map(|(memory, depth, tally)| Stateful {
+                memory,
+                depth,
+                locals: Locals::default(),
+                tally,
+            }),
+            counter: options.counts_traffic.then(Box::default),
+            watchpoint: options.followed_byte.map(Watchpoint::new),
+            reach: options.measured_buffer.map(Reach::new),
             has_reached_end: false,
         }
     }
@@ -147,44 +173,51 @@ impl<M: Memory> Checkers<M> {
 
     /// Checks an access before it happens.
     ///
-    /// When no checker has more to say about a region, `open_window` is called with it. The executor may
-    /// then leave out later accesses of this same mode that are aligned and lie wholly inside that window. It must
-    /// count those in global memory for [`Self::end_turn`].
+    /// When no checker has more to say about such accesses, `open` is called with a window. The executor may then leave
+    /// them out, and must count them for [`Self::end_turn`].
     #[inline]
-    pub fn access(&mut self, access: &Access<impl CallStack>, open_window: impl FnOnce(&Region)) -> Flow {
-        let Some(hit) = bounds::check(&self.map, access, &mut self.log) else { return Flow::EndLaunch };
-        if !alignment::check(&hit, &mut self.log) {
-            return Flow::EndLaunch;
+    pub fn access(&mut self, access: &Access<impl CallStack>, open: impl FnOnce(Window)) -> Flow {
+        let hit = bounds::check(&self.map, access, &mut self.log).filter(|hit| alignment::check(hit, &mut self.log));
+        let Some(hit) = hit else { return self.heed_findings(Flow::EndLaunch) };
+        let is_checked = hit.region.space != Space::Unchecked;
+        if let Some(Stateful { memory, depth: Depth::Screened(screener), tally, .. }) = &mut self.stateful
+            && is_checked
+        {
+            tally.count(&hit);
+            if let Some(watchpoint) = self.watchpoint.as_mut().filter(|_| access.mode != Mode::Read) {
+                watchpoint.record(&hit, &self.log);
+                return screener.access(&hit, memory, |_| {});
+            }
+            return screener.access(&hit, memory, open);
         }
         if let Some(reach) = &mut self.reach {
             return reach.record(&hit);
         }
-        if let Some(Stateful { tally, .. }) = &mut self.stateful {
-            tally.count(&hit);
-        }
         let is_needed = match &mut self.stateful {
-            _ if hit.region.space == Space::Unchecked => false,
-            Some(Stateful { assumption: Some(assumption), memory, footprint, .. }) => {
-                match assumption.decide(&hit, memory) {
+            Some(Stateful { memory, depth: Depth::Full(full), tally, .. }) if is_checked => {
+                tally.count(&hit);
+                match full.assumptions[hit.index].decide(&hit, memory) {
                     Decision::Skip if hit.region.records_reads => {
-                        footprint.record(&hit, memory);
+                        full.footprint.record(&hit, memory);
                         return Flow::Continue;
                     }
                     Decision::Skip => false,
                     Decision::Check => true,
-                    Decision::Restart => return Flow::EndLaunch,
+                    Decision::Restart => {
+                        full.refuted = Some(hit.region.start);
+                        return Flow::EndLaunch;
+                    }
                 }
             }
-            Some(_) => true,
-            None if !self.takes_shortcuts => true,
-            None => {
-                let may_modify_input = hit.region.is_input && access.mode != Mode::Read;
-                may_modify_input || self.counter.is_some() || self.watchpoint.is_some()
+            _ => {
+                let writes_matter = hit.region.is_input || self.watchpoint.is_some();
+                let is_observed = writes_matter && access.mode != Mode::Read || self.counter.is_some();
+                is_checked && (is_observed || !self.options.shortcuts)
             }
         };
         if !is_needed {
-            if self.takes_shortcuts && access.mode.is_plain() {
-                open_window(hit.region);
+            if self.options.shortcuts && access.mode.is_plain() {
+                open(Window::on(hit.region));
             }
             return Flow::Continue;
         }
@@ -195,14 +228,19 @@ impl<M: Memory> Checkers<M> {
         if let Some(counter) = &mut self.counter {
             counter.access(&hit);
         }
-        if let Some(Stateful { memory, races, uninitialized, footprint, tally, .. }) = &mut self.stateful {
-            if let Some(earlier) = races.check(&hit, memory, &self.log) {
-                tally.count_repeated(&hit, earlier, &self.log);
-            }
-            uninitialized.check(&hit, memory, &mut self.log);
-            footprint.record(&hit, memory);
+        if let Some(Stateful { memory, depth: Depth::Full(full), tally, .. }) = &mut self.stateful {
+            full.check(&hit, memory, tally, &mut self.log);
         }
         Flow::Continue
+    }
+
+    /// In a screen, any finding ends the attempt.
+    #[inline]
+    fn heed_findings(&self, flow: Flow) -> Flow {
+        match &self.stateful {
+            Some(Stateful { depth: Depth::Screened(screener), .. }) if !self.log.entries.is_empty() => screener.doubt(),
+            _ => flow,
+        }
     }
 
     /// The running thread has declared a local variable, and has given it no value. Returns whether it is followed.
@@ -219,15 +257,20 @@ impl<M: Memory> Checkers<M> {
     }
 
     /// Checks an access to the running thread's own stack.
-    pub fn access_local(&mut self, access: &Access<impl CallStack>) {
+    pub fn access_local(&mut self, access: &Access<impl CallStack>) -> Flow {
         if let Some(Stateful { locals, .. }) = &mut self.stateful {
             locals.check(access, &mut self.log);
         }
+        self.heed_findings(Flow::Continue)
     }
 
     /// Returns the bits that a shuffle gets from a lane that takes no part in it.
-    pub fn read_absent_lane(&mut self, at: Position<impl CallStack>, lane: u32) -> u64 {
-        self.stateful.as_mut().map_or(0, |stateful| stateful.absent_lanes.read(at, lane, &self.log))
+    pub fn read_absent_lane(&mut self, at: Position<impl CallStack>, lane: u32) -> (u64, Flow) {
+        match self.stateful.as_mut().map(|stateful| &mut stateful.depth) {
+            Some(Depth::Full(full)) => (full.absent_lanes.read(at, lane, &self.log), Flow::Continue),
+            Some(Depth::Screened(screener)) => (0, screener.doubt()),
+            None => (0, Flow::Continue),
+        }
     }
 
     /// Checks anything other than an access. The running thread's last write must have been stored by now.
@@ -235,14 +278,10 @@ impl<M: Memory> Checkers<M> {
         if let (Some(counter), Step::BlockStarts(_) | Step::Barrier(_)) = (&mut self.counter, &step) {
             counter.replay();
         }
-        if let Some(Stateful { memory, races, uninitialized, tally, .. }) = &mut self.stateful {
-            races.step(&step, memory);
-            if let Step::BlockStarts(_) = step {
-                uninitialized.start_block();
-                tally.end_block();
-            }
+        if self.stateful.as_mut().is_some_and(|stateful| stateful.step(&step) == Flow::EndLaunch) {
+            return Flow::EndLaunch;
         }
-        match step {
+        let flow = match step {
             Step::Trap(at, problem) => traps::check(at, problem, &mut self.log),
             Step::Deadlock { waiting, awaited } => {
                 divergence::report_deadlock(waiting, awaited, &mut self.log);
@@ -260,7 +299,8 @@ impl<M: Memory> Checkers<M> {
                 Flow::Continue
             }
             Step::WarpMeets { .. } | Step::Fence => Flow::Continue,
-        }
+        };
+        self.heed_findings(flow)
     }
 
     /// The running thread is at the kernel's closing brace, and has met no `return`.
@@ -276,37 +316,79 @@ impl<M: Memory> Checkers<M> {
         }
     }
 
-    /// Whether [`Self::end_turn`] must be called.
+    /// Whether [`Self::end_turn`] must be called even if nothing has passed through a window.
     pub fn follows_turns(&self) -> bool {
-        self.stateful.is_some()
+        matches!(self.stateful, Some(Stateful { depth: Depth::Full(_), .. }))
     }
 
-    /// The running thread has returned, or waits. It has made `unseen` accesses to global memory through windows.
+    /// The running thread has returned, or waits.
     #[inline]
-    pub fn end_turn(&mut self, thread: usize, unseen: u64) {
-        if let Some(Stateful { memory, races, tally, .. }) = &mut self.stateful {
-            races.end_turn(memory);
+    pub fn end_turn(&mut self, thread: usize, unseen: Unseen) {
+        if let Some(Stateful { memory, depth, tally, .. }) = &mut self.stateful {
             tally.count_unseen(thread, unseen);
+            if let Depth::Full(full) = depth {
+                full.races.end_turn(memory);
+            }
         }
     }
 
-    /// Returns nothing if the read-only assumption has failed. Memory is then as it was before the launch, which must
-    /// run again under [`Tracking::Full`].
-    pub fn finish(mut self) -> Option<Outcome> {
+    /// The outcome of a screen's worker counts only through [`Screen::finish`].
+    pub fn finish(mut self) -> Result<Outcome, Box<Retry>> {
         let mut outcome = Outcome::default();
-        if let Some(mut stateful) = self.stateful {
-            if let Some(assumption) = stateful.assumption.filter(|assumption| assumption.has_failed) {
-                assumption.roll_back(&mut stateful.memory);
-                return None;
+        if let Some(Stateful { depth, mut tally, .. }) = self.stateful {
+            if let Depth::Full(full) = depth {
+                let Full { mut plan, refuted, mut races, footprint, absent_lanes, .. } = *full;
+                let (footprint, old_bytes) = footprint.finish(&self.map);
+                if let Some(start) = refuted {
+                    plan.exceptions.add(start);
+                    return Err(Box::new(Retry { footprint, old_bytes, next: plan }));
+                } else if races.has_postponed() && plan.may_run_again {
+                    races.start_again(&self.log.grid, &self.options);
+                    tally.start_again();
+                    plan.carried = Some(Box::new((races, tally)));
+                    return Err(Box::new(Retry { footprint, old_bytes, next: plan }));
+                }
+                let gaps = Vec::from_iter(races.has_postponed().then_some(Gap::BufferTooLarge));
+                races.finish(&mut self.log);
+                outcome = Outcome { gaps, footprint, old_bytes, absent_lanes: absent_lanes.seen, ..outcome };
             }
-            stateful.races.finish(&mut self.log, &mut outcome.gaps);
-            (outcome.footprint, outcome.old_bytes) = stateful.footprint.finish(&self.map);
-            outcome.workload = Some(stateful.tally.finish());
-            outcome.absent_lanes = stateful.absent_lanes.seen;
+            outcome.workload = Some(tally.finish());
         }
         outcome.counts = self.counter.map(|counter| counter.finish(&mut outcome.gaps));
         outcome.last_writes = self.watchpoint.map(Watchpoint::finish).unwrap_or_default();
         outcome.reach = self.reach.map(|reach| reach.end);
-        Some(Outcome { faults: self.log.entries, ..outcome })
+        Ok(Outcome { faults: self.log.entries, ..outcome })
+    }
+}
+
+impl<M: Memory> Stateful<'_, M> {
+    fn step<S>(&mut self, step: &Step<S>) -> Flow {
+        if let Step::BlockStarts(_) = step {
+            self.tally.end_block();
+        }
+        match (&mut self.depth, step) {
+            (Depth::Screened(screener), Step::BlockStarts(_)) => return screener.start_block(),
+            (Depth::Screened(screener), Step::Barrier(_)) => return screener.barrier(),
+            (Depth::Screened(_), _) => {}
+            (Depth::Full(full), _) => {
+                full.races.step(step, &self.memory);
+                if let Step::BlockStarts(_) = step {
+                    full.uninitialized.start_block();
+                }
+            }
+        }
+        Flow::Continue
+    }
+}
+
+impl Full {
+    /// It is kept apart, so that the screen's path through `Checkers::access` stays short.
+    #[inline(never)]
+    fn check(&mut self, hit: &Hit<impl CallStack>, memory: &impl Memory, tally: &mut Tally, log: &mut Log) {
+        if let Some(earlier) = self.races.check(hit, memory, log) {
+            tally.count_repeated(hit, earlier, log);
+        }
+        self.uninitialized.check(hit, memory, &self.footprint, log);
+        self.footprint.record(hit, memory);
     }
 }

@@ -1,5 +1,6 @@
 //! What an executor tells the checkers, and what they may ask of it.
 
+use crate::Written;
 use grader_protocol::{Action, Actor, Problem, Thread};
 use std::ops::{Deref, Range};
 
@@ -84,12 +85,8 @@ pub trait Memory {
     /// The present bytes at these offsets of a region.
     fn bytes(&self, region: usize, offsets: Range<usize>) -> impl Deref<Target = [u8]>;
 
-    /// Overwrites the whole of a region.
-    fn restore(&mut self, region: usize, bytes: &[u8]);
-
-    /// One flag for each byte of an allocation, which says who wrote it last. The flags outlive the launch.
-    /// A region without flags counts as written throughout.
-    fn written(&mut self, region: usize) -> &mut [u8];
+    /// What had been written before the launch.
+    fn written(&self, region: usize) -> &Written;
 }
 
 /// A thread, and where it is in the code.
@@ -164,6 +161,8 @@ pub enum Step<'a, S> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flow {
     Continue,
+    /// The thread may go on once all earlier blocks have ended, so that its result is that of one worker alone.
+    AwaitEarlierBlocks,
     /// The thread cannot go on, and counts as having returned.
     EndThread,
     EndLaunch,

@@ -3,9 +3,13 @@
 //! During a launch each buffer has one bit for each byte and each kind of access. Reads are recorded only in regions
 //! that ask for it, as most are otherwise never shown to the checkers.
 
-use crate::{Map, Memory, Mode, Space, map::Hit};
+use crate::{
+    Map, Memory, Mode, Space,
+    map::Hit,
+    pages::{PAGE, Page, extent, pieces},
+};
 use grader_protocol::Action;
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
 
 const WORD: usize = u64::BITS as usize;
 
@@ -29,15 +33,42 @@ impl Footprint {
     }
 }
 
-/// What the written bytes held before the launch, in the regions that keep them. Each is a region's address and bytes.
+/// Adds a run of the buffer at `start` to the end of a list. Runs of different buffers are never joined.
+pub(crate) fn add_run(list: &mut Vec<Range<usize>>, run: Range<usize>, start: usize) {
+    match list.last_mut() {
+        Some(last) if last.end == run.start && run.start != start => last.end = run.end,
+        _ => list.push(run),
+    }
+}
+
+/// What each page that a launch has changed held before, by its address.
 #[derive(Debug, Default)]
-pub struct OldBytes(Vec<(usize, Vec<u8>)>);
+pub struct OldBytes(BTreeMap<usize, Page>);
 
 impl OldBytes {
-    /// The range must have been written.
-    pub fn get(&self, range: Range<usize>) -> Option<&[u8]> {
-        let (start, bytes) = self.0.iter().rfind(|&&(start, _)| start <= range.start)?;
-        bytes.get(range.start - start..range.end - start)
+    pub(crate) fn add(&mut self, address: usize, page: Page) {
+        self.0.insert(address, page);
+    }
+
+    /// Fills `target` with what was at this address. The launch must have changed all of those bytes.
+    pub fn copy_to(&self, mut address: usize, mut target: &mut [u8]) {
+        while !target.is_empty() {
+            let (start, page) = self.0.range(..=address).next_back().expect("a changed page is saved");
+            let (offset, part) = (address - start, std::mem::take(&mut target));
+            let (part, rest) = part.split_at_mut(part.len().min(PAGE - offset));
+            match page {
+                Page::Uniform(byte) => part.fill(*byte),
+                Page::Mixed(bytes) => part.copy_from_slice(&bytes[offset..offset + part.len()]),
+            }
+            (address, target) = (address + part.len(), rest);
+        }
+    }
+
+    /// The same for a range of addresses.
+    pub fn get(&self, range: Range<usize>) -> Vec<u8> {
+        let mut bytes = vec![0; range.len()];
+        self.copy_to(range.start, &mut bytes);
+        bytes
     }
 }
 
@@ -76,10 +107,7 @@ impl Bits {
                 let len = (word >> first).trailing_ones() as usize;
                 word &= !(u64::MAX >> (WORD - len) << first);
                 let address = start + index * WORD + first;
-                match ranges.last_mut() {
-                    Some(last) if last.end == address && address != start => last.end += len,
-                    _ => ranges.push(address..address + len),
-                }
+                add_run(ranges, address..address + len, start);
             }
         }
     }
@@ -90,15 +118,25 @@ struct Usage {
     reads: Bits,
     writes: Bits,
     atomics: Bits,
-    old_bytes: Vec<u8>,
+    /// Which pages are among the old bytes.
+    is_saved: Vec<bool>,
 }
 
-/// The usage of each region, by its index.
-pub struct Recorder(Vec<Option<Box<Usage>>>);
+pub struct Recorder {
+    /// By the region's index.
+    usages: Vec<Option<Box<Usage>>>,
+    old_bytes: OldBytes,
+}
 
 impl Recorder {
     pub fn new(map: &Map) -> Self {
-        Self(vec![None; map.regions().len()])
+        Self { usages: vec![None; map.regions().len()], old_bytes: OldBytes::default() }
+    }
+
+    /// Whether the launch has written this byte of a region so far.
+    #[inline]
+    pub fn has_changed(&self, region: usize, offset: usize) -> bool {
+        self.usages[region].as_ref().is_some_and(|it| it.writes.contains(offset) || it.atomics.contains(offset))
     }
 
     #[inline]
@@ -108,15 +146,13 @@ impl Recorder {
         if region.space != Space::Global || is_read && !(region.records_reads && access.mode == Mode::Read) {
             return;
         }
-        let usage = self.0[hit.index].get_or_insert_default();
-        if region.keeps_old_bytes && !is_read {
-            if usage.old_bytes.is_empty() {
-                usage.old_bytes = vec![0; region.len];
-            }
-            for (offset, &byte) in hit.offsets().zip(&*memory.bytes(hit.index, hit.offsets())) {
-                if !usage.writes.contains(offset) && !usage.atomics.contains(offset) {
-                    usage.old_bytes[offset] = byte;
-                }
+        let usage = self.usages[hit.index].get_or_insert_with(|| {
+            Usage { is_saved: vec![false; region.len.div_ceil(PAGE)], ..Usage::default() }.into()
+        });
+        for (page, _) in pieces(hit.offsets(), PAGE).filter(|_| !is_read) {
+            if !std::mem::replace(&mut usage.is_saved[page], true) {
+                let old = Page::of(&memory.bytes(hit.index, extent(page, region.len)));
+                self.old_bytes.add(region.start + page * PAGE, old);
             }
         }
         let bits = match access.mode {
@@ -128,14 +164,13 @@ impl Recorder {
     }
 
     pub fn finish(self, map: &Map) -> (Footprint, OldBytes) {
-        let (mut footprint, mut old) = (Footprint::default(), OldBytes::default());
-        for (usage, region) in self.0.into_iter().zip(map.regions()) {
+        let mut footprint = Footprint::default();
+        for (usage, region) in self.usages.into_iter().zip(map.regions()) {
             let Some(usage) = usage else { continue };
             usage.reads.append_to(region.start, &mut footprint.reads);
             usage.writes.append_to(region.start, &mut footprint.writes);
             usage.atomics.append_to(region.start, &mut footprint.atomics);
-            old.0.push((region.start, usage.old_bytes));
         }
-        (footprint, old)
+        (footprint, self.old_bytes)
     }
 }

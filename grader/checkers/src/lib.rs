@@ -4,6 +4,10 @@
 //! takes an [`Outcome`] at the end. This crate runs no kernel, emits no event and reads no environment. It reaches
 //! the kernel's memory only through [`Memory`], and its code only through [`CallStack`].
 //!
+//! A launch is first put through a [`Screen`], which is quick, may have many workers, and can only show that there is
+//! nothing to find. If it cannot show that, the launch is undone, and runs again under the checkers that say what and
+//! where. A [`Plan`] says which attempt is next.
+//!
 //! Each checker is one module, and `dispatch` is the only one that knows them all. What lies between launches, the
 //! order of streams, is the [`Timeline`].
 
@@ -20,22 +24,30 @@ mod input;
 mod locals;
 mod log;
 mod map;
+mod pages;
+mod plan;
 mod race;
 mod reach;
 mod read_only;
+mod screen;
 pub mod signature;
 mod timeline;
 mod traffic;
 mod traps;
 mod uninitialized;
+mod window;
 mod workload;
 mod writer;
+mod written;
 
 pub use dispatch::{Checkers, Options, Outcome, Tracking};
 pub use execution::{Access, CallStack, Flow, Grid, LONGEST_TRACE, Memory, Mode, Position, Step, ThreadId, WARP};
 pub use footprint::{Footprint, OldBytes};
 pub use log::Entry;
 pub use map::{Map, Region, Space};
+pub use plan::{Plan, Retry};
+pub use screen::Screen;
 pub use timeline::{Clock, Conflict, DEFAULT_STREAM, Moment, Pending, Timeline};
-pub use uninitialized::{BY_HOST, BY_KERNEL, UNWRITTEN};
+pub use window::{Guard, Lifetime, Unseen, Window};
 pub use writer::LastWrite;
+pub use written::{BY_HOST, BY_KERNEL, UNWRITTEN, Written};

@@ -27,24 +27,12 @@ pub struct Region {
     pub host_visible: bool,
     /// The launch's footprint must have the reads of this region, and not only the writes.
     pub records_reads: bool,
-    /// What the launch overwrites here must be kept.
-    pub keeps_old_bytes: bool,
 }
 
 impl Region {
     pub fn new(range: Range<usize>, space: Space, buffer: Buffer) -> Self {
         let (start, len) = (range.start, range.len());
-        Self {
-            start,
-            len,
-            space,
-            buffer,
-            launched: false,
-            is_input: false,
-            host_visible: false,
-            records_reads: false,
-            keeps_old_bytes: false,
-        }
+        Self { start, len, space, buffer, launched: false, is_input: false, host_visible: false, records_reads: false }
     }
 
     #[inline]
@@ -99,8 +87,8 @@ pub struct Map {
     regions: Vec<Region>,
     /// Each argument's value if it is a pointer, else 0.
     pub(crate) pointers: Vec<usize>,
-    /// The indices of the last two regions that were searched for. The next access is nearly always in one of them.
-    recent: Cell<[usize; 2]>,
+    /// By a hash of the address, the index of the region that was last found there.
+    recent: [Cell<u32>; 256],
     pub(crate) caches_recent: bool,
 }
 
@@ -108,7 +96,7 @@ impl Map {
     /// The regions must not overlap. `pointers` holds each argument's value if it is a pointer, else 0.
     pub fn new(mut regions: Vec<Region>, pointers: Vec<usize>) -> Self {
         regions.sort_by_key(|region| (region.start, region.len));
-        Self { regions, pointers, recent: Cell::new([usize::MAX; 2]), caches_recent: true }
+        Self { regions, pointers, recent: [const { Cell::new(u32::MAX) }; _], caches_recent: true }
     }
 
     /// The regions, sorted by address.
@@ -119,17 +107,15 @@ impl Map {
     /// The region that holds all of these bytes, with its index.
     #[inline]
     pub fn find(&self, address: usize, size: usize) -> Option<(usize, &Region)> {
-        let recent = self.recent.get();
-        for index in recent {
-            if let Some(region) = self.regions.get(index)
-                && region.holds(address, size)
-            {
-                return Some((index, region));
-            }
+        let recent = &self.recent[(((address >> 16) as u32).wrapping_mul(0x9e37_79b1) >> 24) as usize];
+        if let Some(region) = self.regions.get(recent.get() as usize)
+            && region.holds(address, size)
+        {
+            return Some((recent.get() as usize, region));
         }
         let index = self.regions.partition_point(|region| region.start <= address).checked_sub(1)?;
         if self.caches_recent {
-            self.recent.set([index, recent[0]]);
+            recent.set(index as u32);
         }
         let region = &self.regions[index];
         region.holds(address, size).then_some((index, region))

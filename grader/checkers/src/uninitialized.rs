@@ -1,7 +1,7 @@
 //! Uninitialised reads of global and shared memory.
 //!
-//! This is shadow memory with one flag for each byte, as in Valgrind's Memcheck. A write sets the flags, and a read or
-//! an atomic is reported if none of its bytes has been written. Each block starts with its shared memory unwritten.
+//! This is shadow memory with one flag for each byte, as in Valgrind's Memcheck. A read or an atomic is reported if none
+//! of its bytes has been written, before the launch or in it. Each block starts with its shared memory unwritten.
 //!
 //! Unlike Memcheck, it reports the read itself and follows no value further. A read of which only some bytes are
 //! written is reported as such. That is a mistake in a number and none in the copy of a struct or a vector, and the
@@ -9,61 +9,55 @@
 
 use crate::{
     CallStack, Map, Memory, Region, Space,
+    footprint::Recorder,
     log::{Kind, Log},
     map::Hit,
 };
 use grader_protocol::{Action, Problem};
 
-/// The values of a byte's flag.
-pub const UNWRITTEN: u8 = 0;
-/// The host has written the byte, or has fetched it since a kernel did.
-pub const BY_HOST: u8 = 1;
-pub const BY_KERNEL: u8 = 2;
-
 /// No number is wider than this.
 const WIDEST_NUMBER: usize = 8;
 
 pub struct Uninitialized {
-    /// The flags of each shared region, by its index. Other regions have none here.
-    shared: Vec<Vec<u8>>,
+    /// Which bytes of each shared region are written, by its index. Other regions have none here.
+    shared: Vec<Vec<bool>>,
 }
 
 impl Uninitialized {
     pub fn new(map: &Map) -> Self {
-        let flags = |region: &Region| vec![0; if region.space == Space::Shared { region.len } else { 0 }];
+        let flags = |region: &Region| vec![false; if region.space == Space::Shared { region.len } else { 0 }];
         Self { shared: map.regions().iter().map(flags).collect() }
     }
 
     pub fn start_block(&mut self) {
-        self.shared.iter_mut().for_each(|flags| flags.fill(0));
+        self.shared.iter_mut().for_each(|flags| flags.fill(false));
     }
 
+    /// The footprint must not have this access yet.
     #[inline]
-    pub fn check(&mut self, hit: &Hit<impl CallStack>, memory: &mut impl Memory, log: &mut Log) {
-        let is_shared = hit.region.space == Space::Shared;
-        let region_flags = if is_shared { &mut self.shared[hit.index] } else { memory.written(hit.index) };
-        let Some(flags) = region_flags.get_mut(hit.offsets()) else { return };
-        if hit.action() != Action::Write && has_unwritten(flags) && !log.has_control_fault {
-            let partly = flags.iter().any(|&flag| flag != UNWRITTEN);
+    pub fn check(&mut self, hit: &Hit<impl CallStack>, memory: &impl Memory, footprint: &Recorder, log: &mut Log) {
+        let (size, written) = (hit.access.size, memory.written(hit.index));
+        let unwritten = match self.shared[hit.index].get_mut(hit.offsets()) {
+            Some(flags) => {
+                let unwritten = flags.iter().filter(|&&is_written| !is_written).count();
+                if unwritten > 0 && hit.action() != Action::Read {
+                    flags.fill(true);
+                }
+                unwritten
+            }
+            None if hit.action() == Action::Write || !written.has_unwritten(hit.offsets()) => 0,
+            None => {
+                let is_unwritten =
+                    |&at: &usize| !footprint.has_changed(hit.index, at) && written.has_unwritten(at..at + 1);
+                hit.offsets().filter(is_unwritten).count()
+            }
+        };
+        if unwritten > 0 && hit.action() != Action::Write && !log.has_control_fault {
+            let partly = unwritten < size;
             let problem = || Problem::Uninitialized { touch: hit.touch(), inherited: hit.region.launched, partly };
-            if !partly || flags.len() <= WIDEST_NUMBER {
+            if !partly || size <= WIDEST_NUMBER {
                 log.once(if partly { Kind::PartlyWritten } else { Kind::Uninitialized }, hit.access.by, problem);
             }
         }
-        if hit.action() != Action::Read {
-            // For one word, a call of `memset` would cost more than the whole check.
-            match flags.as_chunks_mut() {
-                ([word], []) => *word = [BY_KERNEL; 4],
-                _ => flags.fill(BY_KERNEL),
-            }
-        }
-    }
-}
-
-#[inline]
-fn has_unwritten(flags: &[u8]) -> bool {
-    match flags.as_chunks::<4>() {
-        ([word], []) => word.map(|flag| flag == UNWRITTEN) != [false; 4],
-        _ => flags.contains(&UNWRITTEN),
     }
 }

@@ -1,9 +1,9 @@
 //! Counts how a launch's accesses are shared among its threads and blocks.
 //!
-//! Loads that pass through a window are not seen one by one. The executor counts them, and gives their number at the
+//! Accesses that pass through a window are not seen one by one. The executor counts them, and gives their number at the
 //! end of each thread's turn.
 
-use crate::{CallStack, Grid, Space, ThreadId, log::Log, map::Hit};
+use crate::{CallStack, Grid, Space, ThreadId, Unseen, log::Log, map::Hit};
 use grader_protocol::{Action, Workload};
 
 const MANY_REPEATS: u64 = 1 << 18;
@@ -39,8 +39,21 @@ impl Tally {
         stores.all += u64::from(hit.action() == Action::Write);
     }
 
-    pub fn count_unseen(&mut self, thread: usize, accesses: u64) {
-        self.by_thread[thread] += accesses;
+    #[inline]
+    pub fn count_unseen(&mut self, thread: usize, unseen: Unseen) {
+        self.by_thread[thread] += unseen.global_loads + unseen.global_stores;
+        self.workload.global.all += unseen.global_stores;
+        self.workload.shared_accesses += unseen.shared_loads;
+    }
+
+    /// For another attempt, which will see the same accesses, and the repeated stores of other pages.
+    pub fn start_again(&mut self) {
+        let Workload { accesses, busiest_thread, busiest_block, shared_accesses, global, shared, .. } =
+            &mut self.workload;
+        for count in [accesses, busiest_thread, busiest_block, shared_accesses, &mut global.all, &mut shared.all] {
+            *count = 0;
+        }
+        self.by_thread.fill(0);
     }
 
     /// The store is to an element that the `earlier` thread has written.
@@ -69,4 +82,15 @@ impl Tally {
         self.end_block();
         self.workload
     }
+}
+
+/// The counts of two workers that have seen no repeated store.
+pub(crate) fn join(mut all: Workload, other: Workload) -> Workload {
+    all.accesses += other.accesses;
+    all.shared_accesses += other.shared_accesses;
+    all.global.all += other.global.all;
+    all.shared.all += other.shared.all;
+    all.busiest_thread = all.busiest_thread.max(other.busiest_thread);
+    all.busiest_block = all.busiest_block.max(other.busiest_block);
+    all
 }

@@ -13,6 +13,7 @@
 //! own.
 
 mod calls;
+mod crew;
 mod debugger;
 mod driver;
 mod executor;

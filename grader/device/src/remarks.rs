@@ -37,17 +37,14 @@ pub fn download(device: &mut Device, rows: &[Range<usize>]) {
     let start = rows[0].start - offset;
     let (mut bytes, mut unwritten, mut first, mut longest) = (0, 0, None, 0);
     for row in rows {
-        let mut at = row.start - start;
-        let flags = &mut allocation.written[at..row.end - start];
-        if flags.contains(&UNWRITTEN) {
-            for run in flags.chunk_by(|a, b| (*a == UNWRITTEN) == (*b == UNWRITTEN)) {
-                if run[0] == UNWRITTEN {
-                    (unwritten, first, longest) = (unwritten + run.len(), first.or(Some(at)), longest.max(run.len()));
-                }
-                at += run.len();
+        for (run, flag) in allocation.written.runs(row.start - start..row.end - start) {
+            if flag == UNWRITTEN {
+                (unwritten, first, longest) =
+                    (unwritten + run.len(), first.or(Some(run.start)), longest.max(run.len()));
+            } else if flag == BY_KERNEL {
+                allocation.written.set(run, BY_HOST);
             }
         }
-        flags.iter_mut().for_each(|flag| *flag = BY_HOST.min(*flag));
         bytes += row.len();
     }
     let trace = calls::host_trace();
@@ -71,9 +68,9 @@ pub fn download(device: &mut Device, rows: &[Range<usize>]) {
 pub fn last_look(device: &mut Device, start: usize) {
     let Some((_, allocation)) = device.memory.get(start).filter(|_| device.checked) else { return };
     let Some((trace, bytes)) = allocation.download.clone() else { return };
-    if let Some(last) = allocation.written.iter().rposition(|&flag| flag == BY_KERNEL) {
+    if let Some((last, _)) = allocation.written.runs(0..allocation.len()).into_iter().rfind(|it| it.1 == BY_KERNEL) {
         let history = history::of_contents(allocation);
-        device.report_once(Problem::Remark(Remark::ShortDownload { bytes, written: last + 1 }), trace, history);
+        device.report_once(Problem::Remark(Remark::ShortDownload { bytes, written: last.end }), trace, history);
     }
 }
 

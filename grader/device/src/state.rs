@@ -93,6 +93,7 @@ impl Device {
     pub fn begin_run(&mut self) {
         (self.summary, self.most_accesses) = (Summary::default(), 0);
         self.reported.clear();
+        crate::launch::repeats::forget();
     }
 
     /// Vouches for the run that ends, if the grader has asked for that.

@@ -102,6 +102,10 @@ pub enum MachineFault {
     },
     /// Something outside the grader sent the program SIGKILL, as Linux does when memory runs out.
     Killed,
+    /// The grader stopped a program that had this much memory, before the system would have killed it.
+    OutOfMemory {
+        mebibytes: u64,
+    },
 
     NoGdb,
     NoCudaGdb,

@@ -7,33 +7,79 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "kebab-case")]
 pub enum Note {
     NoNvcc,
-    NvccUnusable { fault: MachineFault },
-    NoGpu { absence: Absence },
-    GpuWithoutNvcc { gpu: String },
-    GpuUnusable { gpu: String, fault: MachineFault },
+    NvccUnusable {
+        fault: MachineFault,
+    },
+    NoGpu {
+        absence: Absence,
+    },
+    GpuWithoutNvcc {
+        gpu: String,
+    },
+    GpuUnusable {
+        gpu: String,
+        fault: MachineFault,
+    },
 
-    CheckersSkipped { unsupported: Unsupported },
-    CheckersLimited { case: Option<String>, gap: Gap },
-    CheckersTooSlow { case: String },
+    CheckersSkipped {
+        unsupported: Unsupported,
+    },
+    CheckersLimited {
+        case: Option<String>,
+        gap: Gap,
+    },
+    CheckersTooSlow {
+        case: String,
+    },
     CheckersFailAlone,
-    CheckersStopped { by: Box<Located> },
+    CheckersStopped {
+        by: Box<Located>,
+    },
     CheckersRefuseAlone,
+    /// The time was up, or would have been. The findings are those of this much of a launch, which counts from 1.
+    PartlyCovered {
+        launch: u32,
+        share: f64,
+    },
     NoExitRecord,
     ReadsEmptyInput,
     EndlessKernelKeptOffGpu,
     DivergentKernelKeptOffGpu,
-    FalseAlarm { tool: Tool, place: Place },
-    ToolSkipped { tool: Tool, skip: Skip },
-    Unmeasured { case: String, obstacle: Obstacle },
-    HostComputesPart { output: Option<String>, count: usize, total: usize },
+    FalseAlarm {
+        tool: Tool,
+        place: Place,
+    },
+    ToolSkipped {
+        tool: Tool,
+        skip: Skip,
+    },
+    Unmeasured {
+        case: String,
+        obstacle: Obstacle,
+    },
+    HostComputesPart {
+        output: Option<String>,
+        count: usize,
+        total: usize,
+    },
 
-    FilesNotHandedIn { used: Vec<String> },
-    ProgressNotSaved { cause: String },
-    OutputNotSaved { cause: String },
+    FilesNotHandedIn {
+        used: Vec<String>,
+    },
+    ProgressNotSaved {
+        cause: String,
+    },
+    OutputNotSaved {
+        cause: String,
+    },
     EmulatedFigures,
-    BenchesLeftOut { names: Vec<String> },
+    BenchesLeftOut {
+        names: Vec<String>,
+    },
     NoReferenceToTime,
-    NotPassingYet { exercise: String },
+    NotPassingYet {
+        exercise: String,
+    },
 }
 
 /// Why a case could not be held to its budget or its host rules.

@@ -89,6 +89,13 @@ pub enum Feature {
     /// The time ran out while blocks were still finishing, so the kernel is slow and not endless.
     Workload {
         seconds: f64,
+        /// How far the last launch had come.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        covered: Option<crate::protocol::Coverage>,
+    },
+    /// The limit was passed while a kernel ran, and so by the checkers' records and not by the student's code.
+    CheckersMemory {
+        gibibytes: u64,
     },
 }
 

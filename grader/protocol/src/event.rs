@@ -28,6 +28,8 @@ pub enum Event {
     Settled,
     /// The CPU device has got through more blocks. At most one a second, and only with a limit for blocks.
     Progress { launch: u32 },
+    /// How far a launch that takes long has come.
+    Covered(Coverage),
     /// The host downloaded the byte that is followed; with the launch and the thread that wrote it, if any did.
     Downloaded(Option<(u32, Actor)>),
     /// A launch's memory traffic, from a kernel that was built for counting.
@@ -58,6 +60,22 @@ pub struct HostError {
     pub line: u32,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Coverage {
+    /// How many launches of this run came before.
+    pub launch: u32,
+    /// The share of its threads that have ended, which is above 0, and how long they took.
+    pub share: f64,
+    pub seconds: f64,
+}
+
+impl Coverage {
+    /// If the other threads take as long.
+    pub fn seconds_left(&self) -> f64 {
+        self.seconds * (1.0 - self.share) / self.share
+    }
+}
+
 /// Filled in by the CPU device, or by the library that sits before a real driver.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[repr(C)]
@@ -85,6 +103,7 @@ impl Event {
         match self {
             Self::Sealed(_) | Self::Fault(_) | Self::Suspected(_) | Self::Settled | Self::Progress { .. } => true,
             Self::Downloaded(_) | Self::Counted(_) | Self::Worked(_) | Self::Called { .. } | Self::Limited(_) => true,
+            Self::Covered(_) => true,
             Self::Opening | Self::Began { .. } | Self::Named { .. } | Self::Returned { .. } | Self::Failed(_) => false,
             Self::Ended(_) | Self::ReadClock | Self::ReadSurroundings | Self::WroteOutside(_) | Self::Broken(_) => {
                 false

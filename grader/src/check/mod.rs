@@ -2,6 +2,7 @@
 
 pub mod generated;
 pub mod last;
+pub mod long_runs;
 pub mod references;
 pub mod saved;
 

@@ -129,6 +129,9 @@ fn report(args: &Args, place: &Place) -> Result<Report> {
 }
 
 pub fn run(args: Args, place: &Place) -> Passed {
+    if !args.json {
+        check::long_runs::show();
+    }
     let report = report(&args, place)
         .inspect_err(|error| drop(args.json.then(|| json(&unjudged(args.exercise.clone(), error)))))?;
     if args.json {

@@ -29,7 +29,7 @@ impl Random {
     }
 }
 
-/// Each buffer has room for one `int4` for each of the 128 threads. `large` is too large to be saved for a rollback.
+/// Each buffer has room for one `int4` for each of the 128 threads. `large` has many pages.
 const PRELUDE: &str = "#include <unistd.h>
 constexpr int BYTES = 2048, LARGE = 1 << 17;
 __device__ int4 table[BYTES / 16];
@@ -61,9 +61,9 @@ const MAIN: &str = r#"int main() {
     }
     FILE* events = fopen(getenv("GRADER_EVENTS"), "r");
     long kept = 0;
-    for (int line = 0; fgets(bytes, sizeof bytes, events); line++) {
-        if (strstr(bytes, "\"Fault\"")) fputs(bytes, stdout);
-        if (line < 12) kept = ftell(events);
+    for (int faults = 0; fgets(bytes, sizeof bytes, events);) {
+        if (strstr(bytes, "\"Fault\"") || strstr(bytes, "\"Worked\"")) fputs(bytes, stdout);
+        if (strstr(bytes, "\"Fault\"") && faults++ < 5) kept = ftell(events);
     }
     return truncate(getenv("GRADER_EVENTS"), kept);
 }
@@ -140,12 +140,13 @@ fn no_shortcut_changes_what_a_random_kernel_gets() {
     }
 }
 
-/// With one shadow cell for each byte, this buffer exceeds the race checker's budget. With wide cells it does not.
+/// A system call cannot be undone, so it shows that a write after a read has had the launch start again.
 fn the_switch_for_shortcuts_reaches_the_device() {
-    let program = "__global__ void store(double* values) { *values = 1; }
-        int main() { double* values; cudaMalloc(&values, 90 << 20); store<<<1, 1>>>(values); }";
-    let is_complete = |report: Report| report.0["checkers"][0]["complete"].as_bool();
-    assert_eq!(both_reports(program).map(is_complete), [Some(true), Some(false)]);
+    let program = r#"#include <unistd.h>
+        __device__ int value;
+        __global__ void add() { const int old = value; write(1, ".", 1); value = old + 1; }
+        int main() { add<<<1, 1>>>(); cudaDeviceSynchronize(); }"#;
+    assert_eq!(both_reports(program).map(|report| report.0["stdout"].clone()), ["..", "."]);
 }
 
 /// The device passes on a megabyte of output before the last thread's write rolls the launch back.

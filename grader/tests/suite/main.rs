@@ -19,6 +19,7 @@ mod exec;
 mod handouts;
 mod hints;
 mod kernels;
+mod large;
 mod machine_faults;
 mod manifests;
 mod measuring;
@@ -122,6 +123,7 @@ fn main() -> std::process::ExitCode {
         stages::tests,
         shortcuts::tests,
         differential::tests,
+        large::tests,
         course::tests,
         budgets::tests,
         measuring::tests,

@@ -75,7 +75,7 @@ impl CpuDevice<'_> {
         if mode != Mode::Judged {
             return run(turns);
         }
-        // A checked run uses one core, so the turns are shared among several processes.
+        // Most cases are too small for a launch to use several cores, so the turns are shared among several processes.
         let processes = thread::available_parallelism().map_or(1, usize::from).min(MOST_PROCESSES);
         let (shares, lists_environment) = thread::scope(|scope| {
             let running: Vec<_> = share(turns, processes).into_iter().map(|turns| scope.spawn(|| run(turns))).collect();

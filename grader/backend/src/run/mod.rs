@@ -7,10 +7,12 @@ mod pace;
 mod record;
 mod resolve;
 mod session;
+mod standing;
 mod stop;
 mod symbols;
 
 pub use resolve::Resolver;
 pub use session::{Ran, Session, Trial};
+pub use standing::{Standing, show_long_runs};
 pub use stop::of_program as stop_of_program;
 pub use symbols::{imports_environment, plain_name};

@@ -80,7 +80,7 @@ impl Records {
 impl Record {
     fn add(&mut self, event: Event) {
         match event {
-            Event::Opening | Event::Began { .. } | Event::Progress { .. } => {}
+            Event::Opening | Event::Began { .. } | Event::Progress { .. } | Event::Covered(_) => {}
             Event::Named { name, shape } if self.outputs.len() < MOST_OUTPUTS => self.outputs.push((Some(name), shape)),
             Event::Returned { shape, seconds } => {
                 self.outputs.extend(shape.map(|shape| (None, shape)));

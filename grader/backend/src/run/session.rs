@@ -6,6 +6,7 @@ use super::{
     job::{self, output_file},
     pace::Pace,
     record::Records,
+    standing::Follower,
     stop::{self, Ending},
 };
 use crate::build::support::{CLOCK_LIBRARY, SURROUNDINGS_LIBRARY};
@@ -13,8 +14,9 @@ use anyhow::Result;
 use grader_model::{
     BatchResults, Case, Data, Exercise, Feature, Form, Mode, Stop, Turn,
     protocol::{
-        BLOCK_LIMIT_VARIABLE, EDITS_VARIABLE, EVENTS_VARIABLE, FOLLOW_VARIABLE, FOLLOWED_DIGEST_VARIABLE,
-        IDLE_VARIABLE, MEASURE_VARIABLE, REACHED_VARIABLE, SEAL_VARIABLE, SIGNATURES_VARIABLE, TIME_VARIABLE,
+        BLOCK_LIMIT_VARIABLE, Coverage, EDITS_VARIABLE, EVENTS_VARIABLE, Event, FOLLOW_VARIABLE,
+        FOLLOWED_DIGEST_VARIABLE, IDLE_VARIABLE, MEASURE_VARIABLE, REACHED_VARIABLE, SEAL_VARIABLE,
+        SIGNATURES_VARIABLE, TIME_VARIABLE,
     },
 };
 use grader_sys::{
@@ -66,6 +68,10 @@ pub struct Ran {
     pub finished: Finished,
     pub records: Records,
     pub(super) pace: Pace,
+    /// How far its last long launch had come.
+    pub(super) coverage: Option<Coverage>,
+    /// Whether it was stopped before its time was up, as it could not have ended by then.
+    pub(super) was_given_up: bool,
 }
 
 impl<'a> Session<'a> {
@@ -225,20 +231,34 @@ impl Ran {
         let pace = pace.unwrap_or(Pace::new(limits.time, false, false));
         let state =
             RefCell::new((Events::create(&scratch.join("events"), key)?, pace, Records::new(cases.len().max(1))));
+        let (follower, is_given_up) = (RefCell::new(Follower::new()), AtomicBool::new(false));
         let progress = || {
+            let follower = &mut *follower.borrow_mut();
             let (events, pace, records) = &mut *state.borrow_mut();
             events.drain(|event| {
                 pace.follow(&event);
+                follower.follow(&event);
+                // Only a fresh report shows that the launch is still running.
+                if !is_paced && matches!(event, Event::Covered(_)) && follower.cannot_end_within(limits.time) {
+                    is_given_up.store(true, Relaxed);
+                }
                 records.add(event);
             });
             heed_repeated_work(records);
             if is_paced { pace.steps() } else { 0 }
         };
-        let finished = process::run(command, &Limits { progress: Some(&progress), ..limits })?;
+        let cut_short = limits.cut_short.or(Some(&is_given_up));
+        let finished = process::run(command, &Limits { progress: Some(&progress), cut_short, ..limits })?;
         let (mut events, pace, mut records) = state.into_inner();
         events.drain(|event| records.add(event));
         records.unbroken = events.unbroken();
         heed_repeated_work(&records);
-        Ok(Self { finished, records, pace })
+        Ok(Self {
+            finished,
+            records,
+            pace,
+            coverage: follower.into_inner().coverage,
+            was_given_up: is_given_up.into_inner(),
+        })
     }
 }

@@ -4,7 +4,7 @@ use super::{Ran, pace::START, record::Record};
 use crate::setup;
 use grader_model::{
     Failure, Fault, Feature, Limit, MachineFault, Run, Shape, Stop, Unsupported,
-    protocol::{Breakage, HostError, Problem},
+    protocol::{Breakage, Coverage, HostError, Problem},
 };
 use grader_sys::{
     pattern,
@@ -29,8 +29,9 @@ fn excuse(record: &Record, faults: &[Fault], ending: &Ending) -> Option<Stop> {
         return Some(Stop::Machine(fault));
     }
     let missing_call = record.error.as_ref().filter(|_| !ending.on_gpu).and_then(missing_driver_call);
-    let workload = ending.is_only_slow.then_some(Feature::Workload { seconds: ending.time_limit });
-    unsupported(faults).or(missing_call.or(workload).map(Unsupported::from)).map(Stop::Unsupported)
+    let workload = ending.is_only_slow.then_some(Feature::Workload { seconds: ending.time_limit, covered: None });
+    let memory = ending.end.and_then(|end| checkers_memory(end, faults));
+    unsupported(faults).or(missing_call.or(workload).or(memory).map(Unsupported::from)).map(Stop::Unsupported)
 }
 
 /// For a case of a program exercise, which is to exit with `status`.
@@ -66,11 +67,15 @@ pub fn of_program(ran: &Ran, run: &Run, (program, block): (f64, f64), are_defaul
     let is_only_slow = are_default && end == End::OutOfTime && run.faults.iter().any(|fault| fault.thread.is_some());
     let working = run.faults.iter().find(|fault| fault.problem == Problem::StillWorking);
     let seconds = if end == End::OutOfTime { program } else { block };
+    let is_in_it = |covered: &Coverage| run.faults.last().is_some_and(|last| last.launch == Some(covered.launch));
+    let covered = ran.coverage.filter(|covered| end == End::OutOfTime && is_in_it(covered));
+    let feature = Feature::Workload { seconds, covered };
     let workload = match working {
-        Some(fault) => Some(Unsupported { feature: Feature::Workload { seconds }, place: fault.place.clone() }),
-        None => is_only_slow.then(|| Feature::Workload { seconds }.into()),
+        Some(fault) => Some(Unsupported { feature, place: fault.place.clone() }),
+        None => (is_only_slow || ran.was_given_up && end == End::OutOfTime).then(|| feature.into()),
     };
-    if let Some(unsupported) = unsupported(&run.faults).or(workload) {
+    let memory = checkers_memory(end, &run.faults).map(Unsupported::from);
+    if let Some(unsupported) = unsupported(&run.faults).or(memory).or(workload) {
         return Some(Stop::Unsupported(unsupported));
     }
     match end {
@@ -78,6 +83,14 @@ pub fn of_program(ran: &Ran, run: &Run, (program, block): (f64, f64), are_defaul
         End::Signalled(libc::SIGXCPU) => Some(Stop::Student(Failure::Limit(Limit::BlockTime { seconds: block }))),
         end => Some(of_end(end, Limit::ProgramTime { seconds: program })),
     }
+}
+
+/// A kernel allocates nothing, so memory that runs out while one runs on the CPU device has gone to the checkers.
+fn checkers_memory(end: End, faults: &[Fault]) -> Option<Feature> {
+    let was_in_kernel = faults.last().is_some_and(|fault| {
+        fault.thread.is_some() && matches!(fault.problem, Problem::Interrupted | Problem::StillWorking)
+    });
+    (end == End::OutOfMemory && was_in_kernel).then_some(Feature::CheckersMemory { gibibytes: MEMORY_LIMIT >> 30 })
 }
 
 /// A fault of the machine that kept the process from beginning its first run.
@@ -110,6 +123,7 @@ fn of_end(end: End, time_limit: Limit) -> Stop {
     Stop::Student(match end {
         // The grader's own limits have ends of their own, so this signal came from outside.
         End::Signalled(libc::SIGKILL) => return Stop::Machine(MachineFault::Killed),
+        End::MachineOutOfMemory(bytes) => return Stop::Machine(MachineFault::OutOfMemory { mebibytes: bytes >> 20 }),
         End::OutOfTime => Failure::Limit(time_limit),
         End::Flooded => Failure::Limit(Limit::Output),
         End::OutOfMemory => Failure::Limit(Limit::Memory { gibibytes: MEMORY_LIMIT >> 30 }),

@@ -11,21 +11,23 @@
 //! - volatile and atomic accesses to a flag, once the kernel has used a fence.
 //!
 //! Only one schedule is run, so a race on a path that this schedule does not take is missed. A cell holds only two
-//! reads, so a write that is ordered after both can hide a race with a third. A buffer whose cells would exceed the
-//! budget goes unchecked, which is reported as a gap.
+//! reads, so a write that is ordered after both can hide a race with a third.
+//!
+//! The shadow memory has a budget. What it does not reach is postponed, and the launch runs again for that part.
 
 mod happens_before;
 mod shadow;
 
-use crate::{CallStack, Entry, Grid, Map, Memory, Mode, Space, Step, ThreadId, log::Log, map::Hit};
-use grader_protocol::{Action, Actor, Fault, Gap, Problem, Remark};
+use crate::{
+    CallStack, Entry, Grid, Map, Memory, Mode, Options, Region, Space, Step, ThreadId, log::Log, map::Hit,
+    pages::pieces,
+};
+use grader_protocol::{Action, Actor, Fault, Problem, Remark};
 use happens_before::HappensBefore;
-use shadow::{Cell, FIRST, Instruction, Record, SECOND, Shadow, WRITE};
+use shadow::{Cell, FIRST, Instruction, Record, SECOND, STRETCH, Shadow, WRITE};
 use std::{collections::BTreeMap, ops::Range};
 
-/// The most bytes that one launch may spend on shadow cells. Without shortcuts, each byte of a buffer has a cell.
-const BUDGET: usize = 3 << 30;
-/// A cell need not be wider than the widest value that one instruction moves.
+/// A cell need not be wider than the widest value that one instruction moves. Without shortcuts, each byte has one.
 const WIDEST_CELL: usize = 16;
 
 /// The earlier and the later instruction of a race.
@@ -68,7 +70,6 @@ pub struct Races {
     /// The indices of the shared regions.
     shared: Vec<usize>,
     budget: usize,
-    over_budget: bool,
     has_fast_path: bool,
     /// Changes whenever the running thread pauses or synchronises.
     turn: u32,
@@ -81,16 +82,18 @@ pub struct Races {
 }
 
 impl Races {
-    pub fn new(grid: &Grid, map: &Map, shortcuts: bool, on_found: fn(&Fault)) -> Self {
+    pub fn new(grid: &Grid, map: &Map, &Options { shortcuts, on_found, shadow_bytes, .. }: &Options) -> Self {
         let regions = map.regions();
         let widest_cell = if shortcuts { WIDEST_CELL } else { 1 };
-        let history = |len| History { shadow: Shadow::new(len, widest_cell), recent_reads: Default::default() };
+        let history = |region: &Region| History {
+            shadow: Shadow::new(region.len, widest_cell, region.space == Space::Shared),
+            recent_reads: Default::default(),
+        };
         Self {
             order: HappensBefore::new(grid.threads_per_block()),
-            histories: regions.iter().map(|region| history(region.len)).collect(),
+            histories: regions.iter().map(history).collect(),
             shared: (0..regions.len()).filter(|&index| regions[index].space == Space::Shared).collect(),
-            budget: BUDGET,
-            over_budget: false,
+            budget: shadow_bytes,
             has_fast_path: shortcuts,
             turn: 1,
             pending: Vec::new(),
@@ -103,7 +106,7 @@ impl Races {
     /// For a write that meets an unordered one, returns the thread that made that.
     #[inline]
     pub fn check(&mut self, hit: &Hit<impl CallStack>, memory: &impl Memory, log: &Log) -> Option<ThreadId> {
-        let &Hit { access, region, index, offset } = hit;
+        let &Hit { access, index, offset, .. } = hit;
         let (thread, mode, action) = (access.by.id.thread, access.mode, hit.action());
         // At a read the last write may not be stored yet: a struct copy announces its write, then its read.
         if action != Action::Read {
@@ -111,7 +114,7 @@ impl Races {
         }
         let instruction = Instruction::new(access.by.stack.origin(), mode);
         let current = Record { thread: self.order.number(thread), time: self.order.now, instruction };
-        let History { shadow, recent_reads } = &mut self.histories[index];
+        let recent_reads = &mut self.histories[index].recent_reads;
         if action == Action::Read {
             *recent_reads = [RecentRead { offset, instruction, turn: self.turn }, recent_reads[0]];
         } else if matches!(mode, Mode::ConditionalAtomic | Mode::CompareAndSwap) {
@@ -121,10 +124,26 @@ impl Races {
         if !mode.is_plain() {
             self.order.synchronize(thread, access.address, action);
         }
-        let Some(cells) = shadow.cells(offset, access.size, &mut self.budget) else {
-            self.over_budget = true;
-            return None;
-        };
+        let mut earlier_writer = None;
+        for (stretch, offsets) in pieces(hit.offsets(), STRETCH) {
+            earlier_writer = self.check_stretch(hit, current, stretch, offsets, memory, log).or(earlier_writer);
+        }
+        earlier_writer
+    }
+
+    #[inline]
+    fn check_stretch(
+        &mut self,
+        hit: &Hit<impl CallStack>,
+        current: Record,
+        stretch: usize,
+        offsets: Range<usize>,
+        memory: &impl Memory,
+        log: &Log,
+    ) -> Option<ThreadId> {
+        let (region, thread, mode, action) = (hit.region, hit.access.by.id.thread, hit.access.mode, hit.action());
+        let (offset, size) = (stretch * STRETCH + offsets.start, offsets.len());
+        let cells = self.histories[hit.index].shadow.cells(stretch, offsets, &mut self.budget)?;
         let order = &self.order;
         let is_unordered = |cell: &Cell, slot| {
             let earlier = shadow::load(cell, slot);
@@ -156,7 +175,7 @@ impl Races {
                 if modes_conflict(earlier.instruction.mode(), mode, may_signal) {
                     // Repeating an unordered write changes nothing, for its writer or for any reader since.
                     let may_repeat = action == Action::Write && (unordered[WRITE] || was_repeated);
-                    let width = access.size / parts;
+                    let width = size / parts;
                     let start = offset + part * width;
                     conflicts.push(Conflict { earlier, unless_unchanged: may_repeat.then_some(start..start + width) });
                 }
@@ -168,7 +187,7 @@ impl Races {
             shadow::store(cell, slot_for(action, cell, unordered[FIRST]), current);
         }
         for conflict in conflicts {
-            self.report(hit, instruction, conflict, memory, log);
+            self.report(hit, current.instruction, conflict, memory, log);
         }
         earlier_writer
     }
@@ -187,9 +206,19 @@ impl Races {
         self.turn = self.turn.wrapping_add(1);
     }
 
+    /// Whether some bytes have gone unchecked for want of shadow memory.
+    pub fn has_postponed(&self) -> bool {
+        self.histories.iter().any(|history| history.shadow.has_postponed)
+    }
+
+    /// For another attempt, which checks the postponed bytes. What has been found stays.
+    pub fn start_again(&mut self, grid: &Grid, options: &Options) {
+        (self.order, self.budget) = (HappensBefore::new(grid.threads_per_block()), options.shadow_bytes);
+        self.histories.iter_mut().for_each(|history| history.shadow.start_again());
+    }
+
     /// Adds the races to the log, in the order in which they were found.
-    pub fn finish(self, log: &mut Log, gaps: &mut Vec<Gap>) {
-        gaps.extend(self.over_budget.then_some(Gap::BufferTooLarge));
+    pub fn finish(self, log: &mut Log) {
         let primed = |read, other: Instruction| {
             self.priming_reads.get(&read).copied().filter(|_| other.mode().action() == Action::Atomic)
         };

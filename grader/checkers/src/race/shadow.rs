@@ -1,6 +1,7 @@
 //! The race checker's shadow memory: the recent accesses to each part of a buffer.
 
 use crate::Mode;
+use std::ops::Range;
 
 const MODES: [Mode; 7] = [
     Mode::Read,
@@ -68,46 +69,89 @@ pub fn has_only_plain_reads(cell: &Cell) -> bool {
     (load(cell, FIRST).instruction.0 | load(cell, SECOND).instruction.0) & 7 == Mode::Read as u32
 }
 
-/// The cells of one buffer. A cell covers as many bytes as every access so far allows, so floats cost a quarter.
-pub struct Shadow {
+/// Cells are made for this many bytes at a time.
+pub const STRETCH: usize = 512;
+
+/// What a stretch has in place of the index of its cells, which counts from 1.
+const UNTOUCHED: u32 = 0;
+const POSTPONED: u32 = u32::MAX;
+const DONE: u32 = u32::MAX - 1;
+
+/// A cell covers as many bytes as every access to its stretch so far allows, so floats cost a quarter.
+struct Stretch {
     cells: Vec<Cell>,
-    /// A cell covers `1 << shift` bytes. Until the first access there are no cells, and any shift is smaller.
+    /// A cell covers `1 << shift` bytes.
     shift: u32,
+}
+
+impl Stretch {
+    /// Splits each cell into smaller ones that hold the same records.
+    #[cold]
+    fn refine(&mut self, shift: u32, budget: &mut usize) {
+        let parts = 1 << (self.shift - shift);
+        *budget = budget.saturating_sub(size_of_val(&self.cells[..]) * (parts - 1));
+        self.cells = self.cells.iter().flat_map(|&cell| std::iter::repeat_n(cell, parts)).collect();
+        self.shift = shift;
+    }
+}
+
+/// The cells of one buffer.
+pub struct Shadow {
+    /// This is empty until the first access.
+    indices: Vec<u32>,
+    stretches: Vec<Stretch>,
     /// The most bytes that a cell may cover, which is a power of two.
     widest_cell: usize,
     len: usize,
+    /// Whether its stretches get cells whatever the budget, as those of shared memory do.
+    is_small: bool,
+    /// Whether a stretch has been left for another attempt.
+    pub has_postponed: bool,
 }
 
 impl Shadow {
-    pub fn new(len: usize, widest_cell: usize) -> Self {
-        Self { cells: Vec::new(), shift: u32::MAX, widest_cell, len }
+    pub fn new(len: usize, widest_cell: usize, is_small: bool) -> Self {
+        Self { indices: Vec::new(), stretches: Vec::new(), widest_cell, len, is_small, has_postponed: false }
     }
 
-    /// The cells of an access, or nothing if making them would take more than `budget` bytes.
+    /// The cells of some offsets in a stretch, unless that is another attempt's. New cells are paid for from `budget`.
     #[inline]
-    pub fn cells(&mut self, offset: usize, size: usize, budget: &mut usize) -> Option<&mut [Cell]> {
-        let shift = (offset | size | self.widest_cell).trailing_zeros();
-        if shift < self.shift {
-            self.refine(shift, budget)?;
+    pub fn cells(&mut self, stretch: usize, offsets: Range<usize>, budget: &mut usize) -> Option<&mut [Cell]> {
+        let shift = (offsets.start | offsets.end | self.widest_cell).trailing_zeros();
+        if self.indices.get(stretch).is_none_or(|&index| index == UNTOUCHED) {
+            self.add(stretch, shift, budget);
         }
-        Some(&mut self.cells[offset >> self.shift..(offset + size) >> self.shift])
+        let stretch = self.stretches.get_mut(self.indices[stretch] as usize - 1)?;
+        if shift < stretch.shift {
+            stretch.refine(shift, budget);
+        }
+        Some(&mut stretch.cells[offsets.start >> stretch.shift..offsets.end >> stretch.shift])
     }
 
-    /// Splits each cell into smaller ones that hold the same records.
     #[cold]
-    fn refine(&mut self, shift: u32, budget: &mut usize) -> Option<()> {
-        let count = self.len.div_ceil(1 << shift);
-        *budget = budget.checked_sub((count - self.cells.len()) * size_of::<Cell>())?;
-        let mut cells = vec![Cell::default(); count];
-        for (index, cell) in self.cells.iter().enumerate().filter(|(_, cell)| **cell != Cell::default()) {
-            let parts = 1 << (self.shift - shift);
-            cells[index * parts..count.min((index + 1) * parts)].fill(*cell);
+    fn add(&mut self, stretch: usize, shift: u32, budget: &mut usize) {
+        if self.indices.is_empty() {
+            self.indices = vec![UNTOUCHED; self.len.div_ceil(STRETCH)];
         }
-        (self.cells, self.shift) = (cells, shift);
-        Some(())
+        if *budget == 0 && !self.is_small {
+            (self.indices[stretch], self.has_postponed) = (POSTPONED, true);
+            return;
+        }
+        let cells = vec![Cell::default(); STRETCH.min(self.len - stretch * STRETCH).div_ceil(1 << shift)];
+        if !self.is_small {
+            *budget = budget.saturating_sub(size_of_val(&cells[..]));
+        }
+        self.stretches.push(Stretch { cells, shift });
+        self.indices[stretch] = self.stretches.len() as u32;
     }
 
     pub fn clear(&mut self) {
-        self.cells.fill(Cell::default());
+        self.stretches.iter_mut().for_each(|stretch| stretch.cells.fill(Cell::default()));
+    }
+
+    /// Leaves only the postponed stretches to be checked.
+    pub fn start_again(&mut self) {
+        self.indices.iter_mut().for_each(|index| *index = if *index == POSTPONED { UNTOUCHED } else { DONE });
+        (self.stretches, self.has_postponed) = (Vec::new(), false);
     }
 }

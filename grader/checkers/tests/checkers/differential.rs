@@ -5,7 +5,7 @@ use grader_checkers::{Mode, Options};
 use grader_protocol::Problem;
 use std::collections::BTreeMap;
 
-const SEEDS: u64 = 3000;
+const SEEDS: u64 = 6000;
 
 /// SplitMix64, so that a seed gives the same list on every machine.
 pub struct Random(pub u64);
@@ -46,9 +46,9 @@ impl Habit {
             &[Read, Write, VolatileRead, VolatileWrite, Atomic, ConditionalAtomic],
         ];
         let sizes: [&[usize]; 5] = [&[4], &[4], &[16, 16, 8, 4], &[1, 2, 3, 4], &[32, 12, 4]];
-        // The large buffer is rare, as its shadow memory takes long to make.
-        let usual = random.pick(&[GLOBAL, GLOBAL, OTHER, OTHER, FRESH, INPUT, PINNED, VARIABLE, SHARED, ARGUMENTS]);
-        let buffer = if random.below(40) == 0 { LARGE } else { usual };
+        // The values in the large buffer lie on both sides of a page's end.
+        let buffer =
+            random.pick(&[GLOBAL, GLOBAL, OTHER, FRESH, INPUT, PINNED, VARIABLE, SHARED, ARGUMENTS, LARGE + 4080]);
         Self { buffer, modes: random.pick(&modes), sizes: random.pick(&sizes), values: random.pick(&[1, 2, 8]) }
     }
 
@@ -71,6 +71,11 @@ impl Habit {
 fn random_events(random: &mut Random) -> Vec<Event> {
     let habits: Vec<_> = (0..1 + random.below(4)).map(|_| Habit::new(random)).collect();
     let (mut events, mut last_block) = (Vec::new(), 0);
+    // Most races are ruled out by a barrier after nearly every turn, and those that are left are then the only finding.
+    let is_careful = random.below(2) == 0;
+    if is_careful {
+        events.extend([write(0, SHARED).size(256), barrier()]);
+    }
     for _ in 0..1 + random.below(16) {
         let thread = random.pick(&[0, 1, 2, 32, 33]);
         for _ in 0..1 + random.below(6) {
@@ -79,6 +84,7 @@ fn random_events(random: &mut Random) -> Vec<Event> {
             events.push(habits[habit].access(random, thread).line(line as u64));
         }
         match random.below(100) {
+            50..98 if is_careful => events.push(barrier()),
             0..20 => events.push(barrier()),
             20..30 => events.push(meet(random.below(2), 1 + random.below(7) as u32)),
             30..38 => events.push(fence(thread)),
@@ -102,31 +108,40 @@ fn no_shortcut_changes_the_outcome_of_a_random_launch() {
         let events = random_events(&mut random);
         let (checked, counts_traffic) = (random.below(8) > 0, random.below(8) == 0);
         let followed_byte = (random.below(8) == 0).then_some(2);
-        let [mut quick, mut plain] = [true, false].map(|shortcuts| {
+        let [quick, plain] = [true, false].map(|shortcuts| {
             run(
                 Setup { checked, options: Options { shortcuts, counts_traffic, followed_byte, ..Options::PLAIN } },
                 &events,
             )
         });
-        // The loads through a window are the real executor's to count.
-        for workload in [&mut quick.outcome.workload, &mut plain.outcome.workload].into_iter().flatten() {
-            (workload.accesses, workload.busiest_thread, workload.busiest_block) = (0, 0, 0);
-        }
         assert_eq!(format!("{:?}", quick.outcome), format!("{:?}", plain.outcome), "seed {seed}: {events:?}");
         assert!(quick.bytes == plain.bytes && quick.written == plain.written, "seed {seed}: {events:?}");
-        assert_eq!((plain.skipped, plain.was_rolled_back), (0, false), "seed {seed} took a shortcut");
+        assert_eq!((plain.skipped, plain.attempts), (0, 1), "seed {seed} took a shortcut");
 
         let findings = quick.findings();
         let first_kind = findings.first().and_then(|finding| finding.split(' ').next()).unwrap_or("silence");
-        let features = [(first_kind, true), ("window", quick.skipped > 0), ("rollback", quick.was_rolled_back)];
+        let features = [
+            (first_kind, true),
+            ("window", quick.skipped > 0),
+            ("rollback", quick.attempts > 1),
+            ("screen", quick.was_screened),
+        ];
         for (feature, is_present) in features {
             *seen.entry(feature.into()).or_default() += u64::from(is_present);
         }
     }
     // The comparison proves something only while the lists reach each checker and each shortcut.
-    for feature in
-        ["silence", "Race", "Uninitialized", "InputModified", "OutOfBounds", "Misaligned", "window", "rollback"]
-    {
+    for feature in [
+        "silence",
+        "Race",
+        "Uninitialized",
+        "InputModified",
+        "OutOfBounds",
+        "Misaligned",
+        "window",
+        "rollback",
+        "screen",
+    ] {
         assert!(seen.get(feature).is_some_and(|&count| count >= SEEDS / 100), "too few with {feature}: {seen:?}");
     }
 }

@@ -1,13 +1,14 @@
-//! Plays a list of events to the checkers, as the CPU device would: with stores, windows, turns and a second attempt.
+//! Plays a list of events to the checkers, as the CPU device would: with stores, windows, turns and further attempts.
 
 use grader_checkers::{
-    Access, CallStack, Checkers, Flow, Grid, Map, Memory, Mode, Options, Outcome, Position, Region, Space, Step,
-    ThreadId, Tracking,
+    Access, BY_HOST, BY_KERNEL, CallStack, Checkers, Flow, Grid, Lifetime, Map, Memory, Mode, Options, Outcome, Plan,
+    Position, Region, Screen, Space, Step, ThreadId, Tracking, Unseen, Window, Written,
 };
 use grader_protocol::{Buffer, Problem};
 use std::{
     cell::{Ref, RefCell},
     ops::{Deref, Range},
+    sync::atomic::Ordering::Relaxed,
 };
 
 pub const THREADS: usize = 64;
@@ -22,7 +23,7 @@ pub const OTHER: usize = 2 * APART;
 pub const FRESH: usize = 3 * APART;
 pub const INPUT: usize = 4 * APART;
 pub const PINNED: usize = 5 * APART;
-/// An allocation that is too large for the read-only assumption to scan or save.
+/// An allocation that has several pages.
 pub const LARGE: usize = 6 * APART;
 pub const FREED: usize = 7 * APART;
 pub const VARIABLE: usize = 8 * APART;
@@ -43,8 +44,8 @@ fn regions() -> Vec<Region> {
         Region { records_reads: true, ..allocation(OTHER) },
         Region { launched: true, ..allocation(FRESH) },
         Region { is_input: true, ..allocation(INPUT) },
-        Region { host_visible: true, records_reads: true, keeps_old_bytes: true, ..allocation(PINNED) },
-        Region { len: 128 << 10, ..allocation(LARGE) },
+        Region { host_visible: true, records_reads: true, ..allocation(PINNED) },
+        Region { len: 10_000, ..allocation(LARGE) },
         region(FREED, Space::Freed, Buffer::Freed),
         region(VARIABLE, Space::Global, Buffer::Variable { symbol: "table".into(), shared: false }),
         region(SHARED, Space::Shared, Buffer::DynamicShared),
@@ -160,7 +161,7 @@ impl CallStack for Line {
 
 struct FakeMemory<'a> {
     bytes: &'a RefCell<Vec<Vec<u8>>>,
-    written: &'a mut [Vec<u8>],
+    written: &'a [Written],
 }
 
 impl Memory for FakeMemory<'_> {
@@ -168,12 +169,8 @@ impl Memory for FakeMemory<'_> {
         Ref::map(self.bytes.borrow(), |bytes| &bytes[region][offsets])
     }
 
-    fn restore(&mut self, region: usize, bytes: &[u8]) {
-        self.bytes.borrow_mut()[region].copy_from_slice(bytes);
-    }
-
-    fn written(&mut self, region: usize) -> &mut [u8] {
-        &mut self.written[region]
+    fn written(&self, region: usize) -> &Written {
+        &self.written[region]
     }
 }
 
@@ -191,8 +188,10 @@ pub struct Run {
     pub outcome: Outcome,
     /// The contents and the flags of each region afterwards.
     pub bytes: Vec<Vec<u8>>,
-    pub written: Vec<Vec<u8>>,
-    pub was_rolled_back: bool,
+    pub written: Vec<Written>,
+    pub attempts: usize,
+    /// Whether the attempt that counted was a screen.
+    pub was_screened: bool,
     /// How many accesses of the last attempt went through a window.
     pub skipped: usize,
 }
@@ -218,32 +217,53 @@ impl Run {
     }
 }
 
+fn flags_of(region: &Region) -> Written {
+    let mut written = Written::new(region.len);
+    match region.start {
+        GLOBAL | OTHER | INPUT | LARGE => written.set(0..region.len, BY_HOST),
+        FRESH => {}
+        _ => written = Written::UNTRACKED,
+    }
+    written
+}
+
 /// Runs the events as one launch, which starts in block 0.
 pub fn run(setup: Setup, events: &[Event]) -> Run {
-    let bytes = RefCell::new(regions().iter().map(|region| vec![0; region.len]).collect());
-    let flags = |region: &Region| match region.start {
-        GLOBAL | OTHER | INPUT | LARGE => vec![1; region.len],
-        FRESH => vec![0; region.len],
-        _ => Vec::new(),
-    };
-    let mut written: Vec<_> = regions().iter().map(flags).collect();
-    for was_rolled_back in [false, true] {
-        let memory = FakeMemory { bytes: &bytes, written: &mut written };
-        let tracking = match (setup.checked, was_rolled_back) {
-            (false, _) => Tracking::Stateless,
-            (true, false) => Tracking::AssumeReadOnly(memory),
-            (true, true) => Tracking::Full(memory),
+    let bytes = RefCell::new(regions().iter().map(|region| vec![0; region.len]).collect::<Vec<_>>());
+    let (mut written, mut plan) = (Vec::from_iter(regions().iter().map(flags_of)), Plan::new(&setup.options));
+    for attempts in 1..100 {
+        let memory = FakeMemory { bytes: &bytes, written: &written };
+        let play = |tracking| {
+            let grid = Grid { grid_dim: [3, 1, 1], block_dim: [THREADS as u32, 1, 1], launch: 0 };
+            let map = Map::new(regions(), vec![GLOBAL, HOST_POINTER]);
+            let mut attempt = Attempt::new(Checkers::new(grid, map, tracking, setup.options), &bytes);
+            attempt.play_all(events);
+            (attempt.checkers.finish(), attempt.skipped)
         };
-        let grid = Grid { grid_dim: [3, 1, 1], block_dim: [THREADS as u32, 1, 1], launch: 0 };
-        let checkers = Checkers::new(grid, Map::new(regions(), vec![GLOBAL, HOST_POINTER]), tracking, setup.options);
-        let mut attempt = Attempt { checkers, bytes: &bytes, windows: Vec::new(), skipped: 0, block: 0 };
-        attempt.play_all(events);
-        let skipped = attempt.skipped;
-        if let Some(outcome) = attempt.checkers.finish() {
-            return Run { outcome, bytes: bytes.into_inner(), written, was_rolled_back, skipped };
+        let (was_screened, screen) = (setup.checked && plan.is_screened(), Screen::new(&regions(), &plan, 1));
+        let (result, skipped) = if was_screened {
+            let (outcome, skipped) = play(Tracking::Screened(memory, &screen, 0));
+            (screen.finish(plan, Vec::from_iter(outcome)), skipped)
+        } else {
+            play(if setup.checked { Tracking::Full(memory, plan) } else { Tracking::Stateless })
+        };
+        match result {
+            Ok(outcome) => {
+                for range in outcome.footprint.changed() {
+                    written[region_of(range.start)].set(range.start % APART..range.end % APART, BY_KERNEL);
+                }
+                return Run { outcome, bytes: bytes.into_inner(), written, attempts, was_screened, skipped };
+            }
+            Err(retry) => {
+                for range in retry.footprint.changed() {
+                    let region = &mut bytes.borrow_mut()[region_of(range.start)];
+                    retry.old_bytes.copy_to(range.start, &mut region[range.start % APART..range.end % APART]);
+                }
+                plan = retry.next;
+            }
         }
     }
-    panic!("the second attempt was rolled back too")
+    panic!("no attempt counts")
 }
 
 /// The findings of a checked launch, which must be the same without the shortcuts.
@@ -268,28 +288,48 @@ pub fn problem(events: &[Event]) -> Problem {
     faults[0].fault.problem.clone()
 }
 
+/// A window. In place of a guard it has the bytes whose cells had the expected value when it opened.
+struct Opened {
+    mode: Mode,
+    range: Range<usize>,
+    space: Space,
+    lifetime: Option<Lifetime>,
+}
+
 struct Attempt<'a> {
-    checkers: Checkers<FakeMemory<'a>>,
+    checkers: Checkers<'a, FakeMemory<'a>>,
     bytes: &'a RefCell<Vec<Vec<u8>>>,
-    windows: Vec<(Mode, Range<usize>)>,
+    windows: Vec<Opened>,
+    unseen: Unseen,
     skipped: usize,
     block: u64,
 }
 
-impl Attempt<'_> {
+impl<'a> Attempt<'a> {
+    fn new(checkers: Checkers<'a, FakeMemory<'a>>, bytes: &'a RefCell<Vec<Vec<u8>>>) -> Self {
+        Self { checkers, bytes, windows: Vec::new(), unseen: Unseen::default(), skipped: 0, block: 0 }
+    }
+
     fn play_all(&mut self, events: &[Event]) {
         self.start_block(0);
         let mut running = 0;
         for (event, number) in events.iter().zip(1..) {
-            if running != event.thread {
-                self.checkers.end_turn(running, 0);
+            let ends_epoch = matches!(event.kind, Kind::Barrier(_) | Kind::Block(_));
+            if running != event.thread || ends_epoch {
+                self.end_turn(running);
                 running = event.thread;
             }
+            self.windows.retain(|window| !ends_epoch || window.lifetime != Some(Lifetime::Epoch));
             if self.play(event, number) == Flow::EndLaunch {
                 break;
             }
         }
-        self.checkers.end_turn(running, 0);
+        self.end_turn(running);
+    }
+
+    fn end_turn(&mut self, thread: usize) {
+        self.windows.retain(|window| window.lifetime != Some(Lifetime::Turn));
+        self.checkers.end_turn(thread, std::mem::take(&mut self.unseen));
     }
 
     fn start_block(&mut self, block: u64) -> Flow {
@@ -330,15 +370,31 @@ impl Attempt<'_> {
         // A value of any other size is a struct of bytes.
         let alignment = if size.is_power_of_two() { size.min(16) } else { 1 };
         for &(mode, address) in parts {
-            let lets_through = |(window_mode, range): &(Mode, Range<usize>)| {
-                *window_mode == mode && range.start <= address && address + size <= range.end
+            let lets_through = |window: &&Opened| {
+                let is_inside = window.range.start <= address && address + size <= window.range.end;
+                window.mode == mode && is_inside && address.is_multiple_of(alignment)
             };
-            if address.is_multiple_of(alignment) && self.windows.iter().any(lets_through) {
+            if let Some(window) = self.windows.iter().find(lets_through) {
                 self.skipped += 1;
+                match (window.space, mode) {
+                    (Space::Global, Mode::Read) => self.unseen.global_loads += 1,
+                    (Space::Global, _) => self.unseen.global_stores += 1,
+                    (Space::Shared, Mode::Read) => self.unseen.shared_loads += 1,
+                    _ => {}
+                }
                 continue;
             }
-            let access = Access { by, address, size, alignment, mode };
-            if self.checkers.access(&access, |region| self.windows.push((mode, region.range()))) == Flow::EndLaunch {
+            let open = |Window { range, space, guard }: Window| match guard {
+                None => self.windows.push(Opened { mode, range, space, lifetime: None }),
+                Some(guard) => {
+                    let starts = range.step_by(1 << guard.shift).zip(guard.cells);
+                    for (start, _) in starts.filter(|(_, cell)| cell.load(Relaxed) == guard.expected) {
+                        let range = start..start + (1 << guard.shift);
+                        self.windows.push(Opened { mode, range, space, lifetime: Some(guard.lifetime) });
+                    }
+                }
+            };
+            if self.checkers.access(&Access { by, address, size, alignment, mode }, open) == Flow::EndLaunch {
                 return Flow::EndLaunch;
             }
         }

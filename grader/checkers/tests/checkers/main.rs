@@ -7,6 +7,7 @@ mod executor;
 mod race;
 mod read_only;
 mod records;
+mod screen;
 mod signature;
 mod timeline;
 mod traffic;

@@ -12,7 +12,7 @@ fn a_footprint_has_exactly_the_bytes_that_were_used() {
     assert_eq!(outcome.footprint.writes, [GLOBAL + 1..GLOBAL + 2, PINNED + 60..PINNED + 68]);
     assert_eq!(outcome.footprint.reads, [OTHER..OTHER + 4, OTHER + 8..OTHER + 12, PINNED + 100..PINNED + 104]);
     assert_eq!(outcome.footprint.atomics, Vec::from_iter(Some(PINNED + 8..PINNED + 12)));
-    assert_eq!(outcome.old_bytes.get(PINNED + 60..PINNED + 68), Some(&[0; 8][..]));
+    assert_eq!(outcome.old_bytes.get(PINNED + 60..PINNED + 68), [0; 8]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::{
     remarks,
     state::{Device, device},
 };
-use grader_checkers::{BY_HOST, DEFAULT_STREAM, Footprint};
+use grader_checkers::{BY_HOST, DEFAULT_STREAM, Footprint, UNWRITTEN};
 use grader_protocol::{Call, Direction, Operand, Reason, Work};
 use std::{ops::Range, time::Instant};
 
@@ -44,9 +44,18 @@ unsafe fn bytes<'a>(range: Range<usize>) -> &'a [u8] {
 fn mark_written(device: &mut Device, to: &Side, from: Option<&Side>) {
     let source = from.and_then(|from| {
         let (start, source) = device.memory.get(from.start).filter(|(_, source)| !source.is_host_visible())?;
-        let flags: Vec<_> =
-            from.rows().into_iter().map(|row| source.written[row.start - start..row.end - start].to_vec()).collect();
-        Some((flags, source.launched.clone(), source.non_finite.clone()))
+        let unwritten = |row: Range<usize>| -> Vec<_> {
+            let (first, runs) = (row.start - start, source.written.runs(row.start - start..row.end - start));
+            runs.into_iter()
+                .filter(|&(_, flag)| flag == UNWRITTEN)
+                .map(|(run, _)| run.start - first..run.end - first)
+                .collect()
+        };
+        Some((
+            Vec::from_iter(from.rows().into_iter().map(unwritten)),
+            source.launched.clone(),
+            source.non_finite.clone(),
+        ))
     });
     let Some((destination, offset)) = device.memory.find(to.start) else { return };
     destination.filled = Some((calls::host_trace(), to.width * to.height));
@@ -54,10 +63,10 @@ fn mark_written(device: &mut Device, to: &Side, from: Option<&Side>) {
         return;
     }
     for row in 0..to.height {
-        let flags = &mut destination.written[offset + row * to.pitch..][..to.width];
-        match &source {
-            Some((copied, ..)) => flags.iter_mut().zip(&copied[row]).for_each(|(flag, &it)| *flag = BY_HOST.min(it)),
-            None => flags.fill(BY_HOST),
+        let first = offset + row * to.pitch;
+        destination.written.set(first..first + to.width, BY_HOST);
+        for run in source.iter().flat_map(|(unwritten, ..)| &unwritten[row]) {
+            destination.written.set(first + run.start..first + run.end, UNWRITTEN);
         }
     }
     if let Some((_, launched, non_finite)) = source {

@@ -1,15 +1,10 @@
 //! A stack for a CUDA thread, so that it can wait while others run.
 
-use super::Wait;
+use super::switch::{self, Entry};
 use crate::state::broken;
-use corosensei::{
-    Coroutine, CoroutineResult,
-    stack::{DefaultStack, Stack, StackPointer},
-};
+use corosensei::stack::{DefaultStack, Stack};
 use grader_protocol::Breakage;
 use std::{
-    convert::Infallible,
-    marker::PhantomData,
     mem::ManuallyDrop,
     ops::Range,
     sync::{Mutex, MutexGuard, PoisonError},
@@ -19,9 +14,6 @@ use std::{
 const STACK_BYTES: usize = 640 << 10;
 const CACHE_LINE: usize = 64;
 const SMALLEST_PAGE: usize = 4096;
-
-/// A fiber yields what it waits for, and is resumed with the answer.
-pub type Yielder = corosensei::Yielder<u32, Wait>;
 
 /// Mapping a stack costs more than running a small block, so stacks outlive launches. None is ever unmapped.
 fn spare_stacks() -> MutexGuard<'static, Vec<DefaultStack>> {
@@ -43,66 +35,31 @@ impl StackBounds {
     }
 }
 
-/// A stack that starts a little below its base. Otherwise all fibers' frames would compete for a few cache sets.
-struct Staggered {
-    stack: DefaultStack,
-    offset: usize,
-}
-
-// SAFETY: it is part of a valid stack, with the same guard page, and whole cache lines keep the alignment.
-unsafe impl Stack for Staggered {
-    fn base(&self) -> StackPointer {
-        StackPointer::new(self.stack.base().get() - self.offset).unwrap_or(self.stack.base())
-    }
-
-    fn limit(&self) -> StackPointer {
-        self.stack.limit()
-    }
-}
-
-/// A coroutine whose body borrows for `'a`.
-pub struct Fiber<'a> {
-    coroutine: ManuallyDrop<Coroutine<u32, Wait, Infallible, Staggered>>,
+/// It is dropped without unwinding, so its code must hold nothing that needs dropping while it waits.
+pub struct Fiber {
+    memory: ManuallyDrop<DefaultStack>,
     pub stack: StackBounds,
-    body: PhantomData<&'a ()>,
+    /// Its stack pointer, while it does not run.
+    pub parked: usize,
 }
 
-impl<'a> Fiber<'a> {
-    /// Each time that `body` returns, the fiber yields [`Wait::Returned`], and calls it again when resumed.
-    ///
-    /// # Safety
-    /// A fiber is dropped without unwinding, so `body` must hold nothing that needs dropping while it is suspended.
-    pub unsafe fn new(number: usize, body: impl Fn(&Yielder) + 'a) -> Self {
+impl Fiber {
+    pub fn new(number: usize, entry: Entry) -> Self {
         let spare = spare_stacks().pop();
-        let stack = spare
+        let memory = spare
             .map_or_else(|| DefaultStack::new(STACK_BYTES), Ok)
             .unwrap_or_else(|cause| broken(Breakage::NoThreadStack { cause: cause.to_string() }));
-        let staggered = Staggered { stack, offset: number * 5 % 48 * CACHE_LINE };
-        let bounds = StackBounds { limit: staggered.limit().get(), base: staggered.base().get() };
-        let repeat = move |yielder: &Yielder, _| {
-            loop {
-                body(yielder);
-                yielder.suspend(Wait::Returned);
-            }
-        };
-        // SAFETY: the coroutine runs only in `resume`, which cannot be called once `'a` has ended.
-        let coroutine = unsafe { Coroutine::with_stack_unchecked(staggered, repeat) };
-        Self { coroutine: ManuallyDrop::new(coroutine), stack: bounds, body: PhantomData }
-    }
-
-    #[inline]
-    pub fn resume(&mut self, answer: u32) -> Wait {
-        let CoroutineResult::Yield(wait) = self.coroutine.resume(answer);
-        wait
+        // Each starts a little below its base. Otherwise all fibers' frames would compete for a few cache sets.
+        let base = memory.base().get() - number * 5 % 48 * CACHE_LINE;
+        // SAFETY: this is an unused stack, and whole cache lines keep its alignment.
+        let parked = unsafe { switch::prepare(base, entry) };
+        Self { stack: StackBounds { limit: memory.limit().get(), base }, memory: ManuallyDrop::new(memory), parked }
     }
 }
 
-impl Drop for Fiber<'_> {
+impl Drop for Fiber {
     fn drop(&mut self) {
         // SAFETY: the field is not used again.
-        let mut coroutine = unsafe { ManuallyDrop::take(&mut self.coroutine) };
-        // SAFETY: by the contract of `new`, nothing on the stack needs dropping.
-        unsafe { coroutine.force_reset() };
-        spare_stacks().push(coroutine.into_stack().stack);
+        spare_stacks().push(unsafe { ManuallyDrop::take(&mut self.memory) });
     }
 }

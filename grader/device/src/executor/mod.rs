@@ -4,7 +4,7 @@
 //! moment a signal handler. A `&mut` held by one of them would alias the others' references, so state is split by who
 //! may see it:
 //!
-//! - [`Scheduler`] is the scheduler's alone. A fiber says what it waits for by yielding a value.
+//! - [`Scheduler`] is the scheduler's alone. A fiber hands it what it waits for.
 //! - [`Worker`] is shared with the hooks, only by `&`. Its parts are cells, and no borrow lasts across a fiber switch.
 //! - [`Location`] is shared with the signal handler too, so its parts are atomics.
 
@@ -12,6 +12,7 @@ mod fiber;
 mod location;
 mod printing;
 mod scheduler;
+mod switch;
 mod windows;
 mod worker;
 
@@ -19,7 +20,7 @@ pub use location::Location;
 pub use printing::Printing;
 pub use scheduler::Scheduler;
 pub use windows::Windows;
-pub use worker::{Running, Worker};
+pub use worker::{Running, Shift, Worker};
 
 use crate::module::{Invoke, Module};
 use grader_checkers::Grid;
@@ -36,6 +37,7 @@ pub struct Invocation {
 
 /// Why a thread is not running. A `frame` is the address of the frame of the hook that the thread is suspended in.
 #[derive(Clone, Copy)]
+#[repr(u32)]
 enum Wait {
     Unstarted,
     /// Its wait is over, and its hook is to return `answer`.

@@ -1,4 +1,4 @@
-//! Holds what a worker's threads print, as a GPU does until the host synchronises.
+//! Holds what a launch's threads print, as a GPU does until the host synchronises.
 
 use crate::state;
 

@@ -4,8 +4,9 @@ use super::{Wait, Worker, fiber::Fiber};
 use crate::{
     debugger::{self, Turn},
     frame::{Frame, Stack},
+    watchdog,
 };
-use grader_checkers::{CallStack, Flow, Position, Step, ThreadId, WARP};
+use grader_checkers::{CallStack, Flow, Lifetime, Position, Step, ThreadId, WARP};
 use grader_protocol::{Problem, RuntimeFeature};
 use std::ops::Range;
 
@@ -24,14 +25,12 @@ pub struct Scheduler<'w, 'a> {
     worker: &'w Worker<'a>,
     waits: Vec<Wait>,
     /// The fiber of each thread that waits.
-    fibers: Vec<Option<Box<Fiber<'w>>>>,
+    fibers: Vec<Option<Box<Fiber>>>,
     #[expect(clippy::vec_box, reason = "fibers move between these two lists all the time")]
-    idle: Vec<Box<Fiber<'w>>>,
+    idle: Vec<Box<Fiber>>,
     seen: SeenWaits,
     launch_has_ended: bool,
     is_debugged: bool,
-    /// Whether the checkers or a debugger must hear of the end of every thread's turn.
-    reports_turns: bool,
     /// This is empty between barriers, and is kept only for its allocation.
     waiters: Vec<Position<Stack<'w>>>,
 }
@@ -47,7 +46,6 @@ impl<'w, 'a> Scheduler<'w, 'a> {
             seen: SeenWaits::default(),
             launch_has_ended: false,
             is_debugged: *debugger::ATTACHED,
-            reports_turns: worker.checkers.borrow().follows_turns() || *debugger::ATTACHED,
             waiters: Vec::new(),
         }
     }
@@ -57,11 +55,16 @@ impl<'w, 'a> Scheduler<'w, 'a> {
         self.waits.fill(Wait::Unstarted);
         self.seen = SeenWaits::default();
         self.worker.start_block(block);
+        self.worker.windows.expire(Lifetime::Epoch);
         self.report(Step::BlockStarts(block));
         let (mut last_polled, mut idle_rounds) = (Vec::new(), 0);
         while !self.launch_has_ended {
             for warp in 0..self.waits.len().div_ceil(WARP) {
                 self.run_warp(warp);
+                if watchdog::is_report_due() {
+                    let ended = self.waits.iter().filter(|wait| matches!(wait, Wait::Returned)).count();
+                    watchdog::report(self.worker.shift.number, &self.worker.location, ended, self.worker.shift.began);
+                }
             }
             if self.launch_has_ended || !self.seen.any {
                 break;
@@ -90,9 +93,9 @@ impl<'w, 'a> Scheduler<'w, 'a> {
             while thread < end && !self.launch_has_ended {
                 thread = 1 + match self.waits[thread] {
                     // Lanes start in order, so the later ones have not started either, and one fiber can run them all.
-                    Wait::Unstarted if !self.reports_turns => self.resume(thread, 0, end - 1),
-                    Wait::Unstarted => self.resume(thread, 0, thread),
-                    Wait::Ready { answer } => self.resume(thread, answer, thread),
+                    Wait::Unstarted if !self.is_debugged => self.resume(thread, None, end - 1),
+                    Wait::Unstarted => self.resume(thread, None, thread),
+                    Wait::Ready { answer } => self.resume(thread, Some(answer), thread),
                     _ => thread,
                 };
             }
@@ -108,10 +111,10 @@ impl<'w, 'a> Scheduler<'w, 'a> {
 
     /// Runs the threads from `first` to `last` on one fiber, until one of them waits. Returns the last that ran.
     #[inline(always)]
-    fn resume(&mut self, first: usize, answer: u32, last: usize) -> usize {
+    fn resume(&mut self, first: usize, answer: Option<u32>, last: usize) -> usize {
         let worker = self.worker;
         let existing = self.fibers[first].take().or_else(|| self.idle.pop());
-        let mut fiber = existing.unwrap_or_else(|| worker.new_fiber(first));
+        let mut fiber = existing.unwrap_or_else(|| Worker::new_fiber(first).into());
         worker.enter_thread(first);
         self.tell_debugger(Turn::Runs);
         // SAFETY: all fibers here come from this worker, and one that faults is dropped below.
@@ -132,10 +135,8 @@ impl<'w, 'a> Scheduler<'w, 'a> {
         }
         self.waits[first..thread].fill(Wait::Returned);
         self.waits[thread] = wait;
-        if self.reports_turns {
-            self.tell_debugger(if matches!(wait, Wait::Returned) { Turn::Returns } else { Turn::Waits });
-            worker.checkers.borrow_mut().end_turn(thread, worker.windows.take_count());
-        }
+        self.tell_debugger(if matches!(wait, Wait::Returned) { Turn::Returns } else { Turn::Waits });
+        worker.end_turn(thread);
         thread
     }
 
@@ -221,6 +222,7 @@ impl<'w, 'a> Scheduler<'w, 'a> {
             return false;
         }
         let agreeing = self.waits.iter().filter(|wait| matches!(wait, Wait::Barrier { predicate: true, .. })).count();
+        self.worker.windows.expire(Lifetime::Epoch);
         self.report(Step::Barrier(&waiters));
         for waiter in waiters.drain(..) {
             self.waits[waiter.id.thread] = Wait::Ready { answer: agreeing as u32 };

@@ -2,31 +2,51 @@
 
 use super::{
     Invocation, Location, Printing, Wait,
-    fiber::{Fiber, StackBounds, Yielder},
+    fiber::{Fiber, StackBounds},
     windows::Windows,
 };
 use crate::{
-    debugger,
+    crew, debugger,
     frame::{Frame, Stack},
     launch::LaunchMemory,
     module::Locals,
 };
-use grader_checkers::{Access, Checkers, Flow, Mode, Outcome, Position, Region, Space, Step, WARP};
+use grader_checkers::{
+    Access, Checkers, Flow, Lifetime, Mode, Outcome, Position, Retry, Space, Step, Unseen, WARP, Window,
+};
 use grader_protocol::Problem;
 use std::{
     cell::{Cell, RefCell},
     ops::Range,
-    sync::atomic::{AtomicU8, Ordering::Relaxed},
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicU8, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
 };
 
 /// A thread gives way after this many atomic or volatile accesses, so that spin-waits end.
 const POLLS_PER_TURN: u32 = 128;
 
+/// A worker's place in an attempt at a launch.
+#[derive(Clone, Copy)]
+pub struct Shift<'a> {
+    /// Its number in the [`crew`].
+    pub number: usize,
+    /// When the attempt began.
+    pub began: Instant,
+    pub printing: &'a Mutex<Printing>,
+}
+
 /// One OS thread's part in a launch.
 pub struct Worker<'a> {
     pub(super) invocation: &'a Invocation,
     pub location: Location,
-    pub(super) checkers: RefCell<Checkers<LaunchMemory<'a>>>,
+    pub(super) shift: Shift<'a>,
+    /// How long it has waited for other workers.
+    pub waited: Cell<Duration>,
+    pub(super) checkers: RefCell<Checkers<'a, LaunchMemory<'a>>>,
+    follows_turns: bool,
     /// What each lane offered to the warp function that it has just left.
     pub(super) offers: [Cell<u64>; WARP],
     pub(super) windows: Box<Windows>,
@@ -42,9 +62,6 @@ pub struct Worker<'a> {
     polls: Cell<u32>,
     /// Whether a thread has declared a local variable without a value, so that stacks are checked too.
     has_unset_locals: Cell<bool>,
-    printing: RefCell<&'a mut Printing>,
-    /// The running fiber's yielder.
-    yielder: Cell<*const Yielder>,
 }
 
 impl<'a> Worker<'a> {
@@ -56,8 +73,8 @@ impl<'a> Worker<'a> {
     pub unsafe fn new(
         invocation: &'a Invocation,
         locals: Locals,
-        checkers: Checkers<LaunchMemory<'a>>,
-        printing: &'a mut Printing,
+        checkers: Checkers<'a, LaunchMemory<'a>>,
+        shift: Shift<'a>,
         poison: u8,
     ) -> Self {
         let grid = invocation.grid;
@@ -66,6 +83,9 @@ impl<'a> Worker<'a> {
             invocation,
             location: Location::new(invocation),
             shared_memory: shared.map(|region| region.range()).collect(),
+            shift,
+            waited: Cell::default(),
+            follows_turns: checkers.follows_turns(),
             checkers: RefCell::new(checkers),
             offers: Default::default(),
             windows: Box::new(Windows::new()),
@@ -75,13 +95,10 @@ impl<'a> Worker<'a> {
             last_thread: Cell::new(0),
             polls: Cell::new(0),
             has_unset_locals: Cell::new(false),
-            printing: RefCell::new(printing),
-            yielder: Cell::new(std::ptr::null()),
         }
     }
 
-    /// Returns what the checkers found, or nothing if the launch was rolled back.
-    pub fn finish(self) -> Option<Outcome> {
+    pub fn finish(self) -> Result<Outcome, Box<Retry>> {
         self.checkers.into_inner().finish()
     }
 
@@ -109,37 +126,53 @@ impl<'a> Worker<'a> {
         unsafe { *self.locals.thread_idx = self.indices[thread] };
     }
 
-    pub(super) fn new_fiber(&self, number: usize) -> Box<Fiber<'_>> {
-        // SAFETY: `run_threads` and the hooks hold no value that needs dropping while they wait. The kernel's own
-        // destructors are skipped, as a GPU skips them in a thread that it kills.
-        Box::new(unsafe { Fiber::new(number, |yielder| self.run_threads(yielder)) })
+    /// The running thread has returned, or waits.
+    #[inline]
+    pub(super) fn end_turn(&self, thread: usize) {
+        self.windows.expire(Lifetime::Turn);
+        let unseen = self.windows.take_counts();
+        if self.follows_turns || unseen != Unseen::default() {
+            self.checkers.borrow_mut().end_turn(thread, unseen);
+        }
+    }
+
+    pub(super) fn new_fiber(number: usize) -> Fiber {
+        /// This and the hooks hold no value that needs dropping while they wait. The kernel's own destructors are
+        /// skipped, as a GPU skips them in a thread that it kills.
+        unsafe extern "C" fn entry(worker: usize) -> ! {
+            // SAFETY: a fiber runs only inside `resume`, which borrows the worker.
+            let running = Running(unsafe { &*(worker as *const Worker) });
+            loop {
+                running.0.run_threads();
+                running.wait(Wait::Returned);
+            }
+        }
+        Fiber::new(number, entry)
     }
 
     /// Runs the entered thread until it waits. If it returns, the same fiber starts the next, up to `last_thread`.
     ///
     /// # Safety
-    /// `fiber` must come from this worker's [`Self::new_fiber`], and must not have faulted.
-    #[inline]
-    pub(super) unsafe fn resume(&self, fiber: &mut Fiber, answer: u32, last_thread: usize) -> Wait {
+    /// `fiber` must come from [`Self::new_fiber`], must have run for no other worker, and must not have faulted.
+    /// There must be an answer just if its thread waits.
+    #[inline(always)]
+    pub(super) unsafe fn resume(&self, fiber: &mut Fiber, answer: Option<u32>, last_thread: usize) -> Wait {
         let StackBounds { limit, base } = fiber.stack;
         let quiet = if self.has_unset_locals.get() { 0 } else { base - limit };
         let running = [&raw const *self as usize, limit, base - limit, &raw const *self.windows as usize, quiet];
         self.last_thread.set(last_thread);
-        self.location.enter_stack(fiber.stack);
         // SAFETY: this is this OS thread's variable. It is set only while one of this worker's fibers runs, which
         // is what makes the hooks' `Running` valid.
         unsafe { *self.locals.running = running };
-        let wait = fiber.resume(answer);
+        // SAFETY: the contract is this function's.
+        let wait = unsafe { self.location.resume(fiber, answer.map_or(running[0], |answer| answer as usize)) };
         // SAFETY: this is the same variable.
         unsafe { *self.locals.running = [0; 5] };
-        self.location.leave_stack();
         wait
     }
 
-    /// The body of a fiber.
     #[inline]
-    fn run_threads(&self, yielder: &Yielder) {
-        self.yielder.set(yielder);
+    fn run_threads(&self) {
         loop {
             // SAFETY: the contract of `new` allows this call.
             unsafe { (self.invocation.invoke)(self.invocation.arguments.start as *const _) };
@@ -147,6 +180,7 @@ impl<'a> Worker<'a> {
             if thread == self.last_thread.get() {
                 return;
             }
+            self.end_turn(thread);
             self.enter_thread(thread + 1);
         }
     }
@@ -172,16 +206,16 @@ impl<'a> Running<'a> {
         let Self(worker) = self;
         worker.location.set_last_frame(frame);
         let access = Access { by: self.position(frame), address, size, alignment, mode };
-        let open_window = |region: &Region| {
-            worker.windows.open(address, region.range(), mode == Mode::Write, region.space == Space::Global);
-        };
-        let flow = worker.checkers.borrow_mut().access(&access, open_window);
+        // The guards' cells are the checkers', which the worker keeps for as long as its fibers run.
+        let open = |window: Window| worker.windows.open(address, window, mode == Mode::Write);
+        let flow = worker.checkers.borrow_mut().access(&access, open);
         self.obey(flow);
     }
 
     pub fn access_local(self, address: usize, size: usize, mode: Mode, frame: Frame) {
         let access = Access { by: self.position(frame), address, size, alignment: 1, mode };
-        self.0.checkers.borrow_mut().access_local(&access);
+        let flow = self.0.checkers.borrow_mut().access_local(&access);
+        self.obey(flow);
     }
 
     pub fn declare_local(self, range: Range<usize>, name: &'static str, is_array: bool, frame: Frame) {
@@ -194,7 +228,9 @@ impl<'a> Running<'a> {
     }
 
     pub fn read_absent_lane(self, lane: u32, frame: Frame) -> u64 {
-        self.0.checkers.borrow_mut().read_absent_lane(self.position(frame), lane)
+        let (bits, flow) = self.0.checkers.borrow_mut().read_absent_lane(self.position(frame), lane);
+        self.obey(flow);
+        bits
     }
 
     #[inline]
@@ -245,7 +281,8 @@ impl<'a> Running<'a> {
     }
 
     pub fn print(self, text: &[u8]) {
-        self.0.printing.borrow_mut().add(text);
+        self.obey(Flow::AwaitEarlierBlocks);
+        self.0.shift.printing.lock().unwrap_or_else(PoisonError::into_inner).add(text);
     }
 
     #[inline]
@@ -259,23 +296,30 @@ impl<'a> Running<'a> {
         self.obey(flow);
     }
 
-    /// A hook cannot cancel an access, so a thread that must not go on is suspended for good.
     #[inline]
     fn obey(self, flow: Flow) {
         if flow != Flow::Continue {
-            debugger::thread_faults();
-            self.wait(Wait::Faulted { ends_launch: flow == Flow::EndLaunch });
+            self.hold(flow);
         }
     }
 
-    /// Gives way to other threads, and returns the scheduler's answer when the wait is over.
+    /// A hook cannot cancel an access, so a thread that must not go on is suspended for good.
+    #[cold]
+    fn hold(self, flow: Flow) {
+        let Self(worker) = self;
+        if flow == Flow::AwaitEarlierBlocks {
+            worker.waited.set(worker.waited.get() + crew::await_lead(worker.shift.number));
+            if !crew::is_abandoned() {
+                return;
+            }
+        }
+        debugger::thread_faults();
+        self.wait(Wait::Faulted { ends_launch: flow != Flow::EndThread });
+    }
+
     #[inline]
     fn wait(self, wait: Wait) -> u32 {
-        let yielder = self.0.yielder.get();
-        // SAFETY: a `Running` exists only on the running fiber, whose yielder lives on that fiber's stack. Each fiber
-        // stores its own yielder when it starts threads, and again below once others have run.
-        let answer = unsafe { &*yielder }.suspend(wait);
-        self.0.yielder.set(yielder);
-        answer
+        // SAFETY: a `Running` exists only on the running fiber, and no method here waits while it has a borrow.
+        unsafe { self.0.location.wait(wait) }
     }
 }

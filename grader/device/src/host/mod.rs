@@ -8,7 +8,7 @@ use crate::{
     module::VariableKind,
     state::{Device, device},
 };
-use grader_checkers::{Mode, Region, Space};
+use grader_checkers::{Mode, Region, Space, Window};
 use grader_protocol::{Action, Buffer, History, MemoryKind, Problem, Slip, Work};
 use std::{
     ops::Range,
@@ -97,7 +97,8 @@ pub fn access(range: Range<usize>, mode: Mode, trace: impl Fn() -> Vec<u64>) {
         device.timeline.host_passes(moment);
     } else if mode.is_plain() {
         HAS_WINDOWS.store(true, Relaxed);
-        WINDOWS.open(address, device.timeline.safe_for_host(action, address, buffer), action == Action::Write, false);
+        let range = device.timeline.safe_for_host(action, address, buffer);
+        WINDOWS.open(address, Window { range, space: Space::Unchecked, guard: None }, action == Action::Write);
     }
 }
 

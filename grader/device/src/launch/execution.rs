@@ -1,47 +1,35 @@
-//! Spreads a launch's blocks over workers, and gathers what their checkers found.
+//! Makes attempts at a launch, spreads their blocks over workers, and gathers what their checkers found.
 
-use super::{Launch, LaunchMemory, regions};
+use super::{
+    Launch, LaunchMemory,
+    blocks::{self, BlockQueue, CORES},
+    regions, repeats,
+};
 use crate::{
-    debugger,
-    executor::{Invocation, Printing, Scheduler, Worker},
+    crew, debugger,
+    executor::{Printing, Scheduler, Shift, Worker},
     follow,
     memory::Memory,
-    signals::{self, MAX_WORKERS, floats},
-    watchdog::Watchdog,
+    signals::{self, floats},
+    watchdog::{self, Ticker},
 };
-use grader_checkers::{Checkers, Flow, Options, Outcome, Region, Tracking};
+use grader_checkers::{Checkers, Flow, Footprint, OldBytes, Options, Outcome, Plan, Region, Retry, Screen, Tracking};
 use grader_protocol::{EDITS_VARIABLE, Event, Fault, NO_SHORTCUTS_VARIABLE, Problem};
 use std::{
     ops::Range,
-    sync::{
-        LazyLock,
-        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
-    },
+    sync::{LazyLock, Mutex, PoisonError},
     thread,
+    time::Instant,
 };
 
 static TAKES_SHORTCUTS: LazyLock<bool> = LazyLock::new(|| crate::settings::get(NO_SHORTCUTS_VARIABLE).is_none());
 static IS_TRIAL: LazyLock<bool> = LazyLock::new(|| crate::settings::get(EDITS_VARIABLE).is_some());
-static HAS_SUSPECTS: AtomicBool = AtomicBool::new(false);
-
-/// Reports a fault for the case that the launch never ends.
-pub fn suspect(fault: &Fault) {
-    HAS_SUSPECTS.store(true, Relaxed);
-    Event::Suspected(fault.clone()).emit();
-}
 
 /// A trial of edits only asks whether there is a fault, and a faulty launch can be very slow to finish.
 fn end_trial(fault: &Fault) {
     if !matches!(fault.problem, Problem::Remark(_) | Problem::Uninitialized { partly: true, .. }) {
         Event::Fault(fault.clone()).emit();
         crate::state::give_up();
-    }
-}
-
-/// Withdraws the suspects, as the launch has ended.
-pub fn settle() {
-    if HAS_SUSPECTS.swap(false, Relaxed) {
-        Event::Settled.emit();
     }
 }
 
@@ -52,25 +40,22 @@ pub struct Results {
     pub printed: Vec<u8>,
 }
 
-/// Hands out blocks in order, up to the first that fails.
-pub struct BlockQueue {
-    next: AtomicU64,
-    /// The index of the first block that failed, or the end of the blocks.
-    end: AtomicU64,
+/// Puts back what an attempt has overwritten.
+///
+/// # Safety
+/// The attempt must have just ended, and no kernel may be running.
+pub unsafe fn undo(footprint: &Footprint, old_bytes: &OldBytes) {
+    for range in footprint.changed() {
+        // SAFETY: the attempt was allowed to write these bytes.
+        old_bytes.copy_to(range.start, unsafe { std::slice::from_raw_parts_mut(range.start as *mut u8, range.len()) });
+    }
 }
 
-impl BlockQueue {
-    pub fn new(blocks: Range<u64>) -> Self {
-        Self { next: AtomicU64::new(blocks.start), end: AtomicU64::new(blocks.end) }
-    }
-
-    fn take(&self) -> Option<u64> {
-        Some(self.next.fetch_add(1, Relaxed)).filter(|&block| block < self.end())
-    }
-
-    pub fn end(&self) -> u64 {
-        self.end.load(Relaxed)
-    }
+/// [`Tracking`], before a worker has its own view of the memory.
+enum Depth<'a> {
+    Stateless,
+    Screened(&'a Memory, &'a Screen),
+    Full(&'a Memory, Plan),
 }
 
 /// A launch in progress. Only [`Launch::run`] makes one, so its contract holds, and the device is locked meanwhile.
@@ -91,96 +76,164 @@ impl<'a> Execution<'a> {
             shortcuts: *TAKES_SHORTCUTS,
             counts_traffic: launch.invocation.module.counts_traffic,
             followed_byte: *follow::OFFSET,
-            on_found: if *IS_TRIAL { end_trial } else { suspect },
+            on_found: if *IS_TRIAL { end_trial } else { repeats::suspect },
             on_repeated_work: |so_far| Event::Worked(so_far.clone().into()).emit(),
             ..Options::PLAIN
         };
         Self { launch, regions, dynamic_shared: launch.dynamic_shared, options, poison }
     }
 
-    pub fn all_blocks(self) -> BlockQueue {
+    fn all_blocks(self) -> BlockQueue {
         BlockQueue::new(0..self.launch.invocation.grid.blocks())
     }
 
-    /// Runs every checker, on one worker: they need one fixed order of events to give the same findings every time.
-    pub fn checked(self, memory: &mut Memory) -> Results {
-        let mut printing = Printing::default();
-        let mut attempt = |assumes_read_only| {
-            printing.restart();
-            floats::watching(|| self.work(0, &self.all_blocks(), &mut printing, Some((memory, assumes_read_only))))
-        };
-        // What is counted, followed or debugged must happen only once.
-        let may_restart = !*debugger::ATTACHED && !self.options.counts_traffic && follow::OFFSET.is_none();
-        let results = attempt(may_restart).or_else(|| attempt(false));
-        let mut results = results.expect("a launch that assumes nothing is never rolled back");
-        results.outcome.faults.sort_by_key(|entry| entry.block);
-        results
+    /// Makes attempts until one counts.
+    pub fn checked(self, memory: &Memory) -> Results {
+        let printing = Mutex::new(Printing::default());
+        let printed = || printing.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut plan = if *debugger::ATTACHED { Plan::only_once() } else { Plan::new(&self.options) };
+        loop {
+            printed().restart();
+            let attempt = floats::watching(|| match plan.is_screened() {
+                true => self.screen(memory, plan, &printing),
+                false => self.alone(Depth::Full(memory, plan), &self.all_blocks(), &printing),
+            });
+            let retry = match attempt {
+                Ok(mut outcome) => {
+                    outcome.faults.sort_by_key(|entry| entry.block);
+                    return Results { outcome, printed: printed().take() };
+                }
+                Err(retry) => *retry,
+            };
+            // SAFETY: all workers have ended.
+            unsafe { undo(&retry.footprint, &retry.old_bytes) };
+            plan = retry.next;
+        }
+    }
+
+    fn screen(self, memory: &Memory, plan: Plan, printing: &Mutex<Printing>) -> Result<Outcome, Box<Retry>> {
+        // The trials of a search already keep all cores busy.
+        let workers = if *IS_TRIAL { 1 } else { *CORES };
+        let screen = Screen::new(self.regions, &plan, workers);
+        let outcomes = self.together(workers, &self.all_blocks(), printing, Some((memory, &screen)));
+        if crew::is_abandoned() {
+            screen.doubt();
+        }
+        screen.finish(plan, outcomes)
     }
 
     /// Runs only the checkers that keep no history, on all cores unless one order of the blocks is needed.
     pub fn unchecked(self, in_order: bool) -> Results {
-        let Invocation { module, grid, .. } = self.launch.invocation;
-        let needs_order = in_order || *debugger::ATTACHED || module.counts_traffic;
-        let cores = if needs_order { 1 } else { thread::available_parallelism().map_or(1, usize::from) };
-        let workers = (cores.min(MAX_WORKERS) as u64).min(grid.blocks()) as usize;
-        let queue = self.all_blocks();
-        let work = |slot| self.work(slot, &queue, &mut Printing::default(), None);
-        let mut all = thread::scope(|scope| {
-            // A helper that cannot start only leaves more blocks to the others.
-            let spawn = |slot| thread::Builder::new().spawn_scoped(scope, move || work(slot)).ok();
-            let helpers: Vec<_> = (1..workers).filter_map(spawn).collect();
-            let mut all = work(0).unwrap_or_default();
-            for Results { outcome, printed } in helpers.into_iter().filter_map(|helper| helper.join().ok().flatten()) {
-                all.printed.extend(printed);
-                all.outcome.faults.extend(outcome.faults);
-                all.outcome.last_writes.extend(outcome.last_writes);
-            }
-            all
-        });
+        let needs_order = in_order || *debugger::ATTACHED || self.options.counts_traffic;
+        let (queue, printing, mut all) = (self.all_blocks(), Mutex::default(), Outcome::default());
+        for outcome in self.together(if needs_order { 1 } else { *CORES }, &queue, &printing, None) {
+            all.faults.extend(outcome.faults);
+            all.last_writes.extend(outcome.last_writes);
+            all.gaps.extend(outcome.gaps);
+            all.counts = all.counts.or(outcome.counts);
+        }
         // Blocks after the first to fail may or may not have started; leaving them out keeps the report the same.
-        all.outcome.faults.retain(|entry| entry.block <= queue.end());
-        all.outcome.faults.sort_by_key(|entry| entry.block);
-        all
+        all.faults.retain(|entry| entry.block <= queue.end());
+        all.faults.sort_by_key(|entry| entry.block);
+        Results { outcome: all, printed: printing.into_inner().unwrap_or_else(PoisonError::into_inner).take() }
     }
 
-    /// Runs blocks on the calling OS thread until none is left. Returns nothing if the launch was rolled back.
-    ///
-    /// The only worker of a checked launch is given the device's memory, and whether to assume buffers read-only.
-    pub fn work(
+    /// Runs some blocks again, without the checkers that keep a history. Nothing is found if one of them fails.
+    pub fn survey(self, blocks: Range<u64>) -> Option<Outcome> {
+        let queue = BlockQueue::new(blocks.clone());
+        let outcome = self.alone(Depth::Stateless, &queue, &Mutex::new(Printing::muted())).ok();
+        outcome.filter(|_| queue.end() == blocks.end)
+    }
+
+    /// Runs the launch again, just once, and passes nothing on of what it prints.
+    pub fn again(self, memory: &Memory) -> Option<Results> {
+        let printing = Mutex::new(Printing::muted());
+        let outcome = self.alone(Depth::Full(memory, Plan::only_once()), &self.all_blocks(), &printing).ok()?;
+        Some(Results { outcome, printed: printing.into_inner().ok()?.take() })
+    }
+
+    fn alone(self, depth: Depth, queue: &BlockQueue, printing: &Mutex<Printing>) -> Result<Outcome, Box<Retry>> {
+        crew::start(1, false);
+        watchdog::start();
+        self.work(Shift { number: 0, began: Instant::now(), printing }, queue, depth, || {})
+    }
+
+    /// Starts alone, and calls in up to `most` workers in all if the launch turns out to be worth that.
+    fn together(
         self,
-        slot: usize,
+        most: usize,
         queue: &BlockQueue,
-        printing: &mut Printing,
-        checked: Option<(&mut Memory, bool)>,
-    ) -> Option<Results> {
-        let invocation = &self.launch.invocation;
+        printing: &Mutex<Printing>,
+        screened: Option<(&Memory, &Screen)>,
+    ) -> Vec<Outcome> {
+        crew::start(most, screened.is_some());
+        watchdog::start();
+        let began = Instant::now();
+        let work = |number, between: &mut dyn FnMut()| {
+            let depth = screened.map_or(Depth::Stateless, |(memory, screen)| Depth::Screened(memory, screen));
+            self.work(Shift { number, began, printing }, queue, depth, between).ok()
+        };
+        thread::scope(|scope| {
+            let (mut helpers, mut is_decided) = (Vec::new(), most == 1);
+            // A helper that cannot start only leaves more blocks to the others.
+            let spawn = |number| thread::Builder::new().spawn_scoped(scope, move || work(number, &mut || {})).ok();
+            let own = work(0, &mut || {
+                if !is_decided && let Some(wanted) = queue.workers_wanted(began.elapsed()) {
+                    helpers.extend((1..wanted.min(most)).filter_map(spawn));
+                    is_decided = true;
+                }
+            });
+            own.into_iter().chain(helpers.into_iter().filter_map(|helper| helper.join().ok()?)).collect()
+        })
+    }
+
+    /// Runs blocks on the calling OS thread until none is left, and calls `between` after each batch of them.
+    fn work(
+        self,
+        shift: Shift,
+        queue: &BlockQueue,
+        depth: Depth,
+        mut between: impl FnMut(),
+    ) -> Result<Outcome, Box<Retry>> {
+        let (invocation, number) = (&self.launch.invocation, shift.number);
         let locals = (invocation.module.locals)();
         let map = regions::map(self.launch, self.regions, &locals, self.dynamic_shared);
-        let tracking = checked.map_or(Tracking::Stateless, |(memory, assumes_read_only)| {
-            // SAFETY: the map holds the module's variables and the allocations of `memory`, none of which can be freed
-            // while that is borrowed. This worker is the only one, and its threads do not run while a checker does.
-            let memory = unsafe { LaunchMemory::new(&map, memory) };
-            if assumes_read_only { Tracking::AssumeReadOnly(memory) } else { Tracking::Full(memory) }
-        });
+        // SAFETY: the map holds the module's variables and the allocations of `memory`, none of which can be freed while
+        // that is borrowed. A lone worker's threads do not run while a checker does, and a screen reads only pages that
+        // no thread has been allowed to write yet.
+        let view = |memory| unsafe { LaunchMemory::new(&map, memory) };
+        let tracking = match depth {
+            Depth::Stateless => Tracking::Stateless,
+            Depth::Screened(memory, screen) => Tracking::Screened(view(memory), screen, number),
+            Depth::Full(memory, plan) => Tracking::Full(view(memory), plan),
+        };
         // The dynamic shared memory's address is known only here, and 0 stands for it.
         let measured_buffer =
             self.options.measured_buffer.map(|start| if start == 0 { locals.dynamic_shared } else { start });
         let checkers = Checkers::new(invocation.grid, map, tracking, Options { measured_buffer, ..self.options });
         // SAFETY: the contract of `Launch::run` covers the invocation. The device is locked, so no region is unmapped.
         // `locals` and the shared regions were made just above, on this OS thread, which runs one worker at a time.
-        let worker = unsafe { Worker::new(invocation, locals, checkers, printing, self.poison) };
-        signals::as_worker(slot, &worker.location, || {
-            let (mut scheduler, mut watchdog) = (Scheduler::new(&worker), Watchdog::new());
-            while let Some(block) = queue.take() {
-                if let Some(watchdog) = &mut watchdog {
-                    watchdog.feed(invocation.grid.launch);
+        let worker = unsafe { Worker::new(invocation, locals, checkers, shift, self.poison) };
+        signals::as_worker(number, &worker.location, || {
+            let (mut scheduler, _ticker) = (Scheduler::new(&worker), Ticker::start());
+            let is_of_use = || number == 0 || !blocks::is_in_the_way(worker.waited.get(), || shift.began.elapsed());
+            crew::post(number, Some(0));
+            while let Some(mut batch) = is_of_use().then(|| queue.take()).flatten() {
+                crew::post(number, Some(batch.start));
+                if crew::leader() == Some(number) {
+                    watchdog::note_progress(invocation.grid.launch);
                 }
-                if scheduler.run_block(block) == Flow::EndLaunch {
-                    queue.end.fetch_min(block, Relaxed);
+                if let Some(failed) = batch.find(|&block| scheduler.run_block(block) == Flow::EndLaunch) {
+                    queue.fail_at(failed);
+                    if crew::is_screening() {
+                        crew::abandon();
+                    }
+                    break;
                 }
+                between();
             }
+            crew::post(number, None);
         });
-        let outcome = worker.finish()?;
-        Some(Results { outcome, printed: printing.take() })
+        worker.finish()
     }
 }

@@ -1,7 +1,9 @@
 //! One launch: refuses what a driver refuses, has the blocks run, and reports.
 
+mod blocks;
 mod execution;
 mod regions;
+pub mod repeats;
 mod reruns;
 mod unseen;
 
@@ -19,7 +21,7 @@ use crate::{
     state::{Device, HeldOutput},
 };
 use execution::{Execution, Results};
-use grader_checkers::{Footprint, Grid, Moment, WARP};
+use grader_checkers::{BY_KERNEL, Footprint, Grid, Moment, WARP};
 use grader_protocol::{Buffer, Event, Fault, Figures, History, Problem, Reason, Relation, RuntimeFeature, Work};
 use std::{ops::Range, time::Instant};
 
@@ -60,12 +62,12 @@ impl Launch {
         device.finish_download();
         let started = Instant::now();
         debugger::announce_launch(&self.invocation);
-        let regions = regions::common(self, device, moment);
+        let regions = regions::common(self, device);
         let execution = Execution::new(self, &regions, device.poison);
         let snapshot = unseen::Snapshot::of(self, device);
         device.has_unchecked_launch |= !device.checked;
         let mut results =
-            if device.checked { execution.checked(&mut device.memory) } else { execution.unchecked(device.in_order) };
+            if device.checked { execution.checked(&device.memory) } else { execution.unchecked(device.in_order) };
         device.summary.kernel_seconds += started.elapsed().as_secs_f64();
         let has_ended_early = results.outcome.faults.iter().any(|entry| entry.is_fatal);
         // SAFETY: the device has been locked since the snapshot, and the launch has ended.
@@ -73,7 +75,12 @@ impl Launch {
             let problem = Problem::Unsupported(RuntimeFeature::UnseenWrite);
             device.report_once(problem, calls::host_trace(), History::default());
         }
-        reruns::judge_absent_lanes(execution, &mut device.memory, &mut results);
+        reruns::judge_absent_lanes(execution, &device.memory, &mut results);
+        for range in results.outcome.footprint.changed() {
+            if let Some((allocation, offset)) = device.memory.find(range.start) {
+                allocation.written.set(offset..offset + range.len(), BY_KERNEL);
+            }
+        }
         self.report(device, execution, moment, results);
         device.summary.launches += 1;
         Ok(())
@@ -114,14 +121,15 @@ impl Launch {
         let Results { outcome, printed } = results;
         let trace = calls::host_trace();
         let mut faults = Vec::new();
-        for entry in outcome.faults {
+        let are_new = repeats::are_new(&outcome.faults, &trace);
+        for entry in outcome.faults.into_iter().filter(|_| are_new) {
             if entry.is_fatal {
                 device.sticky_error.get_or_insert(driver_error(&entry.fault.problem));
             }
             let history = self.history(device, execution, &entry.fault.problem, &trace);
             faults.push(Fault { history, ..entry.fault });
         }
-        execution::settle();
+        repeats::settle();
         outcome.gaps.into_iter().for_each(|gap| Event::Limited(gap).emit());
         outcome.counts.into_iter().for_each(|counts| Event::Counted(counts).emit());
         faults.into_iter().for_each(|fault| Event::Fault(fault).emit());
@@ -137,7 +145,7 @@ impl Launch {
         let changes = |range: Range<usize>| {
             // SAFETY: the launch has just written these bytes, and no kernel runs now.
             let now = unsafe { std::slice::from_raw_parts(range.start as *const u8, range.len()) };
-            outcome.old_bytes.get(range) != Some(now)
+            outcome.old_bytes.get(range) != now
         };
         device.add_work(moment, Work::Launch, outcome.footprint, changes);
         for (index, &pointer) in self.pointers.iter().enumerate() {

@@ -6,12 +6,12 @@ use crate::{
     module::{Locals, VariableKind},
     state::Device,
 };
-use grader_checkers::{Map, Moment, Region, Space};
+use grader_checkers::{Map, Region, Space, Written};
 use grader_protocol::Buffer;
 use std::ops::{Deref, Range};
 
 /// The regions that all workers have in common.
-pub fn common(launch: &Launch, device: &Device, moment: Moment) -> Vec<Region> {
+pub fn common(launch: &Launch, device: &Device) -> Vec<Region> {
     let (module, memory) = (launch.invocation.module, &device.memory);
     let mut regions = Vec::new();
     for (start, allocation) in memory.allocations() {
@@ -36,14 +36,7 @@ pub fn common(launch: &Launch, device: &Device, moment: Moment) -> Vec<Region> {
         }
     }
     let may_overlap = device.timeline.has_several_streams();
-    let unordered: Vec<_> = device.timeline.unordered(moment).map(|work| &work.footprint.writes).collect();
     for region in &mut regions {
-        let is_written = |writes: &&Vec<Range<usize>>| {
-            let first = writes.partition_point(|range| range.end <= region.start);
-            writes.get(first).is_some_and(|range| range.start < region.start + region.len)
-        };
-        // The old bytes show whether a write repeats an unordered one, and let a launch with shuffles run again.
-        region.keeps_old_bytes = module.has_shuffles || unordered.iter().any(is_written);
         region.records_reads = may_overlap || region.host_visible;
     }
     regions.extend(memory.freed().map(|freed| Region::new(freed.range.clone(), Space::Freed, Buffer::Freed)));
@@ -74,7 +67,7 @@ struct Contents<'a> {
     start: usize,
     /// This is 0 unless the region is global or shared, so that no other kind is ever read.
     len: usize,
-    written: &'a mut [u8],
+    written: &'a Written,
 }
 
 /// The contents of a map's regions, in the map's order.
@@ -82,18 +75,16 @@ pub struct LaunchMemory<'a>(Vec<Contents<'a>>);
 
 impl<'a> LaunchMemory<'a> {
     /// # Safety
-    /// The global and shared regions of `map` must stay mapped for `'a`. Nothing may write to them while the checkers
-    /// are being called, so the launch must have one worker.
-    pub unsafe fn new(map: &Map, memory: &'a mut Memory) -> Self {
-        // The regions and the allocations are both sorted by address.
-        let mut flags = memory.written_flags().peekable();
+    /// The global and shared regions of `map` must stay mapped for `'a`. No thread of the launch may write to
+    /// bytes while the checkers read them.
+    pub unsafe fn new(map: &Map, memory: &'a Memory) -> Self {
+        static UNTRACKED: Written = Written::UNTRACKED;
         let contents = |region: &Region| {
-            let is_allocation = matches!(region.buffer, Buffer::Allocation { .. });
-            let own_flags = flags.next_if(|&(start, _)| is_allocation && start == region.start);
+            let allocation = memory.get(region.start).filter(|_| matches!(region.buffer, Buffer::Allocation { .. }));
             Contents {
                 start: region.start,
                 len: if matches!(region.space, Space::Global | Space::Shared) { region.len } else { 0 },
-                written: own_flags.map(|(_, written)| written).unwrap_or_default(),
+                written: allocation.map_or(&UNTRACKED, |(_, allocation)| &allocation.written),
             }
         };
         Self(map.regions().iter().map(contents).collect())
@@ -109,16 +100,8 @@ impl grader_checkers::Memory for LaunchMemory<'_> {
         unsafe { std::slice::from_raw_parts((start + offsets.start) as *const u8, offsets.len()) }
     }
 
-    fn restore(&mut self, region: usize, bytes: &[u8]) {
-        let Contents { start, len, .. } = self.0[region];
-        assert_eq!(bytes.len(), len);
-        // SAFETY: this is the whole region, which the launch has written, so it is writable. `&mut self` shows that no
-        // slice of it is alive.
-        unsafe { std::ptr::copy_nonoverlapping(bytes.as_ptr(), start as *mut u8, len) };
-    }
-
     #[inline]
-    fn written(&mut self, region: usize) -> &mut [u8] {
+    fn written(&self, region: usize) -> &Written {
         self.0[region].written
     }
 }

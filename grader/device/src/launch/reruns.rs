@@ -1,7 +1,10 @@
 //! Runs a launch again under other conditions, to learn what one run cannot show.
 
-use super::execution::{BlockQueue, Execution, Results, suspect};
-use crate::{debugger, driver::limits, executor::Printing, memory::Memory};
+use super::{
+    execution::{Execution, Results, undo},
+    repeats::suspect,
+};
+use crate::{debugger, driver::limits, memory::Memory};
 use grader_checkers::{Options, Outcome, Region, Space};
 use grader_protocol::{Buffer, Touch};
 use std::{
@@ -32,9 +35,7 @@ pub fn reach(execution: Execution, memory: &Memory, touch: &Touch) -> Option<usi
     (survey.regions, survey.dynamic_shared) = (&regions, limits::SHARED_OPT_IN);
     survey.options = Options { measured_buffer: Some(start), ..Options::PLAIN };
     let blocks = execution.launch.invocation.grid.blocks();
-    let queue = BlockQueue::new(blocks - 1..blocks);
-    let reach = survey.work(0, &queue, &mut Printing::muted(), None)?.outcome.reach?;
-    (queue.end() == blocks && reach >= touch.offset as usize + touch.size).then_some(reach)
+    survey.survey(blocks - 1..blocks)?.reach.filter(|&reach| reach >= touch.offset as usize + touch.size)
 }
 
 /// What a run has printed, and the bytes that it has written, each run of them after its address.
@@ -57,16 +58,13 @@ fn take_back(outcome: &Outcome, printed: &[u8]) -> Effects {
     let read =
         |range: Range<usize>| unsafe { std::slice::from_raw_parts(range.start as *const u8, range.len()) }.to_vec();
     let written = outcome.footprint.changed().map(|range| (range.start, read(range))).collect();
-    for range in outcome.footprint.changed() {
-        let old = outcome.old_bytes.get(range.clone()).expect("a module with shuffles keeps all old bytes");
-        // SAFETY: as above.
-        unsafe { write(range.start, old) };
-    }
+    // SAFETY: as above.
+    unsafe { undo(&outcome.footprint, &outcome.old_bytes) };
     Effects { printed: printed.to_vec(), written }
 }
 
 /// Makes a fault of the first shuffle from an absent lane whose value changes what the launch writes or prints.
-pub fn judge_absent_lanes(execution: Execution, memory: &mut Memory, results: &mut Results) {
+pub fn judge_absent_lanes(execution: Execution, memory: &Memory, results: &mut Results) {
     /// A shuffle's site, with the grid and the block of its launch.
     type Use = (u64, [u32; 3], [u32; 3]);
     static TRIED: Mutex<BTreeMap<Use, u32>> = Mutex::new(BTreeMap::new());
@@ -83,13 +81,10 @@ pub fn judge_absent_lanes(execution: Execution, memory: &mut Memory, results: &m
         return;
     }
     let usual = take_back(&results.outcome, &results.printed);
-    let mut differs = |perturbed_shuffle| {
+    let differs = |perturbed_shuffle| {
         let mut rerun = execution;
         rerun.options = Options { shortcuts: execution.options.shortcuts, perturbed_shuffle, ..Options::PLAIN };
-        let Some(again) = rerun.work(0, &rerun.all_blocks(), &mut Printing::muted(), Some((memory, false))) else {
-            return false;
-        };
-        take_back(&again.outcome, &again.printed) != usual
+        rerun.again(memory).is_some_and(|again| take_back(&again.outcome, &again.printed) != usual)
     };
     let used = shuffles.into_iter().find(|(site, entry)| {
         // The other value may keep a loop from ending.

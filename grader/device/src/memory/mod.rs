@@ -4,6 +4,7 @@ mod arena;
 
 use crate::host::{self, WATCHED};
 use arena::{Arena, GRAIN};
+use grader_checkers::Written;
 use grader_protocol::{Fault, MemoryKind};
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -29,8 +30,7 @@ pub struct Allocation {
     pub kind: MemoryKind,
     pub allocated: Vec<u64>,
     pub pitch: Option<usize>,
-    /// One flag for each byte, which says who wrote it last. There are none if the host can write unseen.
-    pub written: Vec<u8>,
+    pub written: Written,
     /// The latest copy or fill into it, with its size.
     pub filled: Option<(Vec<u64>, usize)>,
     /// The latest launch that was given this memory, or what was copied into it.
@@ -43,7 +43,7 @@ pub struct Allocation {
 
 impl Allocation {
     pub fn new(len: usize, kind: MemoryKind, allocated: Vec<u64>) -> Self {
-        let written = Vec::new();
+        let written = Written::UNTRACKED;
         Self {
             len,
             kind,
@@ -117,7 +117,7 @@ impl Memory {
         // SAFETY: `place` chose pages of the arena that no live allocation has.
         unsafe { arena::map(Some(start), mapped, libc::PROT_READ | libc::PROT_WRITE) }?;
         if !allocation.is_host_visible() {
-            allocation.written = vec![0; len];
+            allocation.written = Written::new(len);
             if poison != 0 {
                 // SAFETY: these bytes were mapped just above.
                 unsafe { std::ptr::write_bytes(start as *mut u8, poison, len) };
@@ -182,11 +182,6 @@ impl Memory {
     /// The live allocations with their addresses, in order.
     pub fn allocations(&self) -> impl Iterator<Item = (usize, &Allocation)> {
         self.live.iter().map(|(&start, allocation)| (start, allocation))
-    }
-
-    /// The address and the flags of each live allocation, in order.
-    pub fn written_flags(&mut self) -> impl Iterator<Item = (usize, &mut [u8])> {
-        self.live.iter_mut().map(|(&start, allocation)| (start, &mut allocation.written[..]))
     }
 
     pub fn freed(&self) -> impl Iterator<Item = &Freed> {

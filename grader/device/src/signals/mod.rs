@@ -9,7 +9,13 @@ pub mod progress;
 
 pub use loan::thread_id;
 
-use crate::{executor::Location, frame, module::Module, watchdog};
+use crate::{
+    crew::{self, MAX_WORKERS},
+    executor::Location,
+    frame,
+    module::Module,
+    watchdog,
+};
 use grader_checkers::LONGEST_TRACE;
 use grader_protocol::{Actor, Event, Fault, Problem};
 use loan::Loan;
@@ -19,7 +25,6 @@ use std::{
     sync::{Once, OnceLock},
 };
 
-pub const MAX_WORKERS: usize = 16;
 const SIGNALS: [c_int; 6] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGTRAP, libc::SIGXCPU];
 const HANDLER_STACK_BYTES: usize = 256 << 10;
 /// A crash counts as a stack overflow if its address is this far below a stack's limit, or this far above it.
@@ -154,6 +159,27 @@ impl Interruption {
         addresses.filter_map(|address| module.site(address))
     }
 
+    /// Leaves the handler for good, and ends the CUDA thread, if the signal came in its own code. That holds no lock.
+    fn drop_thread(&self, location: &Location, mask: &libc::sigset_t) {
+        if location.stack().is_some() && location.module.site(self.program_counter).is_some() {
+            // SAFETY: the mask is the one that a return would restore. This thread is the location's worker, whose
+            // fiber was running code that is not the device's.
+            unsafe {
+                libc::pthread_sigmask(libc::SIG_SETMASK, mask, std::ptr::null_mut());
+                location.end_launch();
+            }
+        }
+    }
+
+    /// For a tick of the leading worker's.
+    fn has_time_left(&self, location: &Location) -> bool {
+        let taken = watchdog::tick(location);
+        if PROGRAM.get().is_some() && taken.is_some_and(|taken| taken >= watchdog::SAMPLING_DELAY) {
+            self.sample(location);
+        }
+        taken.is_some()
+    }
+
     /// Samples the student's own frames, which lie above those of the hooks.
     fn sample(&self, location: &Location) {
         let is_in_module = location.module.site(self.program_counter).is_some();
@@ -200,21 +226,40 @@ impl Interruption {
 /// Only the system may call this, as the handler of a signal.
 unsafe extern "C" fn handle(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
     // SAFETY: the system passes a `siginfo_t` and a `ucontext_t`.
-    let (address, code, machine) =
-        unsafe { ((*info).si_addr(), (*info).si_code, &mut (*context.cast::<libc::ucontext_t>()).uc_mcontext) };
-    let interruption = Interruption::new(signal, address as usize, machine);
-    if signal == libc::SIGFPE && floats::resume(code, machine) {
+    let (address, code, context) =
+        unsafe { ((*info).si_addr(), (*info).si_code, &mut *context.cast::<libc::ucontext_t>()) };
+    let interruption = Interruption::new(signal, address as usize, &context.uc_mcontext);
+    let is_float_trap = signal == libc::SIGFPE && floats::resume(code, &mut context.uc_mcontext);
+    let is_tick = interruption.is_timeout() && code == libc::SI_TIMER;
+    let own = WORKERS.iter().position(|worker| worker.inspect(|_| ()).is_some());
+    if let Some(own) = own.filter(|_| crew::is_screening()) {
+        // Only a lone worker can say which thread is the first to crash, or to make a NaN.
+        if !interruption.is_timeout() {
+            crew::abandon();
+        }
+        if crew::is_abandoned() {
+            WORKERS[own].inspect(|location| interruption.drop_thread(location, &context.uc_sigmask));
+            if is_tick || is_float_trap {
+                return;
+            }
+        }
+    }
+    if is_float_trap {
         WORKERS[0].inspect(|location| floats::note(code, location, interruption.unwound(location.module)));
         return;
     }
-    if interruption.is_timeout() && code == libc::SI_TIMER && watchdog::has_time_left() {
-        WORKERS[0].inspect(|location| interruption.sample(location));
+    let leader = crew::leader();
+    if is_tick
+        && (own.is_none()
+            || own != leader
+            || WORKERS[own.unwrap_or(0)].inspect(|it| interruption.has_time_left(it)) != Some(false))
+    {
         return;
     }
-    let is_in_kernel = WORKERS.iter().any(|worker| worker.inspect(Location::stack).flatten().is_some());
+    let is_in_kernel = own.and_then(|own| WORKERS[own].inspect(Location::stack)?).is_some();
     if interruption.is_timeout()
-        && !is_in_kernel
-        && let Some(worker) = WORKERS.iter().find_map(Loan::lender)
+        && !(is_in_kernel && own == leader)
+        && let Some(worker) = leader.and_then(|leader| WORKERS[leader].lender())
     {
         // A worker that is between two CUDA threads has no line to give, and the signal will be sent again.
         if worker != thread_id() {

@@ -49,7 +49,7 @@ static SAMPLES: Mutex<Samples> = Mutex::new(NONE);
 
 /// Another block starts.
 pub fn forget() {
-    if let Some(mut samples) = SAMPLES.lock().ok().filter(|samples| samples.count > 0) {
+    if let Some(mut samples) = SAMPLES.try_lock().ok().filter(|samples| samples.count > 0) {
         *samples = NONE;
     }
 }

@@ -5,8 +5,8 @@ use crate::{
     inquiry::{Inquiry, Step},
 };
 use grader_model::{
-    Batch, CaseTraffic, Failure, Goal, Kind, Limit, Located, Mode, Note, Role, Run, Source, Stop, ToolReport, Turn,
-    Unjudged,
+    Batch, CaseTraffic, Failure, Feature, Goal, Kind, Limit, Located, Mode, Note, Role, Run, Source, Stop, ToolReport,
+    Turn, Unjudged,
 };
 
 fn batch(role: Role, rerun: bool) -> Batch {
@@ -48,6 +48,8 @@ impl Inquiry<'_> {
             findings.retain(|found| found.source() == Source::Checkers);
             if findings.is_empty() {
                 self.do_without_checkers(unsupported)?;
+            } else if let Feature::Workload { covered: Some(covered), .. } = unsupported.feature {
+                self.notes.push(Note::PartlyCovered { launch: covered.launch + 1, share: covered.share });
             }
         }
         let has_ended = run.summary.is_some() || !findings.is_empty();

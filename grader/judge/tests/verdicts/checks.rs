@@ -75,7 +75,7 @@ fn only_a_fault_of_the_student_gives_a_verdict() {
     assert!(matches!(with(stopped(Stop::Machine(MachineFault::Killed))), Err(Unjudged::Machine(MachineFault::Killed))));
     assert!(matches!(with(lacking(Feature::InlinePtx)), Err(Unjudged::Unsupported(_))));
     assert!(
-        matches!(with(lacking(Feature::Workload { seconds: 60.0 })), Err(Unjudged::TooSlow { case }) if case == "even")
+        matches!(with(lacking(Feature::Workload { seconds: 60.0, covered: None })), Err(Unjudged::TooSlow { case }) if case == "even")
     );
     assert!(with(stopped(Stop::Student(Failure::Signalled(11)))).is_ok_and(|verdict| !verdict.passed()));
     // A run that neither failed nor returned anything is no pass.

@@ -42,6 +42,7 @@ machine-cannot-run = { $setup ->
    *[known] the program could not be run: { $breakage }; { $setup }
 }
 machine-does-not-load = the program does not start on this machine ({ $message }); install what it names, or delete .grader/cache and build again here
+machine-out-of-memory = this machine ran out of memory when the program had { $mebibytes } MiB, checkers included; use a smaller input, or free some memory, or on a cluster ask for more with --mem
 machine-killed = something killed the program; close other programs to free memory
 
 ## Debuggers, and the operating system.

@@ -57,7 +57,13 @@ impl Worded for Unsupported {
 impl Worded for Unjudged {
     fn words(&self) -> String {
         match self {
-            Self::Unsupported(Unsupported { feature: Feature::Workload { seconds }, place }) => {
+            Self::Unsupported(Unsupported {
+                feature: Feature::Workload { seconds, covered: Some(covered) }, ..
+            }) => {
+                let (launch, needed) = (covered.launch + 1, (covered.seconds + covered.seconds_left()).ceil());
+                text!("unjudged-long-launch", seconds, launch, share = covered.share, needed)
+            }
+            Self::Unsupported(Unsupported { feature: Feature::Workload { seconds, .. }, place }) => {
                 text!("unjudged-long-kernel", seconds, place = place.as_ref().map(ToString::to_string))
             }
             Self::Unsupported(unsupported) if unsupported.feature.evades_the_checkers() => {

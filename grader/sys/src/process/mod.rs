@@ -3,6 +3,7 @@
 mod attached;
 mod cleanup;
 mod deadline;
+mod headroom;
 pub mod jail;
 pub mod keyboard;
 mod usage;
@@ -32,6 +33,8 @@ use std::{
 /// How much of each stream is kept.
 const KEPT_BYTES: usize = 256 << 10;
 pub const MEMORY_LIMIT: u64 = 8 << 30;
+/// A process that has more memory than this is stopped when the machine has less than this left.
+const MEMORY_RESERVE: u64 = 256 << 20;
 const TICK: Duration = Duration::from_millis(50);
 /// How many ticks a process has, once stopped, to say where it was.
 const GRACE_TICKS: u32 = 10;
@@ -102,6 +105,8 @@ pub enum End {
     Signalled(i32),
     OutOfTime,
     OutOfMemory,
+    /// The machine had no more for it, though it was within its limit. It had this many bytes.
+    MachineOutOfMemory(u64),
     Flooded,
     /// This limit and the next apply only to a confined process.
     TooManyTasks,
@@ -285,6 +290,8 @@ fn supervise(mut child: Child, group: &cleanup::Group, limits: &Limits, printed:
             break End::Flooded;
         } else if usage.memory > limits.memory {
             break End::OutOfMemory;
+        } else if usage.memory > MEMORY_RESERVE && headroom::headroom() < MEMORY_RESERVE {
+            break End::MachineOutOfMemory(usage.memory);
         } else if jail::current().is_some() && usage.tasks > jail::MOST_TASKS {
             break End::TooManyTasks;
         } else if jail::current().is_some_and(jail::Jail::is_overfull) {
@@ -297,7 +304,9 @@ fn supervise(mut child: Child, group: &cleanup::Group, limits: &Limits, printed:
             break End::OutOfTime;
         }
     };
-    for _ in (0..GRACE_TICKS).filter(|_| !matches!(stopped, End::TooManyTasks | End::OutOfSpace)) {
+    for _ in (0..GRACE_TICKS)
+        .filter(|_| !matches!(stopped, End::TooManyTasks | End::OutOfSpace | End::MachineOutOfMemory(_)))
+    {
         group.signal(libc::SIGXCPU);
         if exits.recv_timeout(TICK).is_ok() {
             return Ok(stopped);

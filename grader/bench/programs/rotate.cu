@@ -1,0 +1,16 @@
+// Launches a tiny kernel 5,000 times. With RACY, it lacks its barrier.
+__global__ void rotate(int* ring) {
+    const int next = ring[(threadIdx.x + 1) % blockDim.x];
+#ifndef RACY
+    __syncthreads();
+#endif
+    ring[threadIdx.x] = next + 1;
+}
+
+int main() {
+    int* ring;
+    cudaMalloc(&ring, 4 * sizeof(int));
+    cudaMemset(ring, 0, 4 * sizeof(int));
+    for (int turn = 0; turn < 5000; turn++) rotate<<<1, 4>>>(ring);
+    cudaFree(ring);
+}
