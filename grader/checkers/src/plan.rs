@@ -28,6 +28,11 @@ impl Plan {
         Self { is_screened: false, has_fine_cells: false, exceptions, may_run_again: false, carried: None }
     }
 
+    /// For a launch that will probably have a finding.
+    pub fn without_screen(self) -> Self {
+        Self { is_screened: false, ..self }
+    }
+
     /// Whether this attempt needs a [`crate::Screen`].
     pub fn is_screened(&self) -> bool {
         self.is_screened

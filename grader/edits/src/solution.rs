@@ -42,6 +42,9 @@ struct Splice {
     broken: Vec<Token>,
 }
 
+/// A stage, one of its splices, and the tokens that this has put into a seeded text.
+type Landed<'a> = (usize, &'a Splice, Range<usize>);
+
 #[derive(Default)]
 struct Stage {
     /// Its interchangeable bugs, but for those that replace whole files.
@@ -148,7 +151,7 @@ impl Solution {
     }
 
     /// The solution's tokens with one bug or none of each stage, and where each splice has landed among them.
-    fn seeded(&self, mix: &[Option<usize>]) -> (Vec<Token>, Vec<(usize, &Splice, Range<usize>)>) {
+    fn seeded(&self, mix: &[Option<usize>]) -> (Vec<Token>, Vec<Landed<'_>>) {
         let chosen =
             self.stages.iter().zip(mix).enumerate().filter_map(|(index, (stage, bug))| {
                 Some(stage.bugs[(*bug)?].iter().map(move |splice| (index, splice)))

@@ -11,7 +11,7 @@ use std::{
 };
 
 /// A GPU thread may have 512 KiB of local memory; the rest is for `printf` and the hooks.
-const STACK_BYTES: usize = 640 << 10;
+pub const STACK_BYTES: usize = 640 << 10;
 const CACHE_LINE: usize = 64;
 const SMALLEST_PAGE: usize = 4096;
 

@@ -16,6 +16,7 @@ mod switch;
 mod windows;
 mod worker;
 
+pub use fiber::STACK_BYTES;
 pub use location::Location;
 pub use printing::Printing;
 pub use scheduler::Scheduler;

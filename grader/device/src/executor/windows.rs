@@ -55,6 +55,16 @@ impl Windows {
         }
     }
 
+    /// The same as [`Self::new`], without a copy through the stack, which a tiny launch would feel.
+    pub fn boxed() -> Box<Self> {
+        let mut windows = Box::<Self>::new_uninit();
+        // SAFETY: all of its parts are atomics, for which zeros are valid.
+        unsafe {
+            windows.as_mut_ptr().write_bytes(0, 1);
+            windows.assume_init()
+        }
+    }
+
     /// The accesses since the last call.
     #[inline]
     pub fn take_counts(&self) -> Unseen {

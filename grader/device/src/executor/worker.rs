@@ -88,7 +88,7 @@ impl<'a> Worker<'a> {
             follows_turns: checkers.follows_turns(),
             checkers: RefCell::new(checkers),
             offers: Default::default(),
-            windows: Box::new(Windows::new()),
+            windows: Windows::boxed(),
             locals,
             poison,
             indices: (0..grid.threads_per_block()).map(|thread| grid.thread_idx(thread)).collect(),

@@ -1,6 +1,11 @@
 //! Hands out a launch's blocks in order, and decides how many workers they are worth.
 
-use crate::crew::{self, MAX_WORKERS};
+use crate::{
+    crew::{self, MAX_WORKERS},
+    executor::STACK_BYTES,
+    memory,
+};
+use grader_checkers::Grid;
 use std::{
     ops::Range,
     sync::{
@@ -20,8 +25,18 @@ const BATCH: Duration = Duration::from_micros(200);
 /// A worker leaves once it has waited for others this long, if that is a third of its time.
 const LONG_WAIT: Duration = Duration::from_millis(2);
 
-pub static CORES: LazyLock<usize> =
-    LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from).min(MAX_WORKERS));
+/// Each thread that waits has a stack of two mappings, and Linux allows a process 65,530 of those.
+const MOST_STACKS: usize = 1 << 14;
+/// The address space that a worker needs besides, for its own stack and its heap.
+const WORKER_BYTES: usize = 160 << 20;
+
+pub fn most_workers(grid: &Grid) -> usize {
+    static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+    static ADDRESS_SPACE: LazyLock<usize> = LazyLock::new(|| memory::address_space() / 5);
+    let threads = grid.threads_per_block();
+    let affordable = *ADDRESS_SPACE / (WORKER_BYTES + threads * STACK_BYTES);
+    CORES.min(MAX_WORKERS).min(MOST_STACKS / threads).min(affordable).max(1)
+}
 
 pub struct BlockQueue {
     next: AtomicU64,

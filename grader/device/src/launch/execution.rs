@@ -2,7 +2,7 @@
 
 use super::{
     Launch, LaunchMemory,
-    blocks::{self, BlockQueue, CORES},
+    blocks::{self, BlockQueue},
     regions, repeats,
 };
 use crate::{
@@ -92,6 +92,9 @@ impl<'a> Execution<'a> {
         let printing = Mutex::new(Printing::default());
         let printed = || printing.lock().unwrap_or_else(PoisonError::into_inner);
         let mut plan = if *debugger::ATTACHED { Plan::only_once() } else { Plan::new(&self.options) };
+        if repeats::was_faulty(self.launch.invocation.invoke) {
+            plan = plan.without_screen();
+        }
         loop {
             printed().restart();
             let attempt = floats::watching(|| match plan.is_screened() {
@@ -113,7 +116,7 @@ impl<'a> Execution<'a> {
 
     fn screen(self, memory: &Memory, plan: Plan, printing: &Mutex<Printing>) -> Result<Outcome, Box<Retry>> {
         // The trials of a search already keep all cores busy.
-        let workers = if *IS_TRIAL { 1 } else { *CORES };
+        let workers = if *IS_TRIAL { 1 } else { blocks::most_workers(&self.launch.invocation.grid) };
         let screen = Screen::new(self.regions, &plan, workers);
         let outcomes = self.together(workers, &self.all_blocks(), printing, Some((memory, &screen)));
         if crew::is_abandoned() {
@@ -126,7 +129,12 @@ impl<'a> Execution<'a> {
     pub fn unchecked(self, in_order: bool) -> Results {
         let needs_order = in_order || *debugger::ATTACHED || self.options.counts_traffic;
         let (queue, printing, mut all) = (self.all_blocks(), Mutex::default(), Outcome::default());
-        for outcome in self.together(if needs_order { 1 } else { *CORES }, &queue, &printing, None) {
+        for outcome in self.together(
+            if needs_order { 1 } else { blocks::most_workers(&self.launch.invocation.grid) },
+            &queue,
+            &printing,
+            None,
+        ) {
             all.faults.extend(outcome.faults);
             all.last_writes.extend(outcome.last_writes);
             all.gaps.extend(outcome.gaps);

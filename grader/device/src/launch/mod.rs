@@ -121,7 +121,7 @@ impl Launch {
         let Results { outcome, printed } = results;
         let trace = calls::host_trace();
         let mut faults = Vec::new();
-        let are_new = repeats::are_new(&outcome.faults, &trace);
+        let are_new = repeats::are_new(self.invocation.invoke, &outcome.faults, &trace);
         for entry in outcome.faults.into_iter().filter(|_| are_new) {
             if entry.is_fatal {
                 device.sticky_error.get_or_insert(driver_error(&entry.fault.problem));

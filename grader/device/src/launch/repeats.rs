@@ -1,5 +1,6 @@
 //! Passes a launch's faults on, unless an earlier launch has had the same. A loop may make thousands of such launches.
 
+use crate::module::Invoke;
 use grader_checkers::Entry;
 use grader_protocol::{Event, Fault, Problem};
 use std::{
@@ -9,12 +10,14 @@ use std::{
     sync::{LazyLock, Mutex, MutexGuard, PoisonError},
 };
 
-/// Each is a digest.
 #[derive(Default)]
 struct Known {
+    /// These two hold digests.
     faults: HashSet<u64>,
     launches: HashSet<u64>,
     has_suspects: bool,
+    /// The launchers of the kernels whose last launch had a fault.
+    faulty: HashSet<usize>,
 }
 
 fn known() -> MutexGuard<'static, Known> {
@@ -61,9 +64,14 @@ pub fn settle() {
     }
 }
 
+pub fn was_faulty(kernel: Invoke) -> bool {
+    known().faulty.contains(&(kernel as usize))
+}
+
 /// Whether these faults, of the launch that the host's calls in `trace` made, say anything new.
-pub fn are_new(entries: &[Entry], trace: &[u64]) -> bool {
+pub fn are_new(kernel: Invoke, entries: &[Entry], trace: &[u64]) -> bool {
     let (mut known, faults) = (known(), Vec::from_iter(entries.iter().map(|entry| digest_of(&entry.fault))));
+    _ = if faults.is_empty() { known.faulty.remove(&(kernel as usize)) } else { known.faulty.insert(kernel as usize) };
     known.faults.extend(&faults);
     known.launches.insert(digest((faults, trace))) || entries.iter().any(|entry| entry.is_fatal)
 }

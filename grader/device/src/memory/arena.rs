@@ -13,6 +13,14 @@ const WIDELY_SPACED: usize = 256;
 const LARGEST_ARENA: usize = 1 << 44;
 const SMALLEST_ARENA: usize = 1 << 24;
 
+/// How many bytes of addresses the process is allowed, which clusters often cap.
+pub fn address_space() -> usize {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: the pointer is to a live `rlimit`.
+    unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
+    limit.rlim_cur as usize
+}
+
 pub struct Arena {
     range: Range<usize>,
     /// The lowest address that has never been used.
@@ -23,12 +31,9 @@ pub struct Arena {
 impl Arena {
     pub const UNRESERVED: Self = Self { range: 0..0, next: 0, placed: 0 };
 
-    /// Takes up to a fifth of the address space that the process is allowed, which clusters often cap.
+    /// Takes up to a fifth of the [`address_space`].
     pub fn reserve() -> Self {
-        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-        // SAFETY: the pointer is to a live `rlimit`.
-        unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
-        let mut size = (limit.rlim_cur as usize / 5).min(LARGEST_ARENA);
+        let mut size = (address_space() / 5).min(LARGEST_ARENA);
         while size >= SMALLEST_ARENA {
             // SAFETY: the system chooses the address, so nothing is replaced.
             if let Some(start) = unsafe { map(None, size, libc::PROT_NONE) } {

@@ -2,6 +2,8 @@
 
 mod arena;
 
+pub use arena::address_space;
+
 use crate::host::{self, WATCHED};
 use arena::{Arena, GRAIN};
 use grader_checkers::Written;

@@ -249,11 +249,8 @@ unsafe extern "C" fn handle(signal: c_int, info: *mut libc::siginfo_t, context: 
         return;
     }
     let leader = crew::leader();
-    if is_tick
-        && (own.is_none()
-            || own != leader
-            || WORKERS[own.unwrap_or(0)].inspect(|it| interruption.has_time_left(it)) != Some(false))
-    {
+    let is_out_of_time = |own: usize| WORKERS[own].inspect(|it| interruption.has_time_left(it)) == Some(false);
+    if is_tick && !own.filter(|_| own == leader).is_some_and(is_out_of_time) {
         return;
     }
     let is_in_kernel = own.and_then(|own| WORKERS[own].inspect(Location::stack)?).is_some();

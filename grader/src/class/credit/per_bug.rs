@@ -212,7 +212,7 @@ impl Inquiry<'_> {
         let mut plans = vec![own.clone(), in_passage, in_file];
         // The fix may need one more change, or all of them but the student's own mistake.
         plans.extend(others.iter().flat_map(|&other| [&own | &[other].into(), &all - &[other].into()]));
-        plans.retain(|plan| !own.is_empty() && !(is_as_seeded && *plan == own));
+        plans.retain(|plan| !(own.is_empty() || is_as_seeded && *plan == own));
         Candidate { stage, base, differences, plans, otherwise }
     }
 

@@ -15,7 +15,7 @@ fn variables(file: &str, code: &str) -> BTreeSet<String> {
         pattern(&format!(r"[{{,] {name}( }}|,[^\n(]*}}|: )|\{{ ?{name}\b[,:}}]|fn {name}\b")).is_match(code)
     };
     let is_keyword = |name: &String| ["int", "char", "long", "short", "_"].contains(&name.as_str());
-    declared.into_iter().filter(|name| !is_keyword(name) && !(file.ends_with(".rs") && is_field(name))).collect()
+    declared.into_iter().filter(|name| !(is_keyword(name) || file.ends_with(".rs") && is_field(name))).collect()
 }
 
 pub fn renamed(work: &Work) -> Work {
