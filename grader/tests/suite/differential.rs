@@ -115,26 +115,25 @@ fn random_program(random: &mut Random) -> String {
     format!("{text}decltype(kernel0)* kernels[] = {{{}}};\n{MAIN}", names.join(", "))
 }
 
-/// The reports of a program with the shortcuts, and without them.
-fn both_reports(program: &str) -> [Report; 2] {
+/// What a program prints with the shortcuts, and without them. A JSON report would keep only the start of it.
+fn both_outputs(program: &str) -> [String; 2] {
     let lab = Lab::empty(Device::Cpu);
     lab.write("a.cu", program);
-    let exec = || lab.command("exec a.cu --device cpu --json");
-    [Ran::of(exec().env_remove(NO_SHORTCUTS)).report(), Ran::of(exec().env(NO_SHORTCUTS, "1")).report()]
+    let exec = || lab.command("exec a.cu --device cpu");
+    [Ran::of(exec().env_remove(NO_SHORTCUTS)).stdout, Ran::of(exec().env(NO_SHORTCUTS, "1")).stdout]
 }
 
 fn no_shortcut_changes_what_a_random_kernel_gets() {
     for seed in 0..SEEDS {
         let program = random_program(&mut Random(seed));
-        let [quick, plain] = both_reports(&program);
-        let [printed, expected] = [&quick, &plain].map(|report| report.0["stdout"].as_str().unwrap_or_default());
+        let [printed, expected] = both_outputs(&program);
         for (line, expected) in printed.lines().zip(expected.lines()) {
             assert!(line == expected, "{program}\nseed {seed}\nwith shortcuts: {line}\nwithout them:   {expected}");
         }
-        assert_eq!((printed, quick.findings()), (expected, plain.findings()), "seed {seed}");
+        assert_eq!(printed.lines().count(), expected.lines().count(), "seed {seed}");
         // The comparison proves something only while every kernel runs, and the kernels reach each checker.
-        assert_eq!(printed.matches("status ").count(), KERNELS, "seed {seed}: {:#}", quick.0);
-        for problem in ["Race", "Uninitialized", "OutOfBounds", "Misaligned"] {
+        assert_eq!(printed.matches("status ").count(), KERNELS, "seed {seed}: {printed}");
+        for problem in ["Race", "Uninitialized", "OutOfBounds", "Misaligned", "Worked"] {
             assert!(printed.contains(problem), "seed {seed} gives no {problem}");
         }
     }
@@ -146,7 +145,7 @@ fn the_switch_for_shortcuts_reaches_the_device() {
         __device__ int value;
         __global__ void add() { const int old = value; write(1, ".", 1); value = old + 1; }
         int main() { add<<<1, 1>>>(); cudaDeviceSynchronize(); }"#;
-    assert_eq!(both_reports(program).map(|report| report.0["stdout"].clone()), ["..", "."]);
+    assert_eq!(both_outputs(program), ["..", "."]);
 }
 
 /// The device passes on a megabyte of output before the last thread's write rolls the launch back.

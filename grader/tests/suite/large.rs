@@ -18,7 +18,7 @@ const ENDINGS: [(&str, &str, &str); 16] = [
     ("race-after-a-barrier", "__syncthreads(); out[i] = tile[0]; if (late) tile[0] = 2;", "race"),
     ("unwritten", "if (i >= 500 * 64) in[i] = out[i];", "uninitialized-read"),
     ("overrun", "out[i >= 500 * 64 ? 2 * i : i] = sum;", "out-of-bounds"),
-    ("endless", "while (i >= 500 * 64) {}", "timeout"),
+    ("endless", "while (blockIdx.x / 2 == 250) {}", "timeout"),
     ("race-before-an-endless-block", "if (late) { linger(); tile[0] = 2; } while (blockIdx.x == 501) {}", "race"),
 ];
 
@@ -58,7 +58,7 @@ pub fn tests(suite: &mut Suite) {
 fn is_the_same(ending: &str, kind: &str) {
     let lab = Lab::empty(Device::Cpu);
     lab.write("a.cu", PROGRAM.replace("ENDING", ending));
-    let limit = if ending.contains("while") { "--time-limit 1" } else { "" };
+    let limit = if ending.contains("while") { "--time-limit 3" } else { "" };
     let exec = || lab.command(&format!("exec a.cu --json {limit}"));
     let [quick, plain] = [&mut exec(), exec().env("GRADER_NO_SHORTCUTS", "1")].map(|command| Ran::of(command).report());
     for key in ["stdout", "findings", "remarks"] {

@@ -63,7 +63,7 @@ fn a_kernel_cannot_opt_out_of_the_checkers(device: Device) {
     match device {
         Device::Cpu => graded.gives("our-macro", "error").flags("our-macro", "`GRADER_INLINE`"),
         // There the race spoils the output, and the checkers are not needed.
-        Device::Gpu => graded.flags("our-macro", "too low"),
+        Device::Gpu => graded.flags("our-macro", "a mistake of its own"),
     };
 }
 
