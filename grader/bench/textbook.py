@@ -12,7 +12,7 @@ FLOATS = 32 << 20
 
 
 def checked(bench: Bench, cores: tuple[str, ...], program: str, size: int, *options: str) -> Callable[[], float]:
-    command = (bench.grader, "exec", "--device=cpu", PROGRAMS / program, *options, "--", str(size))
+    command = (str(bench.grader), "exec", str(PROGRAMS / program), *options, "--", str(size))
     return partial(printed_seconds, bench, *cores, *command)
 
 
