@@ -86,9 +86,13 @@ pub fn note_progress(launch: u32) {
 pub struct Ticker(libc::timer_t);
 
 impl Ticker {
-    /// There is none where nothing needs one, as under a debugger.
+    /// Only a run that the grader has started has ticks. Any other may be under a debugger, which would stop at each.
+    pub fn is_wanted() -> bool {
+        LIMIT.is_some()
+    }
+
     pub fn start() -> Option<Self> {
-        if LIMIT.is_none() && !crew::is_screening() {
+        if !Self::is_wanted() {
             return None;
         }
         let (mut timer, tick) =

@@ -115,8 +115,9 @@ impl<'a> Execution<'a> {
     }
 
     fn screen(self, memory: &Memory, plan: Plan, printing: &Mutex<Printing>) -> Result<Outcome, Box<Retry>> {
-        // The trials of a search already keep all cores busy.
-        let workers = if *IS_TRIAL { 1 } else { blocks::most_workers(&self.launch.invocation.grid) };
+        // The trials of a search already keep all cores busy. Without ticks, no worker could stop another that loops.
+        let workers =
+            if *IS_TRIAL || !Ticker::is_wanted() { 1 } else { blocks::most_workers(&self.launch.invocation.grid) };
         let screen = Screen::new(self.regions, &plan, workers);
         let outcomes = self.together(workers, &self.all_blocks(), printing, Some((memory, &screen)));
         if crew::is_abandoned() {

@@ -56,7 +56,7 @@ fn fields() -> Value {
         ),
         ("driver seconds status limit asked bytes room gibibytes most threads idle resident capacity blocks", json!(2)),
         ("multiprocessors at_once size buffer_size step needed index alignment mask total signal bits terms", json!(2)),
-        ("or_too_low_by dx dy wrong width row_length ceiling from", json!(2)),
+        ("or_too_low_by dx dy wrong width row_length ceiling from launch mebibytes", json!(2)),
         (
             "count pitch ordinal lane distance position times reach filled unwritten first longest written byte",
             json!(2),
