@@ -115,6 +115,9 @@ HOOK_INLINE void observe(const volatile void* address, size_t size, size_t align
     } else if (at - running.stack >= running.stack_size) {
         graderAccess(running.worker, address, size, alignment, mode, frame);
     } else {
+        // Clang does not report a store to a local struct's field, so only the bytes show that a copy of it is sound.
+        for (size_t byte = 0; mode == Mode::Read && byte < size; byte++)
+            if (((const uint8_t*)at)[byte] != UNSET) return;
         graderLocalAccess(running.worker, address, size, mode, frame);
     }
 }
