@@ -44,7 +44,7 @@ pub use dispatch::{Checkers, Options, Outcome, Tracking};
 pub use execution::{Access, CallStack, Flow, Grid, LONGEST_TRACE, Memory, Mode, Position, Step, ThreadId, WARP};
 pub use footprint::{Footprint, OldBytes};
 pub use log::Entry;
-pub use map::{Map, Region, Space};
+pub use map::{Map, Region, Space, slot_of};
 pub use plan::{Plan, Retry};
 pub use screen::Screen;
 pub use timeline::{Clock, Conflict, DEFAULT_STREAM, Moment, Pending, Timeline};

@@ -83,6 +83,12 @@ impl<S> Hit<'_, S> {
     }
 }
 
+/// One of 256 places in a table, the same for nearby addresses. `cuda/hooks.h` has the same Fibonacci hash.
+#[inline]
+pub fn slot_of(address: usize) -> usize {
+    (((address >> 16) as u32).wrapping_mul(0x9e37_79b1) >> 24) as usize
+}
+
 pub struct Map {
     regions: Vec<Region>,
     /// Each argument's value if it is a pointer, else 0.
@@ -107,7 +113,7 @@ impl Map {
     /// The region that holds all of these bytes, with its index.
     #[inline]
     pub fn find(&self, address: usize, size: usize) -> Option<(usize, &Region)> {
-        let recent = &self.recent[(((address >> 16) as u32).wrapping_mul(0x9e37_79b1) >> 24) as usize];
+        let recent = &self.recent[slot_of(address)];
         if let Some(region) = self.regions.get(recent.get() as usize)
             && region.holds(address, size)
         {

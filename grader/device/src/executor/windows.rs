@@ -1,6 +1,6 @@
 //! Windows: ranges whose plain reads or writes the checkers need not see. The hooks look here first.
 
-use grader_checkers::{Lifetime, Space, Unseen, Window};
+use grader_checkers::{Lifetime, Space, Unseen, Window, slot_of};
 use std::{
     ptr::{from_ref, null_mut},
     sync::atomic::{AtomicPtr, AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed},
@@ -90,9 +90,7 @@ impl Windows {
         if guard.as_ref().is_some_and(|guard| range.start.trailing_zeros() < guard.shift) {
             return;
         }
-        // `slot_of` in `cuda/hooks.h` is the same Fibonacci hash.
-        let index = ((address >> 16) as u32).wrapping_mul(0x9e37_79b1) >> 24;
-        let slot = &self.slots[usize::from(for_writes)][index as usize];
+        let slot = &self.slots[usize::from(for_writes)][slot_of(address)];
         slot.start.store(range.start, Relaxed);
         slot.size.store(range.len(), Relaxed);
         slot.is_global.store((space == Space::Global).into(), Relaxed);

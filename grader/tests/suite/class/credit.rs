@@ -2,8 +2,9 @@
 
 use super::*;
 use crate::{add, add_on_both};
-use grader_edits::{Replacement, Solution, patched};
-use grader_lab::bugs::{Bug, Bugs};
+use grader::class::credit::per_bug::solution_of;
+use grader_edits::patched;
+use grader_lab::bugs::Bugs;
 use grader_model::data::random;
 
 pub fn tests(suite: &mut Suite) {
@@ -49,14 +50,10 @@ fn disguised(work: &Work) -> Work {
 
 /// This needs no compiler, so it can try them all.
 fn the_bugs_that_remain_are_found_in_every_subset_of_every_lab() {
-    fn replacements(bug: &Bug) -> Vec<Replacement<'_>> {
-        bug.replacements().map(|(file, range, broken)| Replacement { file, range, broken }).collect()
-    }
     for lab in [Lab::course(Device::Cpu), Lab::cpp_course(Device::Cpu)] {
         for exercise in grader_lab::Lab::open(Some(&lab.root)).unwrap().exercises(None).unwrap() {
             let bugs = Bugs::read(&exercise).unwrap();
-            let stages: Vec<_> = bugs.by_stage.iter().map(|all| all.iter().map(replacements).collect()).collect();
-            let solution = Solution::new(&Vec::from_iter(exercise.editable()), &bugs.solution, &stages);
+            let solution = solution_of(&exercise, &bugs);
             for mix in subsets(&bugs).filter(|mix| !(0..mix.len()).any(|stage| is_version(&bugs, mix, stage))) {
                 let work = Sources { files: disguised(&Work::of(&exercise, &bugs.seed(&mix))).0, ..Sources::default() };
                 let found = solution.find_bugs(&work);
