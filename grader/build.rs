@@ -14,7 +14,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const COURSE: [&str; 4] = ["exercises", "inputs", "output_examples", "solutions"];
 /// Every folder whose files can change a verdict or its words.
 const CODE: &str = "src cuda backend/src checkers/src device/src edits/src host/src judge/src lab/src model/src protocol/src \
-    report/locales report/src report/templates sys/src";
+    report/locales report/src report/templates sys/src trace/src";
 
 fn main() -> Result<()> {
     let package = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);

@@ -35,8 +35,8 @@ bool is_inside(const char* path) {
 void guard(long address) {
     const char* path = reinterpret_cast<const char*>(address);
     if (!*folder || !path || is_under(path, "/dev") || is_under(path, "/proc") || is_inside(path)) return;
-    const char* events = getenv("GRADER_EVENTS");
-    if (events && !strcmp(path, events)) return;
+    const char *events = getenv("GRADER_EVENTS"), *trace = getenv("GRADER_TRACE");
+    if (events && !strcmp(path, events) || trace && is_under(path, trace)) return;
     emit(R"({"WroteOutside":"%s"})", Escaped(path).text);
     fflush(nullptr);
     _exit(1);

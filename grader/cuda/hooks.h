@@ -42,6 +42,8 @@ struct Running {
     const Windows* windows;
     // This is the stack's size until the launch declares a local without a value, and then 0.
     uintptr_t quiet_stack_size;
+    // Whether a trace follows the running block.
+    uintptr_t is_followed;
 };
 
 #pragma GCC visibility push(default)
@@ -64,6 +66,7 @@ void graderPoll(void* worker, const volatile void* address);
 uint32_t graderBarrier(void* worker, bool predicate, void* frame);
 uint32_t graderExchange(void* worker, uint32_t mask, uint64_t value, const uint64_t** offers, void* frame);
 uint32_t graderConverged(void* worker, void* frame);
+void graderShuffled(void* worker, uint32_t lane);
 void graderFence(void* worker);
 void graderReachesEnd(void* worker);
 void graderEnters(void* worker, void* frame);

@@ -78,6 +78,7 @@ struct Meeting {
 // CUDA leaves the value from an absent lane undefined.
 template <class T> T shuffle(unsigned mask, T value, int source, bool in_group, void* frame) {
     Meeting meeting(mask, value, frame);
+    if (__grader_running.is_followed) graderShuffled(__grader_running.worker, in_group ? source : lane());
     if (!in_group) return value;
     if (meeting.lanes >> source & 1) return from_bits<T>(meeting.offers[source]);
     return __grader_running.worker ? from_bits<T>(graderAbsentLane(__grader_running.worker, source, frame)) : T(0);

@@ -39,6 +39,8 @@ class DeviceState(NamedTuple):
     launcher_address: int
     # What the thread in focus did last: RUNS, WAITS or RETURNS.
     turn: int
+    # Whether that thread cannot go on from where it has arrived.
+    has_faulted: int
 
 
 class Session:
@@ -70,7 +72,7 @@ def address_of(symbol: str) -> int:
 
 
 def device_state() -> DeviceState:
-    layout = struct.Struct("3Q")
+    layout = struct.Struct("4Q")
     memory = gdb.selected_inferior().read_memory(address_of("graderState"), layout.size)
     return DeviceState(*layout.unpack(bytes(memory)))
 
@@ -203,6 +205,35 @@ def reach(focus: Focus, location: str | None, restart: bool) -> bool:
     return False
 
 
+def reach_moment(focus: Focus, line: int) -> bool:
+    """Starts the program, and stops where the device says that the thread has arrived, if that is on this line."""
+    gdb.execute("set environment GRADER_FOCUS " + " ".join(map(str, (focus.launch, *focus.block, *focus.thread))))
+    with stop_at("graderFocusArrives") as arrival:
+        command = "run"
+        while runs_to(arrival, command):
+            command = "continue"
+            frame = innermost_student_frame()
+            # The copy of a struct is on the line that asks for it, which is further out.
+            while frame is not None and frame.find_sal().line != line:
+                frame = frame.older()
+            if frame is None or not is_student_code(frame):
+                continue
+            depth = len(kernel_frames()) - kernel_frames().index(frame)
+            while not device_state().has_faulted and len(kernel_frames()) > depth:
+                gdb.execute("finish", to_string=True)
+            kernel_frames()[-depth].select()
+            return True
+    return False
+
+
+def show_focus() -> None:
+    selected = gdb.selected_frame()
+    Session.announced = None
+    announce_focus()
+    selected.select()
+    gdb.execute("frame")
+
+
 def move_focus(focus: Focus, location: str | None) -> None:
     """Stops in a thread. One that has already run is reached by starting again, which gives the same run."""
     here = current_focus()
@@ -223,9 +254,7 @@ def move_focus(focus: Focus, location: str | None) -> None:
             raise gdb.GdbError(f"The thread ({focus}) never runs: the launch has no such thread, or fails before it.")
     if place != location:
         print(f"This thread never reaches {location}, so it is stopped at the kernel's entry.")
-    Session.announced = None
-    announce_focus()
-    gdb.execute("frame")
+    show_focus()
 
 
 def parse_index(text: str, known: tuple[int, ...], extent: tuple[int, ...] | None) -> tuple[int, ...]:
@@ -278,14 +307,22 @@ class Cuda(gdb.Command):
 class Go(gdb.Command):
     """Start the program and stop in one CUDA thread, as `grader debug` does.
 
-    Usage: grader-go [LAUNCH, BLOCK, THREAD, LOCATION]"""
+    Usage: grader-go [LAUNCH, BLOCK, THREAD, LOCATION, LINE]
+
+    With a line, it stops at one access or fault on that line, and not at the first visit."""
 
     def __init__(self) -> None:
         super().__init__("grader-go", gdb.COMMAND_OBSCURE)
 
     def invoke(self, argument: str, from_tty: bool) -> None:
-        launch, block, thread, location = json.loads(argument)
-        move_focus(Focus(launch, tuple(block), tuple(thread)), location)
+        launch, block, thread, location, line = json.loads(argument)
+        focus = Focus(launch, tuple(block), tuple(thread))
+        with moving():
+            has_arrived = line is not None and reach_moment(focus, line)
+        if has_arrived:
+            show_focus()
+        else:
+            move_focus(focus, location)
 
 
 def confine_breakpoints() -> None:

@@ -10,6 +10,7 @@ pub mod class;
 pub mod cli;
 pub mod debug;
 pub mod doctor;
+pub mod explain;
 pub mod hint;
 pub mod sheet;
 

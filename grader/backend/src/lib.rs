@@ -20,10 +20,10 @@ pub mod setup;
 pub mod slurm;
 mod tool_paths;
 
-pub use backends::{Backend, Backends, Program, Subject, TIME_LIMITS, TrialBuild};
+pub use backends::{Backend, Backends, Program, Subject, TIME_LIMITS, TracedBuild, TrialBuild};
 pub use build::{Built, Cxx, Nvcc, Options, copy::text_of, options};
 pub use cache::{Cache, Entry, Examination, Key};
-pub use debug::{Breakpoint, Debugger, Focus, Launch};
+pub use debug::{Breakpoint, Debugger, Focus, Launch, Moment};
 pub use driver::{Driver, Gpu};
 pub use host::has_cargo;
 pub use machine::{Device, Machine};

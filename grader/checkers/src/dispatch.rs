@@ -1,7 +1,7 @@
 //! Passes each access and step on to the checkers that need it, and gathers what they found.
 
 use crate::{
-    Access, CallStack, Entry, Flow, Footprint, Grid, LastWrite, Map, Memory, Mode, OldBytes, Plan, Position, Retry,
+    Access, CallStack, Entry, Flow, Footprint, Grid, Map, Memory, Mode, OldBytes, Plan, Position, Retry,
     Screen, Space, Step, Unseen, Window,
     absent_lanes::AbsentLanes,
     alignment, bounds, divergence,
@@ -18,7 +18,7 @@ use crate::{
     traps,
     uninitialized::Uninitialized,
     workload::Tally,
-    writer::Watchpoint,
+    trace::{self, Segment},
 };
 use grader_protocol::{Count, Fault, Gap, Workload};
 use std::ops::Range;
@@ -27,6 +27,8 @@ use std::ops::Range;
 pub enum Tracking<'a, M> {
     /// Only the checkers that keep no history run, so the blocks may be spread over several workers.
     Stateless,
+    /// The same checkers run, and this worker records all blocks for a trace.
+    Traced(Box<trace::Recorder<'a>>),
     /// This worker, which has this number, takes part in a screen.
     Screened(M, &'a Screen, usize),
     /// All checkers run. They must see every block, one thread at a time.
@@ -41,8 +43,6 @@ pub struct Options {
     /// How much shadow memory the race checker may use in one attempt.
     pub shadow_bytes: usize,
     pub counts_traffic: bool,
-    /// The offset of the byte whose writer is wanted.
-    pub followed_byte: Option<usize>,
     /// The address of a buffer. If there is one, the checkers only measure how far the kernel reaches into it.
     pub measured_buffer: Option<usize>,
     /// The site of the shuffle that gets another value than usual from an absent lane.
@@ -59,7 +59,6 @@ impl Options {
         shortcuts: false,
         shadow_bytes: 1 << 30,
         counts_traffic: false,
-        followed_byte: None,
         measured_buffer: None,
         perturbed_shuffle: None,
         on_found: |_| {},
@@ -83,8 +82,6 @@ pub struct Outcome {
     pub absent_lanes: Vec<(u64, Entry)>,
     /// How far the kernel reached into the measured buffer.
     pub reach: Option<usize>,
-    /// The last write to the followed byte of each buffer.
-    pub last_writes: Vec<LastWrite>,
 }
 
 /// The checkers that keep a history of the launch's memory.
@@ -119,7 +116,7 @@ pub struct Checkers<'a, M> {
     log: Log,
     stateful: Option<Stateful<'a, M>>,
     counter: Option<Box<Counter>>,
-    watchpoint: Option<Watchpoint>,
+    recorder: Option<Box<trace::Recorder<'a>>>,
     reach: Option<Reach>,
     /// Whether a thread of the running block has reached the kernel's closing brace since the last barrier.
     has_reached_end: bool,
@@ -129,8 +126,13 @@ impl<'a, M: Memory> Checkers<'a, M> {
     pub fn new(grid: Grid, mut map: Map, tracking: Tracking<'a, M>, mut options: Options) -> Self {
         map.caches_recent = options.shortcuts;
         let tally = Tally::new(&grid, options.on_repeated_work);
+        let mut recorder = None;
         let stateful = match tracking {
             Tracking::Stateless => None,
+            Tracking::Traced(given) => {
+                recorder = Some(given);
+                None
+            }
             Tracking::Screened(memory, screen, number) => {
                 options.on_found = Options::PLAIN.on_found;
                 Some((memory, Depth::Screened(Screener::new(screen, number, &grid, &map)), tally))
@@ -160,8 +162,8 @@ impl<'a, M: Memory> Checkers<'a, M> {
                 locals: Locals::default(),
                 tally,
             }),
-            counter: options.counts_traffic.then(Box::default),
-            watchpoint: options.followed_byte.map(Watchpoint::new),
+            counter: (options.counts_traffic && recorder.is_none()).then(Box::default),
+            recorder,
             reach: options.measured_buffer.map(Reach::new),
             has_reached_end: false,
         }
@@ -184,11 +186,14 @@ impl<'a, M: Memory> Checkers<'a, M> {
             && is_checked
         {
             tally.count(&hit);
-            if let Some(watchpoint) = self.watchpoint.as_mut().filter(|_| access.mode != Mode::Read) {
-                watchpoint.record(&hit, &self.log);
-                return screener.access(&hit, memory, |_| {});
-            }
             return screener.access(&hit, memory, open);
+        }
+        if let Some(recorder) = self.recorder.as_mut().filter(|_| is_checked) {
+            if recorder.access(&hit, &self.map) && access.mode.is_plain() {
+                // Only a window on global memory counts its loads.
+                open(Window { space: Space::Global, ..Window::on(hit.region) });
+            }
+            return Flow::Continue;
         }
         if let Some(reach) = &mut self.reach {
             return reach.record(&hit);
@@ -210,8 +215,7 @@ impl<'a, M: Memory> Checkers<'a, M> {
                 }
             }
             _ => {
-                let writes_matter = hit.region.is_input || self.watchpoint.is_some();
-                let is_observed = writes_matter && access.mode != Mode::Read || self.counter.is_some();
+                let is_observed = hit.region.is_input && access.mode != Mode::Read || self.counter.is_some();
                 is_checked && (is_observed || !self.options.shortcuts)
             }
         };
@@ -222,11 +226,8 @@ impl<'a, M: Memory> Checkers<'a, M> {
             return Flow::Continue;
         }
         input::check(&hit, &mut self.log);
-        if let Some(watchpoint) = &mut self.watchpoint {
-            watchpoint.record(&hit, &self.log);
-        }
         if let Some(counter) = &mut self.counter {
-            counter.access(&hit);
+            counter.access(&hit, 0);
         }
         if let Some(Stateful { memory, depth: Depth::Full(full), tally, .. }) = &mut self.stateful {
             full.check(&hit, memory, tally, &mut self.log);
@@ -260,6 +261,8 @@ impl<'a, M: Memory> Checkers<'a, M> {
     pub fn access_local(&mut self, access: &Access<impl CallStack>) -> Flow {
         if let Some(Stateful { locals, .. }) = &mut self.stateful {
             locals.check(access, &mut self.log);
+        } else if let Some(recorder) = &mut self.recorder {
+            recorder.access_local(access, &self.map);
         }
         self.heed_findings(Flow::Continue)
     }
@@ -277,6 +280,9 @@ impl<'a, M: Memory> Checkers<'a, M> {
     pub fn step(&mut self, step: Step<impl CallStack>) -> Flow {
         if let (Some(counter), Step::BlockStarts(_) | Step::Barrier(_)) = (&mut self.counter, &step) {
             counter.replay();
+        }
+        if let Some(recorder) = &mut self.recorder {
+            recorder.step(&step, &self.map);
         }
         if self.stateful.as_mut().is_some_and(|stateful| stateful.step(&step) == Flow::EndLaunch) {
             return Flow::EndLaunch;
@@ -313,7 +319,35 @@ impl<'a, M: Memory> Checkers<'a, M> {
     pub fn enter_basic_block(&mut self, at: Position<impl CallStack>) {
         if let Some(counter) = &mut self.counter {
             counter.enter_basic_block(at);
+        } else if let Some(recorder) = &mut self.recorder {
+            recorder.enter_basic_block(at);
         }
+    }
+
+    /// The running thread is about to run a segment of a traced build.
+    #[inline]
+    pub fn run_segment(&mut self, thread: usize, segment: &Segment) {
+        self.recorder.iter_mut().for_each(|recorder| recorder.run_segment(thread, segment, &self.map));
+    }
+
+    #[inline]
+    pub fn enter_warp_function(&mut self, at: Position<impl CallStack>) {
+        self.recorder.iter_mut().for_each(|recorder| recorder.enter_warp_function(at));
+    }
+
+    /// The running thread's shuffle returns the value of this lane.
+    pub fn shuffle(&mut self, thread: usize, lane: usize) {
+        self.recorder.iter_mut().for_each(|recorder| recorder.shuffle(thread, lane));
+    }
+
+    /// Whether a trace follows the block that has just started, so that its segments and its shuffles are needed.
+    pub fn follows_block(&self) -> bool {
+        self.recorder.as_ref().is_some_and(|recorder| recorder.is_following())
+    }
+
+    /// Whether all windows must be closed before that block runs.
+    pub fn take_stale_windows(&mut self) -> bool {
+        self.recorder.as_mut().is_some_and(|recorder| recorder.take_stale_windows())
     }
 
     /// Whether [`Self::end_turn`] must be called even if nothing has passed through a window.
@@ -329,6 +363,8 @@ impl<'a, M: Memory> Checkers<'a, M> {
             if let Depth::Full(full) = depth {
                 full.races.end_turn(memory);
             }
+        } else if let Some(recorder) = &mut self.recorder {
+            recorder.count_unseen(unseen.global_loads);
         }
     }
 
@@ -355,7 +391,7 @@ impl<'a, M: Memory> Checkers<'a, M> {
             outcome.workload = Some(tally.finish());
         }
         outcome.counts = self.counter.map(|counter| counter.finish(&mut outcome.gaps));
-        outcome.last_writes = self.watchpoint.map(Watchpoint::finish).unwrap_or_default();
+        self.recorder.into_iter().for_each(|recorder| recorder.finish());
         outcome.reach = self.reach.map(|reach| reach.end);
         Ok(Outcome { faults: self.log.entries, ..outcome })
     }

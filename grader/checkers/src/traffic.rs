@@ -21,7 +21,7 @@ const WIDEST: usize = 16;
 const MOST_MARKS: usize = 1 << 22;
 
 /// The calls that led somewhere, outermost first, so that places compare in the order of the code.
-type Place = [u32; 6];
+pub type Place = [u32; 6];
 
 /// One access of a lane, or its entry into a basic block.
 #[derive(Clone, Copy)]
@@ -31,6 +31,8 @@ struct Mark {
     operation: Option<Operation>,
     size: u32,
     address: usize,
+    /// The access's number in a trace.
+    number: u32,
 }
 
 /// One lane's part in a request.
@@ -47,10 +49,20 @@ pub struct Counter {
     marks: usize,
     overflowed: bool,
     counts: BTreeMap<(Place, Operation), Traffic>,
+    /// For a trace: the cost of each group of accesses that a warp makes together, and their numbers.
+    requests: Option<Vec<(Traffic, Vec<u32>)>>,
 }
 
 impl Counter {
-    pub fn access(&mut self, &Hit { access, region, .. }: &Hit<impl CallStack>) {
+    pub fn listing_requests() -> Self {
+        Self { requests: Some(Vec::new()), ..Self::default() }
+    }
+
+    pub fn into_requests(self) -> Vec<(Traffic, Vec<u32>)> {
+        self.requests.unwrap_or_default()
+    }
+
+    pub fn access(&mut self, &Hit { access, region, .. }: &Hit<impl CallStack>, number: u32) {
         let operation = match (region.space, &region.buffer, access.mode.action()) {
             (Space::Shared, _, Action::Read) => Operation::SharedLoad,
             (Space::Shared, _, Action::Write) => Operation::SharedStore,
@@ -62,11 +74,11 @@ impl Counter {
             (.., Action::Atomic) => Operation::GlobalAtomic,
         };
         let (place, size) = (place(access.by.stack), access.size as u32);
-        self.note(access.by.id.thread, Mark { place, operation: Some(operation), size, address: access.address });
+        self.note(access.by.id.thread, Mark { place, operation: Some(operation), size, address: access.address, number });
     }
 
     pub fn enter_basic_block(&mut self, at: Position<impl CallStack>) {
-        self.note(at.id.thread, Mark { place: place(at.stack), operation: None, size: 0, address: 0 });
+        self.note(at.id.thread, Mark { place: place(at.stack), operation: None, size: 0, address: 0, number: 0 });
     }
 
     #[inline]
@@ -96,7 +108,11 @@ impl Counter {
                 }
             }
             if let (place, Some(operation)) = earliest {
-                *self.counts.entry((place, operation)).or_default() += cost(operation, &group);
+                let cost = cost(operation, &group);
+                match &mut self.requests {
+                    Some(requests) => requests.push((cost, group.iter().map(|(_, mark)| mark.number).collect())),
+                    None => *self.counts.entry((place, operation)).or_default() += cost,
+                }
             }
         }
         self.lanes.iter_mut().for_each(Vec::clear);
@@ -114,7 +130,7 @@ impl Counter {
     }
 }
 
-fn place(stack: impl CallStack) -> Place {
+pub fn place(stack: impl CallStack) -> Place {
     let (mut place, mut depth) = (Place::default(), 0);
     for site in stack.calls().take(place.len()) {
         place[depth] = site as u32;

@@ -13,7 +13,7 @@ use crate::{
     host::{self, buffers},
     state::device,
 };
-use grader_checkers::Mode;
+use grader_checkers::{Mode, Segment};
 use grader_protocol::{History, Problem, RuntimeFeature};
 use std::ffi::{CStr, c_char};
 
@@ -75,6 +75,38 @@ unsafe extern "C" fn exchange(thread: Running, mask: u32, value: u64, offers: *m
 #[unsafe(export_name = "graderConverged")]
 unsafe extern "C" fn converged(thread: Running, frame: Frame) -> u32 {
     thread.converge(frame)
+}
+
+#[unsafe(export_name = "graderShuffled")]
+unsafe extern "C" fn shuffled(thread: Running, lane: u32) {
+    thread.shuffle(lane as usize);
+}
+
+/// What `cuda/flow.cpp` and its caller have put on the stack. The segment's own stack starts right above.
+#[repr(C)]
+struct Saved {
+    rbp: usize,
+    _others: [usize; 5],
+    rdi: usize,
+    rsi: usize,
+    rdx: usize,
+    _flags: usize,
+    address: usize,
+    table: *const i32,
+    returns_to: usize,
+    rcx: usize,
+    _rax: usize,
+}
+
+/// # Safety
+/// The table must be a count, followed by three words for each.
+#[unsafe(export_name = "graderSegment")]
+unsafe extern "C" fn segment(thread: Running, saved: &Saved) {
+    let &Saved { rbp, rdi, rsi, rdx, rcx, address, table, returns_to, .. } = saved;
+    // SAFETY: the contract promises these words.
+    let table = unsafe { std::slice::from_raw_parts(table.add(1).cast(), *table as usize) };
+    let rsp = std::ptr::from_ref(saved) as usize + size_of::<Saved>();
+    thread.run_segment(returns_to, |site, stack| Segment { table, site, address, rbp, rsp, rdi, rsi, rdx, rcx, stack });
 }
 
 #[unsafe(export_name = "graderFence")]

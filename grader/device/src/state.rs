@@ -3,13 +3,12 @@
 use crate::{
     calls,
     driver::{Error, Events},
-    follow::Writers,
     history,
     memory::Memory,
     module::{GlobalVariable, Kernel, Module},
 };
 use grader_checkers::{Clock, Footprint, Moment, Pending, Timeline};
-use grader_protocol::{Actor, Breakage, Event, Fault, History, Problem, Reason, Relation, Summary, Work, seal};
+use grader_protocol::{Actor, Breakage, Event, Fault, History, Problem, Reason, Relation, Summary, Work, seal, trace::HostCall};
 use std::{
     collections::{BTreeSet, VecDeque},
     ops::Range,
@@ -44,7 +43,6 @@ pub struct Device {
     /// After a kernel faults, a real driver fails every later call in the same way.
     pub sticky_error: Option<Error>,
     pub printed: Vec<HeldOutput>,
-    pub writers: Writers,
     /// The accesses to global memory of this run's busiest launch.
     pub most_accesses: u64,
     /// Where the host's signed arithmetic last overflowed, since the last allocation or launch.
@@ -74,7 +72,6 @@ static DEVICE: Mutex<Device> = Mutex::new(Device {
     has_unchecked_launch: false,
     sticky_error: None,
     printed: Vec::new(),
-    writers: Writers::new(),
     most_accesses: 0,
     overflow: None,
     last_wait: None,
@@ -201,6 +198,7 @@ impl Device {
     }
 
     pub fn refuse_with(&self, error: Error, reason: Reason, history: History) -> Error {
+        crate::trace::call(HostCall::Refused(error.name().into()), None);
         self.report(Problem::Refused { error: error.name().into(), reason }, calls::host_trace(), history);
         error
     }

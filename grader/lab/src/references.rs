@@ -38,6 +38,11 @@ impl References<'_> {
         })
     }
 
+    /// The file that says which inputs each of a case's values depends on.
+    pub fn dependencies(&self, case: &str) -> PathBuf {
+        self.folder.join(format!("{case}.reads"))
+    }
+
     pub fn write(&self, output: &Data, path: &Path) -> Result<()> {
         if self.is_of_a_program() { files::write(path, &output.bytes) } else { data::write_small(output, path) }
     }

@@ -130,8 +130,6 @@ pub struct Run {
     pub traffic: Vec<TrafficLine>,
     /// The host's calls, each with its line in the student's files.
     pub calls: Vec<(Call, Option<Place>)>,
-    /// The thread that wrote the byte that was followed.
-    pub writer: Option<Writer>,
     /// Whether it read a file, the environment, a clock or anything else that is not part of its case.
     pub read_surroundings: bool,
     pub streams: Option<Streams>,
@@ -174,14 +172,6 @@ pub struct Streams {
     pub stdout: String,
     pub stderr: String,
     pub exit_status: Option<i32>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Writer {
-    /// How many launches came before.
-    pub launch: u32,
-    pub thread: Thread,
-    pub place: Option<Place>,
 }
 
 /// A problem that a checker caught, with what the debug information says about it.

@@ -42,8 +42,6 @@ pub enum Goal {
     CheckedOutput,
     /// The times of repeated runs, provided that the output is right.
     Timing,
-    /// The thread that writes this byte of the output. Among several outputs, it is that with the given digest.
-    Writer { byte: usize, digest: Option<u64> },
 }
 
 #[derive(Clone, Default)]

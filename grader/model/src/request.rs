@@ -48,8 +48,8 @@ pub enum Mode {
     Unhurried,
     /// Launches and copies are timed. Only the first turn's output is kept.
     Timed,
-    /// The thread that writes this byte of the output is recorded.
-    Followed { byte: usize, digest: Option<u64> },
+    /// The run is recorded for `grader explain`. The judge never asks for it.
+    Traced,
     /// A whole program runs. A `rerun` prints nothing, and reads a copy of the first run's standard input.
     Program { rerun: bool },
 }

@@ -1,6 +1,6 @@
 //! What a running program reports.
 
-use crate::{Actor, Breakage, Call, Count, EVENTS_VARIABLE, Fault, Gap, Shape, Workload, seal};
+use crate::{Breakage, Call, Count, EVENTS_VARIABLE, Fault, Gap, Shape, Workload, seal};
 use serde::{Deserialize, Serialize};
 use std::{fs::File, io::Write, sync::OnceLock};
 
@@ -30,8 +30,6 @@ pub enum Event {
     Progress { launch: u32 },
     /// How far a launch that takes long has come.
     Covered(Coverage),
-    /// The host downloaded the byte that is followed; with the launch and the thread that wrote it, if any did.
-    Downloaded(Option<(u32, Actor)>),
     /// A launch's memory traffic, from a kernel that was built for counting.
     Counted(Vec<Count>),
     /// A checked launch has made more accesses than any before it in this run, or is repeating very many stores.
@@ -102,7 +100,7 @@ impl Event {
     pub fn is_only_the_devices(&self) -> bool {
         match self {
             Self::Sealed(_) | Self::Fault(_) | Self::Suspected(_) | Self::Settled | Self::Progress { .. } => true,
-            Self::Downloaded(_) | Self::Counted(_) | Self::Worked(_) | Self::Called { .. } | Self::Limited(_) => true,
+            Self::Counted(_) | Self::Worked(_) | Self::Called { .. } | Self::Limited(_) => true,
             Self::Covered(_) => true,
             Self::Opening | Self::Began { .. } | Self::Named { .. } | Self::Returned { .. } | Self::Failed(_) => false,
             Self::Ended(_) | Self::ReadClock | Self::ReadSurroundings | Self::WroteOutside(_) | Self::Broken(_) => {

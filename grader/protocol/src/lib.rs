@@ -5,12 +5,14 @@
 
 mod event;
 mod fault;
+pub mod flow;
 mod history;
 mod job;
 mod measure;
 mod reason;
 pub mod seal;
 mod slip;
+pub mod trace;
 mod workload;
 
 pub use event::*;
@@ -33,10 +35,10 @@ pub const BLOCK_LIMIT_VARIABLE: &str = "GRADER_BLOCK_SECONDS";
 /// Set under a debugger: the launch, block and thread that it waits for, as seven numbers.
 pub const FOCUS_VARIABLE: &str = "GRADER_FOCUS";
 
-/// Holds the offset of a byte of the output, whose writer the CPU device is to find.
-pub const FOLLOW_VARIABLE: &str = "GRADER_FOLLOW";
-/// Holds the [`digest`] of that output, where the host downloads others too.
-pub const FOLLOWED_DIGEST_VARIABLE: &str = "GRADER_FOLLOWED_DIGEST";
+/// Under a debugger, holds the offset into its buffer of the access that the thread in focus is to stop at.
+pub const FOCUS_OFFSET_VARIABLE: &str = "GRADER_FOCUS_OFFSET";
+/// Names the folder of a [`trace`]d run.
+pub const TRACE_VARIABLE: &str = "GRADER_TRACE";
 /// For a case of a program exercise, holds a [`Run`]'s `poison`, `checked` and `in_order` as three numbers.
 pub const TURN_VARIABLE: &str = "GRADER_TURN";
 /// For such a case under a debugger, these name the program's working folder and its standard input.

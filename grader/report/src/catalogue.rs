@@ -11,7 +11,8 @@ use std::sync::LazyLock;
 
 type Bundle = FluentBundle<FluentResource>;
 
-pub(crate) const ENGLISH: [&str; 19] = [
+pub(crate) const ENGLISH: [&str; 20] = [
+    include_str!("../locales/en/explaining.ftl"),
     include_str!("../locales/en/hints.ftl"),
     include_str!("../locales/en/words.ftl"),
     include_str!("../locales/en/report.ftl"),

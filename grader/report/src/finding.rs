@@ -58,6 +58,17 @@ pub struct RelatedPlace {
     pub place: QuotedPlace,
 }
 
+impl QuotedPlace {
+    /// `text_of` gives the text of a source file.
+    pub fn new(Place { file, line }: Place, text_of: &dyn Fn(&str) -> Option<String>) -> Self {
+        let source = text_of(&file).and_then(|text| {
+            let text = text.lines().nth(line.checked_sub(1)? as usize)?;
+            Some(printable(text.trim()).chars().take(QUOTED_CHARACTERS).collect())
+        });
+        Self { file, line, source }
+    }
+}
+
 impl RelatedPlace {
     /// The words that stand before the place.
     pub fn label(&self) -> String {
@@ -68,12 +79,7 @@ impl RelatedPlace {
 impl FindingReport {
     /// `text_of` gives the text of a source file, for quoting its lines.
     pub fn new(found: &Located, text_of: &dyn Fn(&str) -> Option<String>) -> Self {
-        let line_at = |place: &Place| {
-            let text = text_of(&place.file)?;
-            let line = text.lines().nth(place.line.checked_sub(1)? as usize)?;
-            Some(printable(line.trim()).chars().take(QUOTED_CHARACTERS).collect())
-        };
-        let quote = |place: Place| QuotedPlace { source: line_at(&place), file: place.file, line: place.line };
+        let quote = |place: Place| QuotedPlace::new(place, text_of);
         let related = |Related { role, place }: &Related| RelatedPlace { role: *role, place: quote(place.clone()) };
         let Wording { message, advice, detail } = wording_of(found);
         Self {
@@ -83,7 +89,7 @@ impl FindingReport {
             output: found.output.clone(),
             file: found.file.clone(),
             line: found.line,
-            source: found.place().as_ref().and_then(line_at),
+            source: found.place().and_then(|place| quote(place).source),
             other: found.other.clone().map(quote),
             related: found.related.iter().map(related).collect(),
             advice,

@@ -16,6 +16,8 @@ struct Page<'a> {
     report: &'a Report,
     cases: Vec<Case<'a>>,
     printed: String,
+    /// The file of `grader explain`, which lies beside this one.
+    explanation: Option<&'a str>,
 }
 
 struct Case<'a> {
@@ -69,6 +71,10 @@ fn values(Comparison { output, expected, tolerance, .. }: &Comparison) -> Vec<[S
 }
 
 pub fn render(report: &Report) -> Result<String> {
+    render_linking(report, None)
+}
+
+pub fn render_linking(report: &Report, explanation: Option<&str>) -> Result<String> {
     let shown = report.shown_case().map(|(case, _)| &case.name);
     let mut cases = Vec::new();
     for case in &report.cases {
@@ -78,5 +84,5 @@ pub fn render(report: &Report) -> Result<String> {
     }
     cases.sort_by_key(|case| (!case.open, case.report.verdict != Status::Fail));
     let printed = words::printable(&report.printed).chars().take(PRINTED_CHARACTERS).collect();
-    Ok(Page { report, cases, printed }.render()?)
+    Ok(Page { report, cases, printed, explanation }.render()?)
 }

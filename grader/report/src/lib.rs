@@ -10,6 +10,7 @@ pub mod class;
 mod comparison;
 mod counts;
 pub mod difference;
+pub mod explain;
 pub mod export;
 mod finding;
 pub mod hints;

@@ -182,6 +182,11 @@ impl Report {
         parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
     }
 
+    /// Whether the work fails in a run, which a trace can then show.
+    pub fn can_be_explained(&self) -> bool {
+        self.findings.first().is_some_and(|first| first.located.source() != grader_model::Source::Build)
+    }
+
     pub fn case(&self, finding: &FindingReport) -> Option<&CaseReport> {
         self.cases.iter().find(|case| Some(&case.name) == finding.case.as_ref())
     }

@@ -126,7 +126,9 @@ impl<'a> Handout<'a> {
                 self.add(lab, &exercise.folder().join(name))?;
             }
         }
-        exercise.reference_files().into_iter().chain(exercise.input_files()).try_for_each(|path| self.add(lab, &path))
+        let dependencies = exercise.manifest.cases.iter().map(|case| exercise.references().dependencies(case.name()));
+        let files = exercise.reference_files().into_iter().chain(dependencies.filter(|path| path.exists()));
+        files.chain(exercise.input_files()).try_for_each(|path| self.add(lab, &path))
     }
 
     /// A student who edits no Rust needs none.

@@ -1,7 +1,7 @@
 //! `grader bless`.
 
 use super::{Passed, Place, print, say};
-use crate::check::references;
+use crate::{check::references, explain::dependencies};
 
 use grader_report::text;
 use grader_sys::files;
@@ -35,6 +35,8 @@ pub fn run(args: Args, place: &Place) -> Passed {
         let backup = lab.back_up(&exercise.name, changes.iter().map(|change| change.path.as_path()))?;
         changes.iter().try_for_each(|change| change.apply(&exercise))?;
         backup.iter().for_each(|folder| say(format_args!("  {}", text!("bless-backup", path = files::shown(folder)))));
+        let cases = dependencies::store(&machine, &exercise)?;
+        (cases > 0).then(|| say(format_args!("  {}", text!("bless-dependencies", cases))));
     }
     Ok(current)
 }

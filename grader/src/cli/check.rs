@@ -1,7 +1,10 @@
 //! `grader check`.
 
-use super::{Passed, Place, json, print, say, unjudged};
-use crate::check::{self, last, saved};
+use super::{Passed, Place, explain, json, print, say, unjudged};
+use crate::{
+    check::{self, last, saved},
+    explain::Asked,
+};
 use anyhow::{Result, ensure};
 use grader_backend::Machine;
 use grader_lab::{ExerciseFolder, Lab, data, evidence::SavedEvidence, extras, history::History, progress::Progress};
@@ -31,7 +34,7 @@ pub struct Args {
     /// Print the report as one JSON document
     #[arg(long)]
     json: bool,
-    /// Also write the report as one page that works offline
+    /// Also write the report as a page that works offline, and beside it that of `grader explain`
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Also save all that was observed, so that --replay can judge it on another machine
@@ -96,6 +99,15 @@ fn save_output(report: &Report, folder: &Path) -> Result<Option<Saved>> {
     Ok(Some(Saved { output: output?, difference: difference.transpose()? }))
 }
 
+/// Writes the page of `grader explain` beside a report's, and returns its name. A report can do without.
+fn write_explanation(lab: &Lab, exercise: &ExerciseFolder, solution: bool, report: &Path) -> Result<Option<String>> {
+    let sources = if solution { exercise.solution() } else { exercise.sources() }?;
+    let told = explain::of_exercise(lab, exercise, &sources, &Asked { wants_page: true, ..Asked::default() })?;
+    let name = format!("{}-explain.html", report.file_stem().unwrap_or_default().display());
+    let page = told.ok().and_then(|told| told.page);
+    page.map(|page| files::write(&report.with_file_name(&name), page).map(|()| name)).transpose()
+}
+
 fn report(args: &Args, place: &Place) -> Result<Report> {
     let lab = place.lab()?;
     let replayed = args.replay.as_deref().map(SavedEvidence::open).transpose()?;
@@ -123,7 +135,9 @@ fn report(args: &Args, place: &Place) -> Result<Report> {
         Err(error) => report.note(&Note::OutputNotSaved { cause: describe_error(&error) }),
     }
     if let Some(page) = &args.html {
-        files::write(page, html::render(&report)?)?;
+        let is_traceable = args.replay.is_none() && report.can_be_explained();
+        let linked = is_traceable.then(|| write_explanation(&lab, &exercise, args.solution, page).ok()).flatten();
+        files::write(page, html::render_linking(&report, linked.flatten().as_deref())?)?;
     }
     Ok(report)
 }

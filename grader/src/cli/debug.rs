@@ -3,11 +3,10 @@
 use super::{Passed, Place, exec, print, say};
 use crate::debug::{Plan, Wishes, vscode};
 use anyhow::{Context, Result};
-use grader_backend::{Debugger, Device, Machine, options};
+use grader_backend::{Debugger, Device, Machine, Moment, options};
 use grader_lab::Lab;
-use grader_model::Finding;
 use grader_report::{
-    DeviceReport, FindingReport,
+    DeviceReport, explain,
     terminal::{Page, Screen},
     text, words,
 };
@@ -32,7 +31,10 @@ pub struct Args {
     /// Stop in this launch, counted from 0
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..100_000))]
     launch: Option<u32>,
-    /// Stop in the thread that writes this pixel or element
+    /// Stop at the write of this pixel or element, in the case that `grader explain` shows
+    #[arg(long, value_name = "X[,Y]", value_parser = index, conflicts_with_all = ["block", "thread", "pixel"])]
+    at: Option<[u32; 3]>,
+    /// The same, in the case that `grader check` shows
     #[arg(long, value_name = "X,Y", value_parser = index, conflicts_with_all = ["block", "thread"])]
     pixel: Option<[u32; 3]>,
     /// Run this case [default: the one that fails]
@@ -68,7 +70,7 @@ fn commands() -> [(&'static str, String); 5] {
     ]
 }
 
-fn index(text: &str) -> Result<[u32; 3], String> {
+pub fn index(text: &str) -> Result<[u32; 3], String> {
     let numbers: Option<Vec<u32>> =
         text.trim_matches(['(', ')']).split(',').map(|part| part.trim().parse().ok()).collect();
     let numbers = numbers.filter(|numbers| numbers.len() <= 3).ok_or_else(|| text!("debug-bad-index"))?;
@@ -85,7 +87,8 @@ impl Args {
             launch: self.launch,
             block: self.block,
             thread: self.thread,
-            pixel: self.pixel,
+            pixel: self.at.or(self.pixel),
+            prefers_small_case: self.at.is_some(),
             case: self.case.as_deref(),
             line: self.line.as_deref(),
         }
@@ -116,15 +119,11 @@ pub fn run(args: Args, place: &Place) -> Passed {
             Plan::of_program(&machine, options, &args.arguments, &args.wishes(), !args.is_for_editor(), &folder)
         }
     };
-    let mut page = Page::new(Screen::of(std::io::stdout()));
+    let screen = Screen::of(std::io::stdout());
     let Plan { launch, stop, remarks } = match prepared? {
         Ok(prepared) => prepared,
         Err(refusals) => {
-            page.heading(&text!("debug-does-not-build"));
-            for refusal in refusals {
-                page.finding(&FindingReport::new(&Finding::CompileError(refusal).into(), &|_| None), None);
-            }
-            print(page.finish());
+            print(explain::terminal::unbuilt(&text!("debug-does-not-build"), refusals, screen));
             return Ok(false);
         }
     };
@@ -143,9 +142,13 @@ pub fn run(args: Args, place: &Place) -> Passed {
         return Ok(true);
     }
 
+    let mut page = Page::new(screen);
     page.gap();
     [&stop.reason].iter().filter(|reason| !reason.is_empty()).for_each(|reason| page.plain(&words::sentence(reason)));
     page.plain(&text!("debug-stopping", stop = stop.describe()));
+    if debugger.is_cuda && stop.at.moment != Moment::FirstVisit {
+        page.aside(&text!("debug-first-visit"));
+    }
     page.gap();
     commands().iter().for_each(|(command, does)| page.aside(&format!("{command:23}{does}")));
     say(page.finish());

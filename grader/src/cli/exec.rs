@@ -37,7 +37,7 @@ pub struct Args {
     args: Vec<OsString>,
 }
 
-/// Marks nvcc's options in an `exec` or `debug` command line, which clap would take for clusters of short flags.
+/// Marks nvcc's options in an `exec`, `explain` or `debug` command line, which clap would take for clusters of short flags.
 pub fn wrap_nvcc_options(mut words: Vec<OsString>) -> Vec<OsString> {
     let is_command = |index: usize| {
         let valued = [
@@ -60,14 +60,14 @@ pub fn wrap_nvcc_options(mut words: Vec<OsString>) -> Vec<OsString> {
     };
     let Some(command) = (1..words.len())
         .find(|&index| is_command(index))
-        .filter(|&index| words[index] == "exec" || words[index] == "debug")
+        .filter(|&index| ["exec", "explain", "debug"].iter().any(|name| words[index] == *name))
     else {
         return words;
     };
     let (mut is_value, mut is_argument) = (false, false);
     for word in words[command + 1..].iter_mut().take_while(|word| *word != "--") {
         let text = word.to_string_lossy().into_owned();
-        if std::mem::replace(&mut is_argument, text == "--arg") {
+        if std::mem::replace(&mut is_argument, text == "--arg" || text == "--at") {
             continue;
         }
         let text = if text == "-fopenmp" || text == "--openmp" { "-Xcompiler=-fopenmp".into() } else { text };
@@ -100,6 +100,7 @@ fn report(args: &Args, place: &Place) -> Result<Report> {
         arguments: &args.args,
         time_limit: args.time_limit.map(f64::from),
         counts: args.counts,
+        is_traced: false,
     };
     check::program(&Machine::find(place.cache()?, place.device)?, &program, !args.json)
 }

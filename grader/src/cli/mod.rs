@@ -11,6 +11,7 @@ mod devices;
 mod diff;
 mod doctor;
 mod exec;
+mod explain;
 mod export;
 mod figures;
 mod grade;
@@ -121,6 +122,7 @@ enum Command {
     Watch(watch::Args),
     Check(check::Args),
     Hint(hint::Args),
+    Explain(explain::Args),
     Debug(debug::Args),
     List(list::Args),
     Diff(diff::Args),
@@ -230,6 +232,7 @@ fn run(command: Command, place: &Place) -> Passed {
             Ok(true)
         }
         Command::Watch(args) => watch::run(args, place),
+        Command::Explain(args) => explain::run(args, place),
         Command::Debug(args) => debug::run(args, place),
         Command::List(args) => list::run(args, place),
         Command::Diff(args) => diff::run(args, place),

@@ -1,16 +1,17 @@
 //! What to run under the debugger, and where to stop: the user's wishes first, then what a check finds.
 
-use super::stop::{Stop, value_at};
-use crate::check;
-use anyhow::{Context, Result, ensure};
-use grader_backend::{Backends, Focus, Launch, Machine, Options, Program, Subject};
-use grader_lab::{ExerciseFolder, suggestion};
-use grader_model::{
-    CPP_HOST, Form, Goal, KERNEL, Located, Place, Refusal, Source, Unjudged, picture::Channels, protocol::digest,
+use super::stop::Stop;
+use crate::{
+    check,
+    explain::{Tracing, case_named, usual_case},
 };
+use anyhow::{Context, Result, ensure};
+use grader_backend::{Backends, Focus, Launch, Machine, Moment, Options, Program, Subject};
+use grader_lab::ExerciseFolder;
+use grader_model::{CPP_HOST, Form, Goal, KERNEL, Located, Place, Refusal, Source, Unjudged};
 use grader_report::{Report, text};
 use grader_sys::{files, process};
-use std::{ffi::OsString, ops::Range, path::Path};
+use std::{ffi::OsString, path::Path};
 
 /// What the user asked for in place of the grader's own choice.
 pub struct Wishes<'a> {
@@ -19,6 +20,8 @@ pub struct Wishes<'a> {
     pub thread: Option<[u32; 3]>,
     pub pixel: Option<[u32; 3]>,
     pub case: Option<&'a str>,
+    /// Whether the usual case is that of `grader explain`.
+    pub prefers_small_case: bool,
     /// `LINE`, or `FILE:LINE`.
     pub line: Option<&'a str>,
 }
@@ -49,7 +52,7 @@ impl Wishes<'_> {
                 files::read_text(&folder.join(file)).with_context(|| text!("debug-break-file"))?.lines().count();
             let line = line.parse().ok().filter(|line| (1..=lines as u32).contains(line));
             let line = line.with_context(|| text!("debug-break-line", file, lines))?;
-            stop.at.place = Some(Place { file: file.into(), line });
+            (stop.at.place, stop.at.moment) = (Some(Place { file: file.into(), line }), Moment::FirstVisit);
             let in_host = [".rs", ".cpp", ".cc", ".c", CPP_HOST].iter().any(|extension| file.ends_with(extension));
             stop.at.thread = (!in_host).then(|| stop.at.thread.unwrap_or_default());
         }
@@ -60,14 +63,7 @@ impl Wishes<'_> {
 
 impl Plan {
     pub fn of_exercise(machine: &Machine, exercise: &ExerciseFolder, wishes: &Wishes, folder: &Path) -> Planned {
-        let (sources, cases) = (exercise.sources()?, &exercise.manifest.cases);
-        let named = |name: &str| {
-            let suggestion = || suggestion(name, cases.iter().map(|case| case.name()));
-            cases
-                .iter()
-                .position(|case| case.name() == name)
-                .with_context(|| text!("unknown-case", suggestion = suggestion(), name))
-        };
+        let (sources, named) = (exercise.sources()?, |name: &str| case_named(exercise, name));
         let chosen = wishes.case.map(named).transpose()?;
         let backends = Backends::new(machine, Subject::Exercise(&sources));
         let loaded = exercise.load(Goal::Check { every_case: false })?;
@@ -77,7 +73,8 @@ impl Plan {
         }
         let report = check::report(exercise, &sources, &verdict);
         let failing = report.findings.iter().find_map(|finding| finding.case.as_deref()).map(named).transpose()?;
-        let index = chosen.or(failing).unwrap_or(0);
+        let small = wishes.prefers_small_case.then(|| usual_case(&loaded, &verdict));
+        let index = chosen.or(small).or(failing).unwrap_or(0);
         let (case, result) = (&loaded.cases[index], &report.cases[index]);
         let mut remarks =
             vec![text!("debug-heading", heading = report.heading(), case = case.name, setting = result.setting())];
@@ -89,42 +86,19 @@ impl Plan {
         let own = verdict.findings.iter().chain(&verdict.unfolded).filter(is_on_this_case);
         let fault =
             own.filter(|found| matches!(found.source(), Source::Run | Source::Checkers)).find_map(Stop::of_finding);
-        let wanted = result.comparison.as_ref().map(|comparison| &comparison.name);
-        let mut with_values = case.expected.iter().filter(|expected| !expected.format.is_text());
-        let expected = with_values.find(|expected| wanted.is_none_or(|name| *name == expected.name));
-        let output = match (&result.comparison, expected) {
-            (Some(comparison), _) => Some(comparison.output.data.clone()),
-            (None, Some(expected)) if fault.is_none() && result.correct.is_none() => {
-                let channels = Channels::Exactly(expected.data.shape.channels);
-                let verdict = check::output(&backends, exercise, case)?;
-                verdict.clean_run().and_then(|run| expected.format.read(run.output_named(&expected.name)?, channels))
-            }
+        let one_case = exercise.with_one_case(Goal::Output, case.clone());
+        let output = result.comparison.as_ref().map(|comparison| comparison.name.as_str());
+        let tracing = Tracing { output, at: wishes.pixel, ..Tracing::new(&backends, &one_case) };
+        let may_be_wrong = result.correct != Some(1.0) && case.expected.iter().any(|it| !it.format.is_text());
+        let writer = match (wishes.pixel, &fault) {
+            _ if wishes.names_a_thread() => None,
+            (None, None) if may_be_wrong => Stop::of_writer(&tracing)?,
             (None, _) => None,
+            (Some(_), _) => Stop::of_writer(&tracing)?,
         };
-        let comparable = output.as_ref().zip(expected).filter(|(output, expected)| output.shape == expected.data.shape);
-        let wrong = comparable
-            .map(|(output, expected)| output.wrong_values(&expected.data, expected.tolerance))
-            .unwrap_or_default();
-        let first_wrong = |mut values: Range<usize>| values.find(|&value| wrong.get(value) == Some(&true));
-        let shape = || expected.map(|expected| expected.data.shape).with_context(|| text!("debug-no-values"));
-        // Only among several outputs must the right download be told from the others.
-        let digest =
-            output.as_ref().filter(|_| expected.is_some_and(|it| !it.name.is_empty())).map(|it| digest(&it.bytes));
-        let writer = |value| Stop::of_writer(&backends, exercise, case, (shape()?, digest), value);
-        let stop = match (wishes.pixel, fault, first_wrong(0..wrong.len())) {
-            (Some(pixel), ..) => {
-                let value = value_at(shape()?, pixel)?;
-                writer(first_wrong(value..value + shape()?.channels).unwrap_or(value))?
-            }
-            (_, Some(fault), _) => fault,
-            (.., Some(value)) => {
-                writer(value).map(|stop| Stop { reason: text!("debug-first-wrong", reason = stop.reason), ..stop })?
-            }
-            _ => Stop::entry(
-                report.findings.first().map_or_else(|| text!("debug-nothing-wrong"), |finding| finding.message.clone()),
-            ),
-        };
-        let launch = backends.launch(&exercise.with_one_case(Goal::Output, case.clone()), folder)?;
+        let reason = || report.findings.first().map_or_else(|| text!("debug-nothing-wrong"), |it| it.message.clone());
+        let stop = writer.or(fault).unwrap_or_else(|| Stop::entry(reason()));
+        let launch = backends.launch(&one_case, folder)?;
         let of_a_program =
             exercise.editable().find(|name| name.ends_with(".cu")).filter(|_| sources.form() == Form::Program);
         Ok(Ok(Self { stop: wishes.amend(stop, &launch.cwd, of_a_program.unwrap_or(KERNEL))?, launch, remarks }))
@@ -139,9 +113,11 @@ impl Plan {
         may_run: bool,
         folder: &Path,
     ) -> Planned {
-        ensure!(wishes.pixel.is_none() && wishes.case.is_none(), text!("debug-program-has-no-cases"));
+        let names_a_pixel = wishes.pixel.is_some() && !wishes.prefers_small_case;
+        ensure!(!names_a_pixel && wishes.case.is_none(), text!("debug-program-has-no-cases"));
         let first = options.inputs.iter().find(|input| input.ends_with(".cu")).unwrap_or(&options.inputs[0]).clone();
-        let program = Program { options, arguments, time_limit: None, counts: false, input: process::Input::Nothing };
+        let input = process::Input::Nothing;
+        let program = Program { options, arguments, time_limit: None, counts: false, is_traced: true, input };
         let (backends, exercise) = (Backends::new(machine, Subject::Program(&program)), check::exercise_of(&program));
         let build = backends.build()?;
         if !build.refusals.is_empty() {
@@ -152,7 +128,9 @@ impl Plan {
         }
         let launch = backends.launch(&exercise, folder)?;
         let (mut stop, mut remarks) = (Stop::entry(""), Vec::new());
-        if may_run && !wishes.names_a_thread() {
+        if may_run && wishes.pixel.is_some() {
+            stop = Stop::of_writer(&Tracing { at: wishes.pixel, ..Tracing::new(&backends, &exercise) })?.unwrap_or(stop);
+        } else if may_run && !wishes.names_a_thread() {
             let verdict = check::verdict(&backends, &exercise)?;
             remarks.push(Report::of(None, &verdict, &|_| None).heading());
             stop = verdict

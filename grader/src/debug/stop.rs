@@ -1,11 +1,11 @@
 //! Where the debugger is to stop, and why.
 
-use crate::check;
-use anyhow::{Result, ensure};
-use grader_backend::{Backends, Breakpoint, Focus};
-use grader_lab::ExerciseFolder;
-use grader_model::{Case, Failure, Goal, Located, Shape, Writer, data::is_picture};
-use grader_report::{describe, say, text, words};
+use crate::explain::Tracing;
+use anyhow::Result;
+use grader_backend::{Breakpoint, Focus, Moment};
+use grader_model::{Finding, Kind, Located, Unjudged, data::is_picture, protocol::Action};
+use grader_report::{say, text, words};
+use grader_trace::{Explanation, Scope};
 
 #[derive(Clone, Default)]
 pub struct Stop {
@@ -15,45 +15,54 @@ pub struct Stop {
 
 impl Stop {
     pub fn entry(reason: impl Into<String>) -> Self {
-        Self { at: Breakpoint { thread: Some(Focus::default()), place: None }, reason: reason.into() }
+        Self { at: Breakpoint { thread: Some(Focus::default()), ..Breakpoint::default() }, reason: reason.into() }
     }
 
     /// The thread that a checker caught, or the host's line that failed.
     pub fn of_finding(found: &Located) -> Option<Self> {
         let launch = found.launch.unwrap_or(0);
         let caught = found.thread.map(|at| Focus { launch, block: at.block, thread: at.thread });
-        let at =
-            Breakpoint { thread: caught.or(found.kind().is_of_speed().then(Focus::default)), place: found.place() };
+        let thread = caught.or(found.kind().is_of_speed().then(Focus::default));
+        let at = Breakpoint { thread, place: found.place(), moment: caught.map_or(Moment::FirstVisit, |_| moment_of(found)) };
         (at.thread.is_some() || at.place.is_some()).then(|| Self { at, reason: say(found) })
     }
 
-    /// The thread that writes one value of the output, which the checkers find out for any target.
-    pub fn of_writer(
-        backends: &Backends,
-        exercise: &ExerciseFolder,
-        case: &Case,
-        (shape, digest): (Shape, Option<u64>),
-        value: usize,
-    ) -> Result<Self> {
-        let pixel = value / shape.channels;
+    /// The write of the value that is asked for, or else of the first wrong one, if there is such a one.
+    ///
+    /// The CPU device finds it for any target.
+    pub fn of_writer(tracing: &Tracing) -> Result<Option<Self>> {
+        let survey = match tracing.survey() {
+            Err(error) if error.is::<Unjudged>() => return Ok(Some(Self::entry(text!("debug-writer-unknown")))),
+            survey => survey?,
+        };
+        let question = tracing.question(&survey)?;
+        let Some((output, value)) = question.output.as_ref().zip(question.value) else {
+            return Ok(tracing.at.map(|_| Self::entry(text!("debug-no-result"))));
+        };
+        if tracing.at.is_some() {
+            return tracing.explain(&survey, None, Scope::Writer, |explanation, _| Self::at_write(explanation));
+        } else if output.expected.is_none() || !output.is_wrong(value) {
+            return Ok(None);
+        }
+        let stop = tracing.explain(&survey, None, Scope::Writer, |explanation, _| Self::at_write(explanation))?;
+        Ok(stop.map(|stop| Self { reason: text!("debug-first-wrong", reason = stop.reason), ..stop }))
+    }
+
+    fn at_write(explanation: &Explanation) -> Option<Self> {
+        let (run, output, value) = (explanation.run, explanation.question.output.as_ref()?, explanation.question.value?);
+        let (shape, pixel) = (output.data.shape, value / output.data.shape.channels);
         let what = match is_picture(shape) || shape.height > 1 {
             true => text!("debug-pixel", x = pixel % shape.width, y = pixel / shape.width),
             false => text!("debug-element", pixel),
         };
-        let goal = Goal::Writer { byte: value * shape.element.size(), digest };
-        let Some(run) = check::verdict(backends, &exercise.with_one_case(goal, case.clone()))?.runs.pop() else {
-            return Ok(Self::entry(text!("debug-writer-unknown", what)));
+        let Some((access, _, offset)) = explanation.writer(output, value) else {
+            let has_failed = explanation.survey.launches.iter().any(|launch| launch.has_faulted);
+            return Some(Self::entry(text!("debug-no-writer", what, has_failed)));
         };
-        let Some(Writer { launch, thread, place }) = run.writer else {
-            // A program that finds its own result wrong has downloaded it all the same.
-            let has_failed = !matches!(run.stop, None | Some(grader_model::Stop::Student(Failure::Exited(_))));
-            if digest.is_some() && !has_failed {
-                return Ok(Self::entry(text!("debug-writer-not-found", what)));
-            }
-            return Ok(Self::entry(text!("debug-no-writer", what, has_failed)));
-        };
-        let thread = Some(Focus { launch, block: thread.block, thread: thread.thread });
-        Ok(Self { at: Breakpoint { thread, place }, reason: text!("debug-writer", what) })
+        let who = run.maker(access)?;
+        let thread = Some(Focus { launch: who.launch as u32, block: run.thread(who).block, thread: run.thread(who).thread });
+        let at = Breakpoint { thread, place: run.place(run.accesses[access].site), moment: Moment::Access { offset, is_read: false } };
+        Some(Self { at, reason: text!("debug-writer", what) })
     }
 
     /// `thread 5 of block 2, at kernel.cu:7`.
@@ -67,9 +76,12 @@ impl Stop {
     }
 }
 
-/// The index of a pixel's first value.
-pub fn value_at(shape: Shape, [x, y, _]: [u32; 3]) -> Result<usize> {
-    let inside = (x as usize) < shape.width && (y as usize) < shape.height;
-    ensure!(inside, text!("debug-outside", shape = describe(shape), x, y));
-    Ok((y as usize * shape.width + x as usize) * shape.channels)
+/// Which of its visits to the finding's line the thread is to stop in.
+fn moment_of(found: &Located) -> Moment {
+    let is_fatal = matches!(found.kind(), Kind::OutOfBounds | Kind::Misaligned | Kind::Arithmetic);
+    match found.finding.access().map(|access| &access.touch) {
+        _ if is_fatal || matches!(found.finding, Finding::Assert { .. } | Finding::Trap) => Moment::Fault,
+        Some(touch) => Moment::Access { offset: touch.offset as usize, is_read: touch.action == Action::Read },
+        None => Moment::FirstVisit,
+    }
 }

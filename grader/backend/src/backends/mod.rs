@@ -5,9 +5,11 @@ mod cpu;
 mod gpu;
 mod program;
 mod sanitizer;
+mod traced;
 mod trial;
 
 pub use program::{Program, TIME_LIMITS};
+pub use traced::TracedBuild;
 pub use trial::TrialBuild;
 
 use crate::{
@@ -190,13 +192,12 @@ impl<'a> Work<'a> {
             // Such a run goes on for as long as it finishes blocks.
             Mode::Unhurried if shows_progress => 1.0,
             Mode::Unhurried | Mode::Timed => 60.0,
-            // Following a byte and counting traffic both slow a kernel down.
-            Mode::Followed { .. } => 2.0,
-            Mode::Measured { .. } => 6.0,
+            // Tracing and counting traffic both slow a kernel down.
+            Mode::Traced | Mode::Measured { .. } => 6.0,
         };
         let limits = Limits { echo: self.echo, ..Limits::seconds(patience * exercise.time_limit) };
         match mode {
-            Mode::Timed | Mode::Followed { .. } => limits,
+            Mode::Timed => limits,
             _ => Limits { output: OUTPUT_LIMIT, ..limits },
         }
     }

@@ -20,6 +20,8 @@ use std::{ffi::OsString, path::Path};
 pub const TIME_LIMITS: (f64, f64) = (300.0, 10.0);
 /// After a run on a GPU, the CPU device's checkers get this share of the time.
 const CHECKING_SHARE: f64 = 0.2;
+/// A traced block may take this many times as long.
+const TRACING_PATIENCE: f64 = 6.0;
 
 pub struct Program<'a> {
     pub options: Options,
@@ -28,6 +30,8 @@ pub struct Program<'a> {
     pub time_limit: Option<f64>,
     /// Whether the CPU device counts its memory traffic.
     pub counts: bool,
+    /// Whether it will be traced after its first run, which must then keep a copy of its input.
+    pub is_traced: bool,
     /// The grader's own standard input, or nothing.
     pub input: Input<'a>,
 }
@@ -47,14 +51,15 @@ impl Program<'_> {
     }
 
     pub(super) fn run(&self, work: Work, session: Session, mode: Mode) -> Result<BatchResults> {
-        let is_rerun = mode == Mode::Program { rerun: true };
-        let share = if is_rerun && !session.on_gpu { CHECKING_SHARE } else { 1.0 };
+        let is_rerun = mode != Mode::Program { rerun: false };
+        let share = if is_rerun && !session.on_gpu && !self.is_traced { CHECKING_SHARE } else { 1.0 };
         let seconds = self.time_limit.unwrap_or(share * TIME_LIMITS.0);
-        let block_seconds = self.time_limit.unwrap_or(TIME_LIMITS.1).ceil();
+        let patience = if mode == Mode::Traced { TRACING_PATIENCE } else { 1.0 };
+        let block_seconds = (patience * self.time_limit.unwrap_or(TIME_LIMITS.1)).ceil();
         let copy = work.artifacts.scratch.as_ref().context("the program was not built")?.join("input");
         let input = match self.input {
             Input::Own if is_rerun => Input::Replayed(&copy),
-            Input::Own if session.on_gpu => Input::Recorded(&copy),
+            Input::Own if session.on_gpu || self.is_traced => Input::Recorded(&copy),
             given => given,
         };
         let limits = Limits { echo: work.echo && !is_rerun, input, ..Limits::seconds(seconds) };

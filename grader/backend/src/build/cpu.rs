@@ -45,6 +45,8 @@ pub enum Flavour {
     ZeroedLocals,
     /// Checked, and reporting its basic blocks, so that its memory traffic is counted.
     Counted,
+    /// Counted, and on x86-64 reporting its data flow too.
+    Traced,
     /// Checked, for a trial of edits. Its faults get no lines, and its source no review.
     Trial,
     /// With no checks, for timing.
@@ -243,7 +245,8 @@ impl<'a> Compilation<'a> {
     }
 
     fn compile(&self, index: usize, input: &str, flavour: Flavour, prelude: Option<&Path>) -> Built<(PathBuf, Review)> {
-        let is_checked = matches!(flavour, Flavour::Checked | Flavour::Counted | Flavour::Trial);
+        let is_checked = matches!(flavour, Flavour::Checked | Flavour::Counted | Flavour::Traced | Flavour::Trial);
+        let reports_flow = flavour == Flavour::Traced && cfg!(target_arch = "x86_64");
         let (translated, outline) = accepted!(self.translate(index, input, is_checked, prelude)?);
         let (cxx, object) = (&self.support.cxx, translated.with_extension("o"));
         let compile = |input: &Path, flags: &[&str], output: &Path| {
@@ -253,25 +256,36 @@ impl<'a> Compilation<'a> {
             command.args((is_checked && outline.has_wide_types && !cxx.clang).then_some("-fsanitize=alignment"));
             self.warnings_of(command.args(flags).arg(input).arg("-o").arg(output))
         };
+        let assemble = |code: &Path, change: fn(&str) -> String| -> Built<()> {
+            std::fs::write(code, change(&files::read_text(code)?))?;
+            self.run(cxx.command().args(["-c", "-gdwarf-4"]).arg(code).arg("-o").arg(&object))
+        };
         let warnings = if cxx.clang && flavour != Flavour::Optimised {
             let code = translated.with_extension("ll");
             let warnings =
                 accepted!(compile(&translated, &["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"], &code)?);
             std::fs::write(&code, translate::copies::check_alignment(&files::read_text(&code)?))?;
-            accepted!(compile(&code, &["-w"], &object)?);
+            if reports_flow {
+                accepted!(compile(&code, &["-w", "-S"], &code.with_extension("s"))?);
+                accepted!(assemble(&code.with_extension("s"), translate::flow::instrument)?);
+            } else {
+                accepted!(compile(&code, &["-w"], &object)?);
+            }
             warnings
         } else if cxx.clang {
             accepted!(compile(&translated, &[], &object)?)
         } else {
             let code = translated.with_extension("s");
             let warnings = accepted!(compile(&translated, &["-S", "-fcallgraph-info"], &code)?);
-            if is_checked && cfg!(target_arch = "x86_64") {
-                std::fs::write(&code, translate::cold_paths::move_out_of_line(&files::read_text(&code)?))?;
-            }
-            accepted!(self.run(cxx.command().args(["-c", "-gdwarf-4"]).arg(&code).arg("-o").arg(&object))?);
+            let change = match () {
+                () if reports_flow => translate::flow::instrument,
+                () if is_checked && cfg!(target_arch = "x86_64") => translate::cold_paths::move_out_of_line,
+                () => str::to_owned,
+            };
+            accepted!(assemble(&code, change)?);
             warnings
         };
-        if flavour == Flavour::Trial {
+        if matches!(flavour, Flavour::Trial | Flavour::Traced) {
             return Ok(Ok((object, Review::default())));
         }
         let review = Review::of(&Reviewed {
@@ -314,9 +328,9 @@ impl<'a> Compilation<'a> {
         command.args(&self.common).arg(self.support.folder.join("builtins.o")).arg("-Wl,-u,__grader_first_in_tbss");
         command.args(objects).arg("-o").arg(output);
         // Only a trial uses this, and its constructor would read the environment in any other run.
-        let asks_for_edits =
-            |object: &PathBuf| undefined_symbols(object).iter().any(|name| name == "graderReachesSite");
-        command.args(objects.iter().any(asks_for_edits).then(|| self.support.folder.join("edits.o")));
+        let undefined: BTreeSet<_> = objects.iter().flat_map(|object| undefined_symbols(object)).collect();
+        command.args(undefined.contains("graderReachesSite").then(|| self.support.folder.join("edits.o")));
+        command.args(undefined.contains("__grader_flow").then(|| self.support.folder.join("flow.o")));
         let parts = ["hooks.o", "intrinsics.o", "runtime.o", "cpu/libcuda.so", RUNNING_LIBRARY];
         command.args(
             parts.iter().chain(self.whole_program.then_some(&"program.o")).map(|part| self.support.folder.join(part)),

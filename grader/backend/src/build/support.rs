@@ -32,7 +32,7 @@ const ALIASES: [&str; 14] = [
     "vector_functions.h",
     "vector_types.h",
 ];
-const OBJECTS: [&str; 6] = ["intrinsics", "builtins", "hooks", "runtime", "program", "edits"];
+const OBJECTS: [&str; 7] = ["intrinsics", "builtins", "hooks", "runtime", "program", "edits", "flow"];
 /// Only exercises in C++ link these.
 const PARTS: [&str; 5] = ["harness", "no_device", "on_gpu", "start", "fence"];
 /// No debug information, so that a debugger steps over these.

@@ -1,9 +1,9 @@
 //! gdb and cuda-gdb, and the commands that take each to a [`Breakpoint`].
 
-use super::{Breakpoint, Focus, Launch};
+use super::{Breakpoint, Focus, Launch, Moment};
 use crate::{Machine, setup};
 use anyhow::{Result, bail, ensure};
-use grader_model::{MachineFault, Place, protocol::FOCUS_VARIABLE};
+use grader_model::{MachineFault, Place, protocol::{FOCUS_OFFSET_VARIABLE, FOCUS_VARIABLE}};
 use grader_sys::{files, pattern, process};
 use std::{path::PathBuf, process::Command};
 
@@ -74,7 +74,14 @@ impl Debugger {
             return vec![format!("tbreak {}\nrun\n", place.unwrap_or("main".into()))];
         };
         if !self.is_cuda {
-            return vec![format!("grader-go {}\n", serde_json::json!([launch, block, thread, place]))];
+            let watch = match stop.moment {
+                Moment::Access { offset, is_read } => {
+                    format!("set environment {FOCUS_OFFSET_VARIABLE} {offset} {}\n", if is_read { "read" } else { "write" })
+                }
+                Moment::FirstVisit | Moment::Fault => String::new(),
+            };
+            let exact_line = stop.place.as_ref().filter(|_| stop.moment != Moment::FirstVisit).map(|place| place.line);
+            return vec![format!("{watch}grader-go {}\n", serde_json::json!([launch, block, thread, place, exact_line]))];
         }
         let axes = |name: &'static str, at: [u32; 3]| {
             "xyz".chars().zip(at).map(move |(axis, at)| format!("{name}.{axis} == {at}"))

@@ -17,6 +17,18 @@ pub struct Breakpoint {
     pub thread: Option<Focus>,
     /// Without one, the debugger stops at the entry of the kernel or of the host.
     pub place: Option<Place>,
+    pub moment: Moment,
+}
+
+/// When a thread stops on its line. cuda-gdb can stop only at the first visit.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Moment {
+    #[default]
+    FirstVisit,
+    /// It is about to use this byte of some buffer.
+    Access { offset: usize, is_read: bool },
+    /// It fails one of the device's checks.
+    Fault,
 }
 
 /// One thread of one launch.

@@ -5,6 +5,7 @@ mod invocation;
 mod job;
 mod pace;
 mod record;
+mod recording;
 mod resolve;
 mod session;
 mod standing;

@@ -3,7 +3,7 @@
 use grader_model::{
     Shape,
     protocol::{
-        Actor, Breakage, Call, Event, Fault, Gap, HostError, Operation, Problem, Summary, Traffic, Workload, seal::Seal,
+        Breakage, Call, Event, Fault, Gap, HostError, Operation, Problem, Summary, Traffic, Workload, seal::Seal,
     },
 };
 use std::collections::BTreeMap;
@@ -31,8 +31,6 @@ pub struct Record {
     suspects: Vec<usize>,
     seal: Option<Seal>,
     pub gaps: Vec<Gap>,
-    /// The launch and the thread that wrote the byte that was followed.
-    pub writer: Option<(u32, Actor)>,
     /// The sum over all launches, for each trace in the kernel.
     pub traffic: BTreeMap<(Vec<u64>, Operation), Traffic>,
     /// Each call with its trace in the host.
@@ -106,7 +104,6 @@ impl Record {
             Event::Limited(gap) if self.gaps.len() < MOST_KEPT => self.gaps.push(gap),
             Event::Called { call, trace } if self.calls.len() < MOST_KEPT => self.calls.push((call, trace)),
             Event::Suspected(_) | Event::Limited(_) | Event::Called { .. } | Event::Named { .. } => {}
-            Event::Downloaded(writer) => self.writer = writer,
             Event::Counted(counts) => {
                 for count in counts {
                     let place = (count.trace, count.operation);

@@ -6,7 +6,7 @@ use super::{
 };
 use anyhow::Result;
 use grader_model::{
-    Declared, Fault, KernelSymbol, Place, Related, Run, Sources, TrafficLine, Work, Writer,
+    Declared, Fault, KernelSymbol, Place, Related, Run, Sources, TrafficLine, Work,
     protocol::{self, Buffer, Problem, Stores, Touch, Traffic},
 };
 use grader_sys::{files, pattern};
@@ -29,7 +29,7 @@ impl Resolver<'_> {
         let repeats =
             |record: &Record| record.workload.as_ref().is_some_and(|it| it.global.repeated + it.shared.repeated > 0);
         let has_addresses = |record: &Record| {
-            !record.faults.is_empty() || !record.traffic.is_empty() || record.writer.is_some() || repeats(record)
+            !record.faults.is_empty() || !record.traffic.is_empty() || repeats(record)
         };
         let module = self.module.filter(|_| records.iter().any(has_addresses)).map(files::read).transpose()?;
         let has_host_lines = |fault: &protocol::Fault| is_in_host(fault) || !fault.history.related.is_empty();
@@ -40,15 +40,16 @@ impl Resolver<'_> {
         Ok(records.iter().map(|record| self.run(record, in_module.as_ref(), in_host.as_ref())).collect())
     }
 
-    fn run(&self, record: &Record, module: Option<&Symbols>, host: Option<&Symbols>) -> Run {
-        let is_own = |place: &Place| self.sources.is_some_and(|sources| sources.get(&place.file).is_some());
-        let place_call = |trace: &[u64]| match self.sources {
-            Some(_) => host?.places(trace).find(is_own),
+    /// The student's line among the host's calls.
+    pub(super) fn place_call(&self, trace: &[u64], module: Option<&Symbols>, host: Option<&Symbols>) -> Option<Place> {
+        match self.sources {
+            Some(sources) => host?.places(trace).find(|place| sources.get(&place.file).is_some()),
             None => module?.place(trace),
-        };
-        let writer = record.writer.as_ref().and_then(|(launch, by)| {
-            Some(Writer { launch: *launch, thread: by.thread?, place: module.and_then(|it| it.place(&by.trace)) })
-        });
+        }
+    }
+
+    fn run(&self, record: &Record, module: Option<&Symbols>, host: Option<&Symbols>) -> Run {
+        let place_call = |trace: &[u64]| self.place_call(trace, module, host);
         Run {
             faults: record.faults.iter().filter_map(|fault| self.fault(fault, module, &place_call)).collect(),
             summary: record.summary,
@@ -56,7 +57,6 @@ impl Resolver<'_> {
             seconds: record.seconds,
             traffic: traffic_by_line(record, module),
             calls: record.calls.iter().map(|(call, trace)| (call.clone(), place_call(trace))).collect(),
-            writer,
             work: record.workload.clone().map(|counts| {
                 let place = |stores: &Stores| module?.place(&stores.first_repeated.as_ref()?.0.trace);
                 Box::new(Work { repeated_at: place(&counts.global), shared_repeated_at: place(&counts.shared), counts })
@@ -120,8 +120,8 @@ impl Resolver<'_> {
 }
 
 /// A host has megabytes of debug information, of which a few lines need little.
-fn mapped(path: &Path) -> Result<Mmap> {
-    // SAFETY: a built host is never changed in place.
+pub(super) fn mapped(path: &Path) -> Result<Mmap> {
+    // SAFETY: neither a built file nor the trace of a process that has ended is ever changed in place.
     Ok(unsafe { Mmap::map(&File::open(path)?) }?)
 }
 

@@ -14,8 +14,8 @@ use anyhow::Result;
 use grader_model::{
     BatchResults, Case, Data, Exercise, Feature, Form, Mode, Stop, Turn,
     protocol::{
-        BLOCK_LIMIT_VARIABLE, Coverage, EDITS_VARIABLE, EVENTS_VARIABLE, Event, FOLLOW_VARIABLE,
-        FOLLOWED_DIGEST_VARIABLE, IDLE_VARIABLE, MEASURE_VARIABLE, REACHED_VARIABLE, SEAL_VARIABLE,
+        BLOCK_LIMIT_VARIABLE, Coverage, EDITS_VARIABLE, EVENTS_VARIABLE, Event, TRACE_VARIABLE,
+        IDLE_VARIABLE, MEASURE_VARIABLE, REACHED_VARIABLE, SEAL_VARIABLE,
         SIGNATURES_VARIABLE, TIME_VARIABLE,
     },
 };
@@ -50,6 +50,8 @@ pub struct Session<'a> {
     /// Whether the CPU device is to sign its events, and to seal each run.
     pub is_sealed: bool,
     pub trial: Option<Trial<'a>>,
+    /// The folder with the orders for a traced run, which leaves its trace there.
+    pub trace: Option<&'a Path>,
     /// It is set once a case has shown so much repeated work that the other runs of the batch are to be cut short.
     pub is_hopeless: Option<&'a AtomicBool>,
 }
@@ -84,6 +86,7 @@ impl<'a> Session<'a> {
             on_gpu: false,
             is_sealed: false,
             trial: None,
+            trace: None,
             is_hopeless: None,
         }
     }
@@ -92,6 +95,7 @@ impl<'a> Session<'a> {
         let mut words = self.wrapper.iter().map(AsRef::as_ref).chain([self.program.as_os_str()]);
         let mut command = Command::new(words.next().unwrap_or_default());
         command.args(words).env(EVENTS_VARIABLE, scratch.join("events"));
+        command.envs(self.trace.map(|folder| (TRACE_VARIABLE, folder)));
         if let Some(library) = self.library {
             // The library is reached through a link, as the lab's own path may hold a colon.
             std::os::unix::fs::symlink(library, scratch.join("lib"))?;
@@ -195,10 +199,7 @@ impl<'a> Session<'a> {
             Mode::Measured { .. } => command.env(MEASURE_VARIABLE, "1"),
             Mode::WithoutKernels => command.env(MEASURE_VARIABLE, "1").env(IDLE_VARIABLE, "1"),
             Mode::Timed => command.env(TIME_VARIABLE, "1"),
-            Mode::Followed { byte, digest } => command
-                .env(FOLLOW_VARIABLE, byte.to_string())
-                .envs(digest.map(|digest| (FOLLOWED_DIGEST_VARIABLE, digest.to_string()))),
-            Mode::Judged | Mode::ZeroedLocals | Mode::Unhurried | Mode::Program { .. } => command,
+            Mode::Judged | Mode::Traced | Mode::ZeroedLocals | Mode::Unhurried | Mode::Program { .. } => command,
         };
     }
 }

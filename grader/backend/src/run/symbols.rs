@@ -2,7 +2,7 @@
 
 use crate::build::messages;
 use gimli::{AttributeValue, DebuggingInformationEntry, EndianSlice, LittleEndian, UnitRef, constants::*};
-use grader_model::{Declared, ElementKind, Place};
+use grader_model::{Declared, Element, ElementKind, Place};
 use object::{Object, ObjectSection, ObjectSymbol};
 use std::{cell::OnceCell, sync::Arc};
 
@@ -17,10 +17,18 @@ pub struct Symbols<'a> {
 
 struct Variable {
     declared: Declared,
+    /// The type of its numbers, or of the first one in a struct.
+    number: Option<Element>,
     is_parameter: bool,
     is_external: bool,
     /// The code of the function that declares it.
     scope: Option<std::ops::Range<u64>>,
+}
+
+impl Variable {
+    fn is_dynamic_shared(&self) -> bool {
+        self.is_external && self.declared.extents.first() == Some(&0)
+    }
 }
 
 impl<'a> Symbols<'a> {
@@ -50,11 +58,15 @@ impl<'a> Symbols<'a> {
 
     /// A parameter of the kernel that these calls started in.
     pub fn parameter(&self, trace: &[u64], index: usize) -> Option<Declared> {
+        self.typed_parameter(trace, index).map(|(declared, _)| declared)
+    }
+
+    pub fn typed_parameter(&self, trace: &[u64], index: usize) -> Option<(Declared, Option<Element>)> {
         let own = |variable: &&Variable| {
             variable.is_parameter
                 && variable.scope.as_ref().zip(trace.last()).is_some_and(|(scope, at)| scope.contains(at))
         };
-        self.variables().filter(own).nth(index).map(|variable| variable.declared.clone())
+        self.variables().filter(own).nth(index).map(|variable| (variable.declared.clone(), variable.number))
     }
 
     /// The local variable at `depth` bytes below the frame pointer of the function at `site`, and its bytes from there.
@@ -91,22 +103,29 @@ impl<'a> Symbols<'a> {
 
     /// The variable of this name that is nearest in scope.
     pub fn variable(&self, trace: &[u64], name: &str) -> Option<Declared> {
-        self.nearest(trace, |variable| variable.declared.name == name)
+        self.nearest(trace, |variable| variable.declared.name == name).map(|variable| variable.declared.clone())
     }
 
     /// The `extern __shared__` array that is nearest in scope.
     pub fn dynamic_shared(&self, trace: &[u64]) -> Option<Declared> {
-        self.nearest(trace, |variable| variable.is_external && variable.declared.extents.first() == Some(&0))
+        self.nearest(trace, Variable::is_dynamic_shared).map(|variable| variable.declared.clone())
     }
 
-    fn nearest(&self, trace: &[u64], wanted: impl Fn(&Variable) -> bool) -> Option<Declared> {
+    /// The same for a variable that may belong to a function that the kernel calls. Dynamic shared memory has no name.
+    pub fn typed_variable(&self, trace: &[u64], name: Option<&str>) -> Option<(Declared, Option<Element>)> {
+        let wanted = |it: &Variable| name.map_or(it.is_dynamic_shared(), |name| it.declared.name == name && !it.is_parameter);
+        let found = self.nearest(trace, wanted).or_else(|| self.variables().find(|it| wanted(it)))?;
+        Some((found.declared.clone(), found.number))
+    }
+
+    fn nearest(&self, trace: &[u64], wanted: impl Fn(&Variable) -> bool) -> Option<&Variable> {
         let distance = |variable: &Variable| match &variable.scope {
             Some(scope) => trace.iter().position(|at| scope.contains(at)),
             None => Some(trace.len()),
         };
         let candidates = self.variables().filter(|variable| wanted(variable));
-        let visible = candidates.filter_map(|variable| Some((distance(variable)?, &variable.declared)));
-        visible.min_by_key(|(distance, _)| *distance).map(|(_, declared)| declared.clone())
+        let visible = candidates.filter_map(|variable| Some((distance(variable)?, variable)));
+        visible.min_by_key(|(distance, _)| *distance).map(|(_, variable)| variable)
     }
 
     fn variables(&self) -> impl Iterator<Item = &Variable> {
@@ -135,6 +154,7 @@ impl<'a> Symbols<'a> {
                     let is_external = is_array && entry.has_attr(DW_AT_declaration);
                     variables.push(Variable {
                         declared,
+                        number: number_in(unit, entry),
                         is_parameter,
                         is_external,
                         scope: functions.last().map(|(_, code)| code.clone()),
@@ -183,6 +203,28 @@ fn type_of<'a>(unit: UnitRef<Reader<'a>>, entry: &Entry<'a>) -> Option<Entry<'a>
     types.find(|entry| {
         ![DW_TAG_const_type, DW_TAG_volatile_type, DW_TAG_restrict_type, DW_TAG_typedef].contains(&entry.tag())
     })
+}
+
+/// The type of the first number that a variable holds or points to.
+fn number_in<'a>(unit: UnitRef<Reader<'a>>, entry: &Entry<'a>) -> Option<Element> {
+    let origin = follow(unit, entry, DW_AT_abstract_origin).or_else(|| follow(unit, entry, DW_AT_specification));
+    let inside = |outer: &Entry<'a>| {
+        if ![DW_TAG_structure_type, DW_TAG_class_type].contains(&outer.tag()) {
+            return type_of(unit, outer);
+        }
+        let mut entries = unit.entries_at_offset(outer.offset()).ok()?;
+        entries.next_dfs().ok()?;
+        type_of(unit, entries.next_dfs().ok()?.filter(|first| first.tag() == DW_TAG_member)?)
+    };
+    let mut types = std::iter::successors(type_of(unit, origin.as_ref().unwrap_or(entry)), inside).take(4);
+    let base = types.find(|it| it.tag() == DW_TAG_base_type)?;
+    let AttributeValue::Encoding(encoding) = base.attr_value(DW_AT_encoding)? else { return None };
+    let choices = match base.attr_value(DW_AT_byte_size)?.udata_value()? {
+        4 => [Element::F32, Element::I32, Element::U32],
+        8 => [Element::F64, Element::I64, Element::U64],
+        _ => return None,
+    };
+    Some(choices[[DW_ATE_float, DW_ATE_signed].iter().position(|&it| it == encoding).unwrap_or(2)])
 }
 
 /// The declaration, and whether it is that of an array.

@@ -119,10 +119,7 @@ impl Screen {
         match self.doubt.into_inner() {
             None => {
                 let mut all = Outcome { footprint, old_bytes, ..Outcome::default() };
-                for Outcome { workload, last_writes, .. } in outcomes {
-                    all.workload = all.workload.into_iter().chain(workload).reduce(crate::workload::join);
-                    all.last_writes.extend(last_writes);
-                }
+                all.workload = outcomes.into_iter().filter_map(|it| it.workload).reduce(crate::workload::join);
                 return Ok(all);
             }
             Some(Doubt::Unclear) => plan.is_screened = false,

@@ -107,10 +107,9 @@ fn no_shortcut_changes_the_outcome_of_a_random_launch() {
         let mut random = Random(seed);
         let events = random_events(&mut random);
         let (checked, counts_traffic) = (random.below(8) > 0, random.below(8) == 0);
-        let followed_byte = (random.below(8) == 0).then_some(2);
         let [quick, plain] = [true, false].map(|shortcuts| {
             run(
-                Setup { checked, options: Options { shortcuts, counts_traffic, followed_byte, ..Options::PLAIN } },
+                Setup { checked, options: Options { shortcuts, counts_traffic, ..Options::PLAIN } },
                 &events,
             )
         });

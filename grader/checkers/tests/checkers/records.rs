@@ -1,7 +1,6 @@
-//! The observers that record and do not judge: a launch's footprint, and the writer of a followed byte.
+//! A launch's footprint, which records and does not judge.
 
 use crate::executor::*;
-use grader_checkers::Options;
 
 #[test]
 fn a_footprint_has_exactly_the_bytes_that_were_used() {
@@ -15,21 +14,3 @@ fn a_footprint_has_exactly_the_bytes_that_were_used() {
     assert_eq!(outcome.old_bytes.get(PINNED + 60..PINNED + 68), [0; 8]);
 }
 
-#[test]
-fn the_last_write_to_the_followed_byte_of_each_global_buffer_is_recorded() {
-    let events = [
-        write(0, GLOBAL + 4),
-        atomic(1, OTHER + 4),
-        block(2),
-        write(2, GLOBAL + 6).size(1),
-        write(3, GLOBAL + 7).size(1),
-        read(4, GLOBAL + 4),
-        write(5, SHARED + 4),
-    ];
-    for setup in [CHECKED, UNCHECKED] {
-        let following = Setup { options: Options { followed_byte: Some(6), ..setup.options }, ..setup };
-        let writes = run(following, &events).outcome.last_writes;
-        let found: Vec<_> = writes.iter().map(|write| (write.address, write.block, write.by.trace[0])).collect();
-        assert_eq!(found, [(GLOBAL + 6, 2, 4), (OTHER + 6, 0, 2)]);
-    }
-}

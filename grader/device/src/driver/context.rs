@@ -1,8 +1,8 @@
 //! The device, its one context, and the start and end of a run.
 
 use super::{Error, Out, SUCCESS, Status, api, call, error, limits};
-use crate::{calls, memory::CAPACITY, remarks, signals, state::device};
-use grader_protocol::{CPU_DEVICE_NAME, Call, Reason, Summary};
+use crate::{calls, memory::CAPACITY, remarks, signals, state::device, trace};
+use grader_protocol::{CPU_DEVICE_NAME, Call, Reason, Summary, trace::HostCall};
 use std::{
     cell::Cell,
     ffi::{CStr, c_char},
@@ -32,6 +32,7 @@ extern "C" fn end_run() -> Summary {
     if signals::PROGRAM.get().is_some() {
         remarks::end_of_program(&mut device);
     }
+    trace::note(|journal| journal.end(&device));
     device.seal();
     device.summary
 }
@@ -80,6 +81,7 @@ api! {
     }
     fn cuCtxSynchronize() {
         calls::record(|| Call::Wait(None));
+        trace::call(HostCall::Wait, None);
         // What kernels printed shows even after a fault.
         device().synchronize();
         call(|_| Ok(()))

@@ -9,6 +9,7 @@ use crate::{
     module::VariableKind,
     remarks,
     state::{Device, device},
+    trace,
 };
 use grader_checkers::{BY_HOST, DEFAULT_STREAM, Footprint, UNWRITTEN};
 use grader_protocol::{Call, Direction, Operand, Reason, Work};
@@ -136,9 +137,9 @@ unsafe fn copy(to: Side, from: Side, stream: Option<usize>) -> Status {
         if destination != Residence::DeviceOnly && device.checked {
             remarks::download(device, &from.rows());
         }
-        // SAFETY: these bytes were just written, and no kernel runs while the device is locked.
-        let copied = unsafe { bytes(to.start..to.start + to.width) };
-        device.writers.record_copy(copied, from.start, destination != Residence::DeviceOnly);
+        let [to_device, from_device] = [destination, source].map(|it| it == Residence::DeviceOnly);
+        // SAFETY: both sides were just checked, and the copy has been made.
+        trace::note(|journal| unsafe { journal.copy(device, (&to, to_device), (&from, from_device), stream) });
         if waits {
             device.wait_for(&device.timeline.end_of(stream));
         } else if *calls::MEASURED && destination == Residence::Pinned && device.memory.get(to.start).is_some() {
@@ -172,6 +173,7 @@ fn fill(to: Side, byte: u8, stream: Option<usize>) -> Status {
             unsafe { std::ptr::write_bytes(row.start as *mut u8, byte, row.len()) };
         }
         mark_written(device, &to, None);
+        trace::note(|journal| journal.fill(device, &to, stream.unwrap_or(DEFAULT_STREAM)));
         device.summary.zeroed |= byte == 0;
         if stream.is_none() && residence(device, to.start) == Residence::Pinned {
             device.wait_for(&device.timeline.end_of(DEFAULT_STREAM));

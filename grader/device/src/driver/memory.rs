@@ -7,6 +7,7 @@ use crate::{
     memory::{Allocation, CAPACITY},
     remarks,
     state::{self, Device, device},
+    trace,
 };
 use grader_protocol::{History, MemoryKind, Problem, Reason, RuntimeFeature};
 
@@ -28,6 +29,7 @@ fn allocate(pointer: Out<usize>, len: usize, kind: MemoryKind, pitch: Option<usi
         let mut allocation = Allocation::new(len, kind, calls::host_trace());
         allocation.pitch = pitch;
         let start = device.memory.allocate(allocation, device.poison);
+        start.inspect(|&start| trace::note(|journal| journal.allocate(start, len)));
         pointer.put(start.unwrap_or(0))?;
         let result = start.map(drop).ok_or_else(|| out_of_memory(device, len));
         device.overflow = None;
@@ -63,6 +65,7 @@ fn free(pointer: usize, kinds: &[MemoryKind]) -> Status {
             }
             (Some(_), _) => {
                 remarks::last_look(device, pointer);
+                trace::note(|journal| journal.free(pointer));
                 device.memory.free(pointer, &calls::host_trace(), false);
                 return Ok(());
             }
@@ -95,7 +98,7 @@ api! {
         call(|device| {
             // SAFETY: the API asks the caller for memory of its own, which it keeps until it unregisters it.
             let is_registered = unsafe { device.memory.register(pointer, len, calls::host_trace()) };
-            if is_registered { Ok(()) } else { Err(Error::InvalidValue) }
+            is_registered.then(|| trace::note(|journal| journal.allocate(pointer, len))).ok_or(Error::InvalidValue)
         })
     }
     fn cuMemHostUnregister(pointer: usize) { free(pointer, &[MemoryKind::Registered]) }

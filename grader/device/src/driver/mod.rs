@@ -15,7 +15,7 @@ mod kernels;
 pub mod limits;
 mod memory;
 mod modules;
-mod operands;
+pub mod operands;
 mod pointers;
 mod program;
 mod streams;

@@ -10,6 +10,7 @@ use crate::{
     module::{FindLocals, Invoke, Kernel, Module},
     remarks, signals,
     state::{Device, broken, device},
+    trace,
 };
 use grader_checkers::{Grid, Timeline};
 use grader_protocol::{Breakage, CPU_DEVICE_NAME, Event, History, Problem, Slip, TURN_VARIABLE};
@@ -68,6 +69,7 @@ api! {
     fn graderEndProgram() {
         let mut device = device();
         remarks::end_of_program(&mut device);
+        trace::note(|journal| journal.end(&device));
         device.seal();
         Event::Ended(device.summary).emit();
         SUCCESS
@@ -84,6 +86,7 @@ api! {
         let starts: Vec<_> = device.memory.allocations().map(|(start, _)| start).collect();
         for start in starts {
             remarks::last_look(&mut device, start);
+            trace::note(|journal| journal.free(start));
             device.memory.free(start, &trace, true);
         }
         (device.sticky_error, device.timeline) = (None, Timeline::new());

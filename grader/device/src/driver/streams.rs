@@ -5,9 +5,10 @@ use crate::{
     calls, history,
     signals::PROGRAM,
     state::{Device, device},
+    trace,
 };
 use grader_checkers::Clock;
-use grader_protocol::{Call, Problem, Reason, Slip};
+use grader_protocol::{Call, Problem, Reason, Slip, trace::HostCall};
 use std::{
     collections::BTreeMap,
     ffi::c_void,
@@ -75,8 +76,12 @@ impl Awaited {
         };
         locked.last_wait = Some(calls::host_trace());
         match self {
-            Self::Stream(_) => calls::record(|| Call::Wait(None)),
+            Self::Stream(stream) => {
+                trace::call(HostCall::Wait, Some(stream));
+                calls::record(|| Call::Wait(None))
+            }
             Self::Event(handle) if locked.events[&handle].recorded.is_some() => {
+                trace::call(HostCall::WaitForEvent(handle), None);
                 calls::record(|| Call::Wait(Some(handle)))
             }
             Self::Event(_) => return SUCCESS,
@@ -134,6 +139,7 @@ api! {
             let clock = event(device, handle)?.clock.clone();
             device.check_stream(stream)?;
             device.timeline.stream_waits_for(stream, &clock);
+            trace::call(HostCall::WaitForEvent(handle), Some(stream));
             device.last_wait = Some(calls::host_trace());
             Ok(())
         })
@@ -172,6 +178,7 @@ api! {
         call(|device| {
             let has_timing = event(device, handle)?.has_timing;
             device.enqueue(stream)?;
+            trace::call(HostCall::RecordEvent(handle), Some(stream));
             let clock = device.timeline.end_of(stream);
             device.events.insert(handle, Event { has_timing, recorded: Some(Instant::now()), clock });
             Ok(())

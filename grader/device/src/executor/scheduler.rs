@@ -57,6 +57,7 @@ impl<'w, 'a> Scheduler<'w, 'a> {
         self.worker.start_block(block);
         self.worker.windows.expire(Lifetime::Epoch);
         self.report(Step::BlockStarts(block));
+        self.worker.prepare_trace();
         let (mut last_polled, mut idle_rounds) = (Vec::new(), 0);
         while !self.launch_has_ended {
             for warp in 0..self.waits.len().div_ceil(WARP) {
@@ -267,7 +268,11 @@ impl<'w, 'a> Scheduler<'w, 'a> {
     #[inline]
     fn tell_debugger(&self, turn: Turn) {
         if self.is_debugged {
-            debugger::tell(&self.worker.invocation.grid, self.worker.location.id(), turn);
+            let is_in_focus = debugger::tell(&self.worker.invocation.grid, self.worker.location.id(), turn);
+            self.worker.is_in_focus.set(is_in_focus);
+            if is_in_focus {
+                self.worker.windows.close_all();
+            }
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::{
     module::Locals,
 };
 use grader_checkers::{
-    Access, Checkers, Flow, Lifetime, Mode, Outcome, Position, Retry, Space, Step, Unseen, WARP, Window,
+    Access, Checkers, Flow, Lifetime, Mode, Outcome, Position, Retry, Segment, Space, Step, Unseen, WARP, Window,
 };
 use grader_protocol::Problem;
 use std::{
@@ -62,6 +62,10 @@ pub struct Worker<'a> {
     polls: Cell<u32>,
     /// Whether a thread has declared a local variable without a value, so that stacks are checked too.
     has_unset_locals: Cell<bool>,
+    /// Whether a trace follows the running block.
+    is_followed: Cell<bool>,
+    /// Whether the running thread is the one that a debugger waits for.
+    pub(super) is_in_focus: Cell<bool>,
 }
 
 impl<'a> Worker<'a> {
@@ -95,6 +99,8 @@ impl<'a> Worker<'a> {
             last_thread: Cell::new(0),
             polls: Cell::new(0),
             has_unset_locals: Cell::new(false),
+            is_followed: Cell::new(false),
+            is_in_focus: Cell::new(false),
         }
     }
 
@@ -115,6 +121,15 @@ impl<'a> Worker<'a> {
         for range in &self.shared_memory {
             // SAFETY: shared memory is this OS thread's too, and the checkers keep no reference into it between calls.
             unsafe { std::ptr::write_bytes(range.start as *mut u8, self.poison, range.len()) };
+        }
+    }
+
+    /// Asks the checkers what a trace needs of the block that they have just heard of.
+    pub(super) fn prepare_trace(&self) {
+        let mut checkers = self.checkers.borrow_mut();
+        self.is_followed.set(checkers.follows_block());
+        if checkers.take_stale_windows() {
+            self.windows.close_all();
         }
     }
 
@@ -159,7 +174,8 @@ impl<'a> Worker<'a> {
     pub(super) unsafe fn resume(&self, fiber: &mut Fiber, answer: Option<u32>, last_thread: usize) -> Wait {
         let StackBounds { limit, base } = fiber.stack;
         let quiet = if self.has_unset_locals.get() { 0 } else { base - limit };
-        let running = [&raw const *self as usize, limit, base - limit, &raw const *self.windows as usize, quiet];
+        let (windows, is_followed) = (&raw const *self.windows as usize, self.is_followed.get().into());
+        let running = [&raw const *self as usize, limit, base - limit, windows, quiet, is_followed];
         self.last_thread.set(last_thread);
         // SAFETY: this is this OS thread's variable. It is set only while one of this worker's fibers runs, which
         // is what makes the hooks' `Running` valid.
@@ -167,7 +183,7 @@ impl<'a> Worker<'a> {
         // SAFETY: the contract is this function's.
         let wait = unsafe { self.location.resume(fiber, answer.map_or(running[0], |answer| answer as usize)) };
         // SAFETY: this is the same variable.
-        unsafe { *self.locals.running = [0; 5] };
+        unsafe { *self.locals.running = [0; 6] };
         wait
     }
 
@@ -206,10 +222,36 @@ impl<'a> Running<'a> {
         let Self(worker) = self;
         worker.location.set_last_frame(frame);
         let access = Access { by: self.position(frame), address, size, alignment, mode };
+        if worker.is_in_focus.get() {
+            return self.access_in_focus(&access);
+        }
         // The guards' cells are the checkers', which the worker keeps for as long as its fibers run.
         let open = |window: Window| worker.windows.open(address, window, mode == Mode::Write);
         let flow = worker.checkers.borrow_mut().access(&access, open);
         self.obey(flow);
+    }
+
+    /// It opens no window, as the debugger may be waiting for a later access.
+    #[cold]
+    fn access_in_focus(self, access: &Access<Stack>) {
+        let mut checkers = self.0.checkers.borrow_mut();
+        let offset = checkers.map().find(access.address, access.size).map(|(_, region)| access.address - region.start);
+        let flow = checkers.access(access, |_| {});
+        drop(checkers);
+        self.obey(flow);
+        debugger::focus_accesses(offset.map(|offset| offset..offset + access.size), access.mode.action());
+    }
+
+    #[inline]
+    pub fn run_segment<'b>(self, address: usize, segment: impl FnOnce(u64, Range<usize>) -> Segment<'b>) {
+        let location = &self.0.location;
+        if let (Some(site), Some(stack)) = (location.module.site(address), location.stack()) {
+            self.0.checkers.borrow_mut().run_segment(location.id().thread, &segment(site, stack.limit..stack.base));
+        }
+    }
+
+    pub fn shuffle(self, lane: usize) {
+        self.0.checkers.borrow_mut().shuffle(self.0.location.id().thread, lane);
     }
 
     pub fn access_local(self, address: usize, size: usize, mode: Mode, frame: Frame) {
@@ -255,6 +297,9 @@ impl<'a> Running<'a> {
         if mask >> lane & 1 == 0 {
             self.trap(Problem::NotInMask { mask }, frame);
         }
+        if self.0.is_followed.get() {
+            self.0.checkers.borrow_mut().enter_warp_function(self.position(frame));
+        }
         (self.wait(Wait::Warp { frame: frame.address(), mask, value }), &self.0.offers)
     }
 
@@ -273,6 +318,9 @@ impl<'a> Running<'a> {
 
     pub fn trap(self, problem: Problem, frame: Frame) {
         self.step(Step::Trap(self.position(frame), problem));
+        if self.0.is_in_focus.get() {
+            debugger::focus_traps(false);
+        }
     }
 
     #[inline]
@@ -312,6 +360,9 @@ impl<'a> Running<'a> {
             if !crew::is_abandoned() {
                 return;
             }
+        }
+        if worker.is_in_focus.get() {
+            debugger::focus_traps(true);
         }
         debugger::thread_faults();
         self.wait(Wait::Faulted { ends_launch: flow != Flow::EndThread });

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     crew, debugger,
     executor::{Printing, Scheduler, Shift, Worker},
-    follow,
+    trace,
     memory::Memory,
     signals::{self, floats},
     watchdog::{self, Ticker},
@@ -54,6 +54,7 @@ pub unsafe fn undo(footprint: &Footprint, old_bytes: &OldBytes) {
 /// [`Tracking`], before a worker has its own view of the memory.
 enum Depth<'a> {
     Stateless,
+    Traced,
     Screened(&'a Memory, &'a Screen),
     Full(&'a Memory, Plan),
 }
@@ -75,7 +76,6 @@ impl<'a> Execution<'a> {
         let options = Options {
             shortcuts: *TAKES_SHORTCUTS,
             counts_traffic: launch.invocation.module.counts_traffic,
-            followed_byte: *follow::OFFSET,
             on_found: if *IS_TRIAL { end_trial } else { repeats::suspect },
             on_repeated_work: |so_far| Event::Worked(so_far.clone().into()).emit(),
             ..Options::PLAIN
@@ -137,7 +137,6 @@ impl<'a> Execution<'a> {
             None,
         ) {
             all.faults.extend(outcome.faults);
-            all.last_writes.extend(outcome.last_writes);
             all.gaps.extend(outcome.gaps);
             all.counts = all.counts.or(outcome.counts);
         }
@@ -145,6 +144,13 @@ impl<'a> Execution<'a> {
         all.faults.retain(|entry| entry.block <= queue.end());
         all.faults.sort_by_key(|entry| entry.block);
         Results { outcome: all, printed: printing.into_inner().unwrap_or_else(PoisonError::into_inner).take() }
+    }
+
+    /// Runs the same checkers as [`Self::unchecked`] on one core, and records what the blocks do.
+    pub fn traced(self) -> Results {
+        let printing = Mutex::default();
+        let outcome = self.alone(Depth::Traced, &self.all_blocks(), &printing).unwrap_or_default();
+        Results { outcome, printed: printing.into_inner().unwrap_or_else(PoisonError::into_inner).take() }
     }
 
     /// Runs some blocks again, without the checkers that keep a history. Nothing is found if one of them fails.
@@ -211,8 +217,13 @@ impl<'a> Execution<'a> {
         // that is borrowed. A lone worker's threads do not run while a checker does, and a screen reads only pages that
         // no thread has been allowed to write yet.
         let view = |memory| unsafe { LaunchMemory::new(&map, memory) };
+        let mut journal = matches!(depth, Depth::Traced).then(trace::journal).flatten();
+        let only = journal.as_ref().and_then(|journal| journal.only_blocks(invocation.grid.launch));
         let tracking = match depth {
-            Depth::Stateless => Tracking::Stateless,
+            Depth::Stateless | Depth::Traced => match &mut journal {
+                Some(journal) => Tracking::Traced(journal.recorder(invocation, &map).into()),
+                None => Tracking::Stateless,
+            },
             Depth::Screened(memory, screen) => Tracking::Screened(view(memory), screen, number),
             Depth::Full(memory, plan) => Tracking::Full(view(memory), plan),
         };
@@ -232,7 +243,9 @@ impl<'a> Execution<'a> {
                 if crew::leader() == Some(number) {
                     watchdog::note_progress(invocation.grid.launch);
                 }
-                if let Some(failed) = batch.find(|&block| scheduler.run_block(block) == Flow::EndLaunch) {
+                let is_wanted = |block: u64| only.as_ref().is_none_or(|only| only.contains(&block));
+                let fails = |&block: &u64| is_wanted(block) && scheduler.run_block(block) == Flow::EndLaunch;
+                if let Some(failed) = batch.find(fails) {
                     queue.fail_at(failed);
                     if crew::is_screening() {
                         crew::abandon();

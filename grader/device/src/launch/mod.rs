@@ -19,6 +19,7 @@ use crate::{
     remarks,
     signals::floats,
     state::{Device, HeldOutput},
+    trace,
 };
 use execution::{Execution, Results};
 use grader_checkers::{BY_KERNEL, Footprint, Grid, Moment, WARP};
@@ -65,6 +66,10 @@ impl Launch {
         let regions = regions::common(self, device);
         let execution = Execution::new(self, &regions, device.poison);
         let snapshot = unseen::Snapshot::of(self, device);
+        if *trace::IS_ON {
+            self.run_traced(device, execution, moment);
+            return Ok(());
+        }
         device.has_unchecked_launch |= !device.checked;
         let mut results =
             if device.checked { execution.checked(&device.memory) } else { execution.unchecked(device.in_order) };
@@ -84,6 +89,15 @@ impl Launch {
         self.report(device, execution, moment, results);
         device.summary.launches += 1;
         Ok(())
+    }
+
+    fn run_traced(&self, device: &mut Device, execution: Execution, moment: Moment) {
+        trace::note(|journal| journal.begin_launch(device, self));
+        let results = execution.traced();
+        let has_faulted = results.outcome.faults.iter().any(|entry| entry.is_fatal);
+        trace::note(|journal| journal.end_launch(device, self, has_faulted));
+        self.report(device, execution, moment, results);
+        device.summary.launches += 1;
     }
 
     /// Why a real driver would refuse this launch.
@@ -137,7 +151,6 @@ impl Launch {
             device.most_accesses = workload.accesses;
             Event::Worked(workload.into()).emit();
         }
-        device.writers.record_launch(self.invocation.grid.launch, outcome.last_writes);
         if !printed.is_empty() {
             device.printed.push(HeldOutput { moment, trace: trace.clone(), text: printed });
         }

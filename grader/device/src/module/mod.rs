@@ -38,9 +38,9 @@ pub struct Locals {
     pub block_idx: *mut [u32; 3],
     pub block_dim: *mut [u32; 3],
     pub grid_dim: *mut [u32; 3],
-    /// `Running` in `cuda/hooks.h`: the worker, the running stack's start and length, the windows, and how much of the
-    /// stack needs no checks.
-    pub running: *mut [usize; 5],
+    /// `Running` in `cuda/hooks.h`: the worker, the running stack's start and length, the windows, how much of the
+    /// stack needs no checks, and whether a trace follows the block.
+    pub running: *mut [usize; 6],
     pub dynamic_shared: usize,
     kernels: *const Entry,
 }
@@ -73,6 +73,8 @@ pub struct Module {
     pub read_only: Vec<Range<usize>>,
     /// Whether it was built to report its basic blocks, so that its traffic is counted.
     pub counts_traffic: bool,
+    /// Whether it was built to report its segments, so that a trace can follow its values.
+    pub reports_flow: bool,
     pub has_shuffles: bool,
     base: usize,
     code: Range<usize>,
@@ -128,6 +130,7 @@ impl Module {
             read_only: [".rodata", ".data.rel.ro"].into_iter().filter_map(loaded_range).collect(),
             // The linker drops this hook unless the code calls it.
             counts_traffic: address_of(&elf, "__sanitizer_cov_trace_pc").is_some(),
+            reports_flow: address_of(&elf, "__grader_flow").is_some(),
             has_shuffles: functions.iter().any(|(_, name)| name.contains("__shfl_")),
             base,
             code: loaded_range(".text")?,
@@ -172,10 +175,9 @@ impl Module {
 
     /// Describes the kernel of a whole program that has this address in its code.
     pub fn kernel_around(&self, address: usize, max_threads: usize) -> Option<Kernel> {
-        let site = self.site(address)?;
-        let (_, name) = self.functions.iter().find(|(sites, _)| sites.contains(&site))?;
+        let name = self.function_at(self.site(address)?)?;
         Some(Kernel {
-            name: name.clone(),
+            name: name.into(),
             function: address,
             invoke: None,
             parameters: Vec::new(),
@@ -183,6 +185,10 @@ impl Module {
             static_shared: static_shared(name, &self.shared),
             max_dynamic_shared: AtomicUsize::new(0),
         })
+    }
+
+    pub fn function_at(&self, site: u64) -> Option<&str> {
+        self.functions.iter().find(|(sites, _)| sites.contains(&site)).map(|(_, symbol)| symbol.as_str())
     }
 
     /// `address` relative to the module, if it is in the module's code.

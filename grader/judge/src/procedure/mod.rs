@@ -55,7 +55,6 @@ pub fn follow(exercise: &Exercise, evidence: &Evidence, assessments: &Assessment
                 inquiry.compute_output(Batch::new(Role::Checkers, Mode::Judged, [Turn::first(0, true)]))?
             }
             Goal::Timing => inquiry.time()?,
-            Goal::Writer { byte, digest } => inquiry.follow_byte(byte, digest)?,
         }
     }
     conclude(inquiry)

@@ -1,4 +1,4 @@
-//! The goals that concern a single case: its output, its times, or the writer of one of its bytes.
+//! The goals that concern a single case: its output, or its times.
 
 use crate::{
     findings::failures,
@@ -17,15 +17,6 @@ impl<'a> Inquiry<'a> {
         let run = self.ask_run(batch)?;
         self.findings = self.findings_on_target(run)?;
         self.runs.push(run.clone());
-        Ok(())
-    }
-
-    pub(super) fn follow_byte(&mut self, byte: usize, digest: Option<u64>) -> Step {
-        if self.build.unsupported.is_none() {
-            let run =
-                self.ask_run(Batch::new(Role::Checkers, Mode::Followed { byte, digest }, [Turn::first(0, false)]))?;
-            self.runs.push(run.clone());
-        }
         Ok(())
     }
 

@@ -259,6 +259,19 @@ pub enum SanitizerError {
 }
 
 impl Finding {
+    /// The access to memory that it is about.
+    pub fn access(&self) -> Option<&Access> {
+        match self {
+            Self::OutOfBounds(access)
+            | Self::PartlyWritten(access)
+            | Self::InputModified(access)
+            | Self::Misaligned { access, .. }
+            | Self::Race { access, .. }
+            | Self::UninitializedRead { access, .. } => Some(access),
+            _ => None,
+        }
+    }
+
     pub fn kind(&self) -> Kind {
         match self {
             Self::CompileError(_) => Kind::CompileError,

@@ -136,3 +136,4 @@ sheet-rounded = { $name }:{ PLAIN($line) }: a spreadsheet has rounded the id `{ 
    *[other] , one of { $count }
 }; take the file as it was downloaded, or make that column text before you open it
 course-bad-percent = each percentage under [late] must be from 0 to 100
+bless-dependencies = Traced what the values of { COUNT($cases, "case") } depend on, for `grader explain`.

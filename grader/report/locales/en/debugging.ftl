@@ -19,12 +19,14 @@ debug-break-line = --break takes a line of { $file }, from 1 to { PLAIN($lines) 
 debug-heading = { $heading } · the case { $case } ({ $setting })
 debug-no-debug-info = The Makefile builds without `-G`, so on a GPU no breakpoint in the kernel is ever hit.
 debug-first-wrong = { $reason }, the first wrong one
-debug-program-has-no-cases = a whole program has no pixels or cases; choose with --block and --thread
+debug-program-has-no-cases = a whole program has no pixels or cases; choose with --at, or with --block and --thread
 debug-nothing-caught = no checker has caught a thread
 debug-nothing-wrong = nothing is wrong
 debug-pixel = pixel ({ PLAIN($x) }, { PLAIN($y) })
 debug-element = element { PLAIN($pixel) }
-debug-writer-unknown = the CPU device cannot run this kernel, so the writer of { $what } is not known
+debug-writer-unknown = the CPU device cannot run this kernel, so the writer of a value is not known
+debug-no-result = the run leaves no result on the device, so no value has a writer
+debug-first-visit = cuda-gdb stops at the thread's first visit of this line. With `--device cpu`, gdb stops at the very access.
 debug-no-writer = { $has_failed ->
     [true] the run fails before it returns { $what }
    *[false] no thread writes { $what }
@@ -39,7 +41,7 @@ debug-stop = { $place ->
     [none] { $who }, at the kernel's entry
    *[other] { $who }, at { $place }
 }
-debug-outside = ({ PLAIN($x) }, { PLAIN($y) }) is outside this case's { $shape }; count from 0, or choose another --case
+debug-outside = ({ PLAIN($x) }, { PLAIN($y) }) is outside the output's { $shape }; count from 0
 vscode-unusable = { $path } is not as VS Code reads it ({ $cause }); mend it, or move it away
 vscode-no-object = it is no object
 vscode-no-list = `{ $list }` is no list
@@ -83,5 +85,3 @@ doctor-stopped = stopped in thread 5, and printed its local
 doctor-allow-ptrace = allow ptrace here (in a container, --cap-add SYS_PTRACE)
 doctor-check-debugger-library = check that the driver's libcudadebugger.so.1 is installed, and that ptrace is allowed here
 doctor-not-stopped = it was not hit ({ $printed }); { $remedy }
-debug-no-values = this case has only text for its output, and so no pixel or element; name a thread with --block and --thread
-debug-writer-not-found = no thread writes { $what }, or the host changes the values after it has copied them back

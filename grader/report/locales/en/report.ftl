@@ -34,6 +34,7 @@ printed = { $is_cut ->
 }
 offer-hint = More: grader hint { $exercise }
 offer-search = Find the line: grader hint { $exercise }
+offer-explain = See which thread did what: grader explain { $exercise }
 offer-debug = Step through it: grader debug { $exercise }
 offer-bench = Time it: grader bench { $exercise }
 saved-output = Your output: { $path }
@@ -81,6 +82,7 @@ axis-rate = GB/s
 
 ## The HTML page.
 
+page-explanation = See which thread did what
 page-on-case = on the case
 page-unwritten = unwritten
 page-hint = Stage { $number } of { $of }, hint { $hint_number } of { $hints }:

@@ -108,7 +108,7 @@ impl Page {
         }
     }
 
-    fn quote(&mut self, label: &str, QuotedPlace { file, line, source }: &QuotedPlace) {
+    pub(crate) fn quote(&mut self, label: &str, QuotedPlace { file, line, source }: &QuotedPlace) {
         let place = words::printable(&format!("{file}:{line}")).cyan();
         self.line(2 * INDENT, format!("{label}{place}  {}", source.as_deref().unwrap_or_default()).trim_end());
     }
@@ -176,6 +176,9 @@ impl Page {
             self.plain(&text!("offer-hint", exercise));
         }
         let Some(first) = report.findings.first().map(|finding| &finding.located) else { return };
+        if matches!(first.source(), Source::Output | Source::Checkers) {
+            self.plain(&text!("offer-explain", exercise));
+        }
         if first.source() != Source::Build && !first.finding.is_measured() {
             self.plain(&text!("offer-debug", exercise));
         }

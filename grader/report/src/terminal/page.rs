@@ -106,7 +106,7 @@ impl Page {
         self.paragraph(INDENT, text, |line| line.dimmed());
     }
 
-    pub(super) fn verbatim(&mut self, text: &str) {
+    pub(crate) fn verbatim(&mut self, text: &str) {
         words::printable(text)
             .lines()
             .for_each(|line| self.line(2 * INDENT, line.chars().take(WIDEST_VERBATIM).collect::<String>()));

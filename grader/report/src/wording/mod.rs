@@ -6,7 +6,7 @@ mod hosts;
 mod notes;
 mod outputs;
 mod patterns;
-mod threads;
+pub(crate) mod threads;
 
 use crate::{
     catalogue::{Message, message},

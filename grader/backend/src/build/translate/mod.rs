@@ -3,6 +3,7 @@
 pub mod cold_paths;
 pub mod copies;
 mod declarations;
+pub mod flow;
 mod host_branches;
 mod instrumentation;
 mod launches;
