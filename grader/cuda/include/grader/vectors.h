@@ -1,12 +1,19 @@
 // Vector types, with a GPU's alignment.
 #pragma once
 
+// A trace must see inside these functions, or each member would seem to depend on all the arguments.
+#ifdef GRADER_TRACED
+#define GRADER_MAKER(signature, ...) GRADER_INLINE signature __VA_ARGS__
+#else
+#define GRADER_MAKER GRADER_FUNCTION
+#endif
+
 #ifdef __cplusplus
 #define GRADER_MAKERS(name, T)                                                    \
-    GRADER_FUNCTION(name##1 make_##name##1(T x), { return {x}; })                 \
-    GRADER_FUNCTION(name##2 make_##name##2(T x, T y), { return {x, y}; })         \
-    GRADER_FUNCTION(name##3 make_##name##3(T x, T y, T z), { return {x, y, z}; }) \
-    GRADER_FUNCTION(name##4 make_##name##4(T x, T y, T z, T w), { return {x, y, z, w}; })
+    GRADER_MAKER(name##1 make_##name##1(T x), { return {x}; })                    \
+    GRADER_MAKER(name##2 make_##name##2(T x, T y), { return {x, y}; })            \
+    GRADER_MAKER(name##3 make_##name##3(T x, T y, T z), { return {x, y, z}; })    \
+    GRADER_MAKER(name##4 make_##name##4(T x, T y, T z, T w), { return {x, y, z, w}; })
 #else
 #define GRADER_MAKERS(name, T)
 #endif
