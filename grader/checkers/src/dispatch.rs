@@ -1,8 +1,8 @@
 //! Passes each access and step on to the checkers that need it, and gathers what they found.
 
 use crate::{
-    Access, CallStack, Entry, Flow, Footprint, Grid, Map, Memory, Mode, OldBytes, Plan, Position, Retry,
-    Screen, Space, Step, Unseen, Window,
+    Access, CallStack, Entry, Flow, Footprint, Grid, Map, Memory, Mode, OldBytes, Plan, Position, Retry, Screen, Space,
+    Step, Unseen, Window,
     absent_lanes::AbsentLanes,
     alignment, bounds, divergence,
     footprint::Recorder,
@@ -14,11 +14,11 @@ use crate::{
     reach::Reach,
     read_only::{Assumption, Decision},
     screen::Screener,
+    trace::{self, Segment},
     traffic::Counter,
     traps,
     uninitialized::Uninitialized,
     workload::Tally,
-    trace::{self, Segment},
 };
 use grader_protocol::{Count, Fault, Gap, Workload};
 use std::ops::Range;
@@ -180,7 +180,10 @@ impl<'a, M: Memory> Checkers<'a, M> {
     #[inline]
     pub fn access(&mut self, access: &Access<impl CallStack>, open: impl FnOnce(Window)) -> Flow {
         let hit = bounds::check(&self.map, access, &mut self.log).filter(|hit| alignment::check(hit, &mut self.log));
-        let Some(hit) = hit else { return self.heed_findings(Flow::EndLaunch) };
+        let Some(hit) = hit else {
+            self.recorder.iter_mut().for_each(|recorder| recorder.refuse(access.by));
+            return self.heed_findings(Flow::EndLaunch);
+        };
         let is_checked = hit.region.space != Space::Unchecked;
         if let Some(Stateful { memory, depth: Depth::Screened(screener), tally, .. }) = &mut self.stateful
             && is_checked

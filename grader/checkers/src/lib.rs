@@ -48,6 +48,6 @@ pub use map::{Map, Region, Space, slot_of};
 pub use plan::{Plan, Retry};
 pub use screen::Screen;
 pub use timeline::{Clock, Conflict, DEFAULT_STREAM, Moment, Pending, Timeline};
-pub use window::{Guard, Lifetime, Unseen, Window};
 pub use trace::{Recorder, Segment, Tracer};
+pub use window::{Guard, Lifetime, Unseen, Window};
 pub use written::{BY_HOST, BY_KERNEL, UNWRITTEN, Written};

@@ -74,7 +74,10 @@ impl Counter {
             (.., Action::Atomic) => Operation::GlobalAtomic,
         };
         let (place, size) = (place(access.by.stack), access.size as u32);
-        self.note(access.by.id.thread, Mark { place, operation: Some(operation), size, address: access.address, number });
+        self.note(
+            access.by.id.thread,
+            Mark { place, operation: Some(operation), size, address: access.address, number },
+        );
     }
 
     pub fn enter_basic_block(&mut self, at: Position<impl CallStack>) {

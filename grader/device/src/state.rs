@@ -8,7 +8,9 @@ use crate::{
     module::{GlobalVariable, Kernel, Module},
 };
 use grader_checkers::{Clock, Footprint, Moment, Pending, Timeline};
-use grader_protocol::{Actor, Breakage, Event, Fault, History, Problem, Reason, Relation, Summary, Work, seal, trace::HostCall};
+use grader_protocol::{
+    Actor, Breakage, Event, Fault, History, Problem, Reason, Relation, Summary, Work, seal, trace::HostCall,
+};
 use std::{
     collections::{BTreeSet, VecDeque},
     ops::Range,

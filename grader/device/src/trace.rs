@@ -184,8 +184,8 @@ impl Journal {
         let same_as = (!self.downloads.is_empty()).then(|| self.downloads.get(&digest(&contents)).copied()).flatten();
         let (width, height) = (rows[0].len(), rows.len());
         let buffer = self.add_buffer(BufferKind::Upload { same_as }, contents.len(), &contents);
-        if let Some((_, range)) = self.orders.perturbed.as_ref().filter(|(wanted, _)| *wanted == buffer) {
-            for offset in BTreeSet::from([range.start, range.end - 1]).into_iter().filter(|&it| it < contents.len()) {
+        if let Some((_, offsets)) = self.orders.perturbed.as_ref().filter(|(wanted, _)| *wanted == buffer) {
+            for offset in offsets.range(..contents.len()) {
                 // SAFETY: the byte is in one of the rows.
                 unsafe { *((rows[offset / width].start + offset % width) as *mut u8) ^= 0x80 };
             }
@@ -200,7 +200,10 @@ impl Journal {
         let buffer = self.add_buffer(BufferKind::Download, contents.len(), contents);
         self.downloads.insert(digest(contents), buffer);
         let (to, height) = (whole(buffer, width), contents.len() / width);
-        self.call(HostCall::Copy(Transfer { to, from: Some(from), width, height, is_implicit: stream.is_none() }), stream);
+        self.call(
+            HostCall::Copy(Transfer { to, from: Some(from), width, height, is_implicit: stream.is_none() }),
+            stream,
+        );
     }
 
     fn download_whole(&mut self, start: usize) {
@@ -249,7 +252,8 @@ impl Journal {
             let is_passed = launch.pointers.iter().any(|pointer| (start..start + allocation.len()).contains(pointer));
             allocation.kind == MemoryKind::Managed || allocation.is_host_visible() && is_passed
         };
-        let variables = launch.invocation.module.variables().filter(|it| it.kind == crate::module::VariableKind::Managed);
+        let variables =
+            launch.invocation.module.variables().filter(|it| it.kind == crate::module::VariableKind::Managed);
         let allocations = device.memory.allocations().filter(is_used).map(|(start, _)| start);
         allocations.chain(variables.map(|variable| variable.range().start)).collect()
     }
@@ -306,7 +310,9 @@ impl Journal {
     pub fn recorder(&mut self, invocation: &Invocation, map: &Map) -> Recorder<'_> {
         let buffer = |region: &Region| match (region.space, &region.buffer) {
             (Space::Global, _) => self.global.get(&region.start).map(|&(buffer, _)| buffer),
-            (Space::Shared, Buffer::Variable { symbol, .. }) => self.shared.get(&(Some(symbol.clone()), region.len)).copied(),
+            (Space::Shared, Buffer::Variable { symbol, .. }) => {
+                self.shared.get(&(Some(symbol.clone()), region.len)).copied()
+            }
             (Space::Shared, _) => self.shared.get(&(None, region.len)).copied(),
             (Space::Unchecked | Space::Freed, _) => None,
         };

@@ -23,8 +23,8 @@ pub struct Orders {
     pub followed: BTreeSet<(u32, u64)>,
     /// If there is one, no other block runs, and the process ends after this many calls.
     pub only_until: Option<usize>,
-    /// An upload's buffer and a range of it, whose first and last bytes are to get their top bit flipped.
-    pub perturbed: Option<(u32, Range<usize>)>,
+    /// An upload's buffer, and the offsets of the bytes in it that are to get their top bit flipped.
+    pub perturbed: Option<(u32, BTreeSet<usize>)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,7 +45,9 @@ pub enum BufferKind {
     /// Dynamic shared memory has no symbol.
     Shared(Option<String>),
     /// The host's side of a copy to the device. It may hold just what an earlier download did.
-    Upload { same_as: Option<u32> },
+    Upload {
+        same_as: Option<u32>,
+    },
     Download,
 }
 
@@ -68,6 +70,8 @@ pub enum HostCall {
     RecordEvent(usize),
     /// The stream waits for it, or without one the host.
     WaitForEvent(usize),
+    /// The host asks for the time between two events.
+    Elapsed(usize, usize),
     /// A call has failed with this error.
     Refused(String),
 }
@@ -112,6 +116,8 @@ pub struct Activity {
     /// Whether recording stopped at a limit.
     pub is_cut: bool,
     pub has_faulted: bool,
+    /// The site of the illegal access that has ended the launch, if its block was followed.
+    pub refused: Option<u32>,
 }
 
 /// The global memory that one block used. Reads are left out where no kernel had written to the buffer.
@@ -153,7 +159,7 @@ pub struct Access {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Label {
     pub node: u32,
-    pub bytes: u16,
+    pub bytes: u32,
 }
 
 impl Label {
@@ -169,9 +175,18 @@ impl Label {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Node {
     /// Up to 16 bytes are read from global memory.
-    Load { buffer: u32, offset: u32, site: u32 },
+    Load {
+        buffer: u32,
+        offset: u32,
+        site: u32,
+    },
     /// Each of these bytes of global memory is given this value.
-    Store { buffer: u32, offset: u32, size: u32, value: Label },
+    Store {
+        buffer: u32,
+        offset: u32,
+        size: u32,
+        value: Label,
+    },
     /// A value is put in shared memory.
     Shared(Label),
     Join(Label, Label),

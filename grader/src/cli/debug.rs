@@ -146,7 +146,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
     page.gap();
     [&stop.reason].iter().filter(|reason| !reason.is_empty()).for_each(|reason| page.plain(&words::sentence(reason)));
     page.plain(&text!("debug-stopping", stop = stop.describe()));
-    if debugger.is_cuda && stop.at.moment != Moment::FirstVisit {
+    if debugger.is_cuda && stop.at.moment != Moment::FirstVisit && stop.at.earlier_visits.is_none() {
         page.aside(&text!("debug-first-visit"));
     }
     page.gap();

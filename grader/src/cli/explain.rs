@@ -76,7 +76,10 @@ fn explain(args: &Args, place: &Place) -> Explained {
     let explained = if args.subject.len() > 1 || args.subject.iter().any(|subject| options::is_source(subject)) {
         of_program(args, place, &asked)?
     } else {
-        ensure!(args.arguments.is_empty() && args.named_arguments.is_empty(), text!("explain-exercise-has-no-arguments"));
+        ensure!(
+            args.arguments.is_empty() && args.named_arguments.is_empty(),
+            text!("explain-exercise-has-no-arguments")
+        );
         let lab = place.lab()?;
         let exercise = lab.exercise_or_current(args.subject.first().map(String::as_str))?;
         of_exercise(&lab, &exercise, &exercise.sources()?, &asked)?

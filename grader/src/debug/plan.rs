@@ -101,7 +101,11 @@ impl Plan {
         let launch = backends.launch(&one_case, folder)?;
         let of_a_program =
             exercise.editable().find(|name| name.ends_with(".cu")).filter(|_| sources.form() == Form::Program);
-        Ok(Ok(Self { stop: wishes.amend(stop, &launch.cwd, of_a_program.unwrap_or(KERNEL))?, launch, remarks }))
+        let mut stop = wishes.amend(stop, &launch.cwd, of_a_program.unwrap_or(KERNEL))?;
+        if machine.gpu.is_some() {
+            stop.count_visits(&tracing, &launch.cwd);
+        }
+        Ok(Ok(Self { stop, launch, remarks }))
     }
 
     /// With `may_run`, the program first runs under the checkers, unless the wishes name a thread.
@@ -128,8 +132,9 @@ impl Plan {
         }
         let launch = backends.launch(&exercise, folder)?;
         let (mut stop, mut remarks) = (Stop::entry(""), Vec::new());
+        let tracing = Tracing { at: wishes.pixel, ..Tracing::new(&backends, &exercise) };
         if may_run && wishes.pixel.is_some() {
-            stop = Stop::of_writer(&Tracing { at: wishes.pixel, ..Tracing::new(&backends, &exercise) })?.unwrap_or(stop);
+            stop = Stop::of_writer(&tracing)?.unwrap_or(stop);
         } else if may_run && !wishes.names_a_thread() {
             let verdict = check::verdict(&backends, &exercise)?;
             remarks.push(Report::of(None, &verdict, &|_| None).heading());
@@ -139,6 +144,10 @@ impl Plan {
                 .find_map(Stop::of_finding)
                 .unwrap_or(Stop::entry(text!("debug-nothing-caught")));
         }
-        Ok(Ok(Self { stop: wishes.amend(stop, &launch.cwd, &first)?, launch, remarks }))
+        let mut stop = wishes.amend(stop, &launch.cwd, &first)?;
+        if machine.gpu.is_some() {
+            stop.count_visits(&tracing, &launch.cwd);
+        }
+        Ok(Ok(Self { stop, launch, remarks }))
     }
 }

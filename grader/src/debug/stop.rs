@@ -3,9 +3,15 @@
 use crate::explain::Tracing;
 use anyhow::Result;
 use grader_backend::{Breakpoint, Focus, Moment};
-use grader_model::{Finding, Kind, Located, Unjudged, data::is_picture, protocol::Action};
+use grader_model::{
+    Finding, Kind, Located, Unjudged,
+    data::is_picture,
+    protocol::{Action, Thread, trace},
+};
 use grader_report::{say, text, words};
-use grader_trace::{Explanation, Scope};
+use grader_sys::{files, pattern};
+use grader_trace::{Explanation, Scope, Who};
+use std::path::Path;
 
 #[derive(Clone, Default)]
 pub struct Stop {
@@ -23,7 +29,12 @@ impl Stop {
         let launch = found.launch.unwrap_or(0);
         let caught = found.thread.map(|at| Focus { launch, block: at.block, thread: at.thread });
         let thread = caught.or(found.kind().is_of_speed().then(Focus::default));
-        let at = Breakpoint { thread, place: found.place(), moment: caught.map_or(Moment::FirstVisit, |_| moment_of(found)) };
+        let at = Breakpoint {
+            thread,
+            place: found.place(),
+            moment: caught.map_or(Moment::FirstVisit, |_| moment_of(found)),
+            earlier_visits: None,
+        };
         (at.thread.is_some() || at.place.is_some()).then(|| Self { at, reason: say(found) })
     }
 
@@ -49,7 +60,8 @@ impl Stop {
     }
 
     fn at_write(explanation: &Explanation) -> Option<Self> {
-        let (run, output, value) = (explanation.run, explanation.question.output.as_ref()?, explanation.question.value?);
+        let (run, output, value) =
+            (explanation.run, explanation.question.output.as_ref()?, explanation.question.value?);
         let (shape, pixel) = (output.data.shape, value / output.data.shape.channels);
         let what = match is_picture(shape) || shape.height > 1 {
             true => text!("debug-pixel", x = pixel % shape.width, y = pixel / shape.width),
@@ -60,9 +72,38 @@ impl Stop {
             return Some(Self::entry(text!("debug-no-writer", what, has_failed)));
         };
         let who = run.maker(access)?;
-        let thread = Some(Focus { launch: who.launch as u32, block: run.thread(who).block, thread: run.thread(who).thread });
-        let at = Breakpoint { thread, place: run.place(run.accesses[access].site), moment: Moment::Access { offset, is_read: false } };
+        let thread =
+            Some(Focus { launch: who.launch as u32, block: run.thread(who).block, thread: run.thread(who).thread });
+        let at = Breakpoint {
+            thread,
+            place: run.place(run.accesses[access].site),
+            moment: Moment::Access { offset, is_read: false },
+            earlier_visits: None,
+        };
         Some(Self { at, reason: text!("debug-writer", what) })
+    }
+
+    /// Counts on the CPU device how many visits of the line cuda-gdb must let pass. `folder` holds the sources.
+    ///
+    /// A trace shows accesses. Their number is that of the visits only on a line that has no branch.
+    pub fn count_visits(&mut self, tracing: &Tracing, folder: &Path) -> Option<()> {
+        let (Focus { launch, block, thread }, place) = (self.at.thread?, self.at.place.as_ref()?);
+        let byte = match self.at.moment {
+            Moment::FirstVisit => return None,
+            Moment::Access { offset, is_read } => Some((offset, is_read)),
+            Moment::Fault => None,
+        };
+        let source = files::read_text(&folder.join(&place.file)).ok()?;
+        let code = source.lines().nth((place.line as usize).checked_sub(1)?)?.split("//").next()?;
+        if pattern(r"\b(if|else|for|while|do|case)\b|\?|&&|\|\|").is_match(code) {
+            return None;
+        }
+        let survey = tracing.survey().ok()?.recording;
+        let trace::Launch { grid_dim, block_dim, .. } = survey.launches.get(launch as usize)?.setup;
+        let who = Who::of(launch as usize, Thread { block, thread, grid_dim, block_dim });
+        let orders = trace::Orders { followed: [(launch, who.block)].into(), ..trace::Orders::default() };
+        self.at.earlier_visits = tracing.run(None, &orders).ok()?.recording.repeats_before(who, place, byte);
+        Some(())
     }
 
     /// `thread 5 of block 2, at kernel.cu:7`.

@@ -48,7 +48,8 @@ fn launch(machine: &Machine, folder: &Path) -> Result<Launch> {
     let source = folder.join("doctor.cu");
     files::write(&source, SOURCE)?;
     let options = Options::debug(&source.to_string_lossy());
-    let program = Program { options, arguments: &[], time_limit: None, counts: false, is_traced: false, input: Input::Nothing };
+    let program =
+        Program { options, arguments: &[], time_limit: None, counts: false, is_traced: false, input: Input::Nothing };
     let backends = Backends::new(machine, Subject::Program(&program));
     if let Some(refusal) = backends.build()?.refusals.first() {
         bail!(text!("doctor-refused", tool = refusal.tool, message = refusal.message, remedy = remedy(&refusal.log)));
@@ -84,7 +85,8 @@ fn planted_overrun(nvcc: &Nvcc, launch: &Launch) -> Result<String> {
 
 fn breakpoint(debugger: &Debugger, launch: &Launch) -> Result<String> {
     let thread = Some(Focus { thread: [5, 0, 0], ..Focus::default() });
-    let breakpoint = Breakpoint { thread, place: Some(Place { file: "doctor.cu".into(), line: LINE }), ..Breakpoint::default() };
+    let breakpoint =
+        Breakpoint { thread, place: Some(Place { file: "doctor.cu".into(), line: LINE }), ..Breakpoint::default() };
     let mut command = debugger.command(launch, &breakpoint, &["-nx", "-batch", "-ex", "print square"])?;
     let printed = process::run(&mut command, &Limits::seconds(SECONDS))?.printed();
     if printed.contains("$1 = 25") {

@@ -43,7 +43,10 @@ pub fn store(machine: &Machine, folder: &ExerciseFolder) -> Result<usize> {
         return Ok(0);
     }
 
-    let build = backends.traced_build()?;
+    let build = match backends.traced_build() {
+        Err(error) if error.is::<Unjudged>() => return Ok(0),
+        build => build?,
+    };
     let (mut references, mut is_confirmed, mut tested) = (Vec::new(), false, 0);
     cases.sort_by_key(Case::is_tiny);
     for case in &cases {
@@ -64,13 +67,20 @@ pub fn store(machine: &Machine, folder: &ExerciseFolder) -> Result<usize> {
 }
 
 /// With `needs_test`, also returns the share of the sampled claims that hold.
-fn trace(backends: &Backends, build: &TracedBuild, folder: &ExerciseFolder, case: &Case, needs_test: bool) -> Result<(Option<Reference>, Option<f64>)> {
+fn trace(
+    backends: &Backends,
+    build: &TracedBuild,
+    folder: &ExerciseFolder,
+    case: &Case,
+    needs_test: bool,
+) -> Result<(Option<Reference>, Option<f64>)> {
     let exercise = folder.with_one_case(Goal::Output, case.clone());
     let tracing = Tracing::new(backends, &exercise);
     let survey = tracing.survey()?;
     tracing.explain(&survey, Some(build), SCOPE, |explanation, window| {
         let output = explanation.question.output.as_ref().filter(|it| window == Some(Window::whole(it.data.shape)));
-        let is_right = output.is_some_and(|it| it.expected.is_none() || it.first_wrong(0..it.data.shape.values()).is_none());
+        let is_right =
+            output.is_some_and(|it| it.expected.is_none() || it.first_wrong(0..it.data.shape.values()).is_none());
         let reference = is_right.then(|| Reference::of(case, explanation)).flatten();
         let share = reference.as_ref().filter(|_| needs_test).map(|it| test(&tracing, explanation, it)).transpose()?;
         Ok((reference, share.flatten()))

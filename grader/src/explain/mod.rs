@@ -38,7 +38,7 @@ impl<'a> Tracing<'a> {
         Self { backends, exercise, output: None, finding: None, reference: None, at: None, width: None }
     }
 
-    fn run(&self, build: Option<&TracedBuild>, orders: &Orders) -> Result<Traced> {
+    pub fn run(&self, build: Option<&TracedBuild>, orders: &Orders) -> Result<Traced> {
         let (recording, run) = self.backends.trace(self.exercise, build, orders)?;
         match &run.stop {
             Some(Stop::Machine(fault)) => Err(fault.clone().into()),

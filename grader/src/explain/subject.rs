@@ -41,13 +41,18 @@ pub struct Told {
 
 pub fn case_named(folder: &ExerciseFolder, name: &str) -> Result<usize> {
     let names = || folder.manifest.cases.iter().map(|case| case.name());
-    names().position(|it| it == name).with_context(|| text!("unknown-case", suggestion = suggestion(name, names()), name))
+    names()
+        .position(|it| it == name)
+        .with_context(|| text!("unknown-case", suggestion = suggestion(name, names()), name))
 }
 
 /// The case of the first finding. A wrong output is easier to see in a small case, and only those have dependencies.
 pub fn usual_case(exercise: &Exercise, verdict: &Verdict) -> usize {
     let cases = &exercise.cases;
-    let first = verdict.findings.iter().find_map(|found| Some((found, cases.iter().position(|case| Some(&case.name) == found.case.as_ref())?)));
+    let first = verdict
+        .findings
+        .iter()
+        .find_map(|found| Some((found, cases.iter().position(|case| Some(&case.name) == found.case.as_ref())?)));
     let is_handy = |&index: &usize| cases[index].checked && !cases[index].is_tiny();
     let Some((found, leading)) = first else { return (0..cases.len()).find(is_handy).unwrap_or(0) };
     if found.source() != Source::Output || cases[leading].checked {
@@ -91,28 +96,30 @@ impl Subject<'_> {
             let exercise = Exercise { cases: vec![checked.cases[index].clone()], ..checked.clone() };
             let (case, result) = (&exercise.cases[0], verdict.cases.get(index));
             let is_on_case = |found: &&Located| found.case.as_ref().is_none_or(|name| *name == case.name);
-            let finding = verdict.findings.iter().chain(&verdict.unfolded).find(is_on_case);
+            let of_runs = verdict.findings.iter().chain(&verdict.unfolded).filter(|it| it.source() != Source::Build);
+            let findings: Vec<_> = of_runs.filter(is_on_case).collect();
             let reference = match self {
                 Self::Exercise(folder, _) => dependencies::read(folder, case),
                 Self::Program(..) => None,
             };
             let tracing = Tracing {
                 output: result.and_then(|result| result.comparison.as_ref()).map(|it| it.name.as_str()),
-                finding,
+                finding: findings.first().copied(),
                 reference: reference.as_ref(),
                 at: asked.at,
                 width: asked.width,
                 ..Tracing::new(backends, &exercise)
             };
             let (survey, build) = (tracing.survey()?, joined(building)?);
-            let blank = self.account(&verdict, index, finding, asked);
+            let blank = self.account(&verdict, index, &findings, asked);
             let (mut values, mut accesses) = (PAGE_VALUES, PAGE_ACCESSES);
             loop {
                 let scope = if asked.wants_page { Scope::Window { values, accesses } } else { Scope::Value };
                 let told = tracing.explain(&survey, Some(&build), scope, |explanation, window| -> Result<Told> {
                     let account = blank.clone().of(explanation, &|file| self.text_of(file));
                     let atlas = asked.wants_page.then(|| explanation.atlas(window, accesses as usize));
-                    let page = atlas.map(|atlas| page::render(&account, &atlas, explanation.survey, &|file| self.text_of(file)));
+                    let page = atlas
+                        .map(|atlas| page::render(&account, &atlas, explanation.survey, &|file| self.text_of(file)));
                     Ok(Told { account, page: page.transpose()? })
                 })??;
                 if told.page.as_ref().is_none_or(|page| page.len() <= PAGE_BYTES) || values < 1000 {
@@ -124,7 +131,7 @@ impl Subject<'_> {
     }
 
     /// All but the story.
-    fn account(&self, verdict: &Verdict, case: usize, finding: Option<&Located>, asked: &Asked) -> Account {
+    fn account(&self, verdict: &Verdict, case: usize, findings: &[&Located], asked: &Asked) -> Account {
         let text_of = |file: &str| self.text_of(file);
         let (report, words) = match self {
             Self::Exercise(folder, _) => {
@@ -135,7 +142,7 @@ impl Subject<'_> {
             Self::Program(_, words) => (Report::of(None, verdict, &text_of), words.clone()),
         };
         let quoted: Vec<_> = words.iter().map(|word| shlex::try_quote(word).unwrap_or_default()).collect();
-        let finding = finding.map(|found| FindingReport::new(found, &text_of));
-        Account::new(&report, report.cases.get(case), finding, quoted.join(" "), asked.at.is_some())
+        let findings = findings.iter().map(|found| FindingReport::new(found, &text_of)).collect();
+        Account::new(&report, report.cases.get(case), findings, quoted.join(" "), asked.at.is_some())
     }
 }

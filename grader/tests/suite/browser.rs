@@ -59,9 +59,15 @@ impl Browser {
     fn load(&mut self, method: &str, parameters: Value) {
         self.value("window.isOld = true");
         self.call(method, parameters);
-        let (began, is_loaded) = (Instant::now(), "!window.isOld && document.readyState === 'complete'");
-        while self.call("Runtime.evaluate", json!({ "expression": is_loaded }))["result"]["value"] != true {
-            assert!(began.elapsed() < Duration::from_secs(120), "the page never loads");
+        self.await_that("!window.isOld && document.readyState === 'complete'");
+    }
+
+    /// In the condition, `$` is as in [`Self::value`].
+    pub fn await_that(&mut self, condition: &str) {
+        let (began, expression) =
+            (Instant::now(), format!("(($) => Boolean({condition}))((it) => document.querySelector(it))"));
+        while self.call("Runtime.evaluate", json!({ "expression": expression }))["result"]["value"] != true {
+            assert!(began.elapsed() < Duration::from_secs(120), "this never holds: {condition}");
             std::thread::sleep(Duration::from_millis(20));
         }
     }
@@ -92,6 +98,10 @@ impl Browser {
         self.value(&format!("{element}.scrollIntoView({{ block: 'center' }})"));
         let area = self.value(&format!("{element}.getBoundingClientRect().toJSON()"));
         let [x, y] = ["left", "top"].map(|side| area[side].as_f64().unwrap() + 3.0);
+        self.click_at(x, y);
+    }
+
+    pub fn click_at(&mut self, x: f64, y: f64) {
         for kind in ["mousePressed", "mouseReleased"] {
             self.call(
                 "Input.dispatchMouseEvent",
@@ -104,7 +114,13 @@ impl Browser {
     pub fn press(&mut self, keys: &[&str]) {
         for key in keys {
             let text = if key.chars().count() == 1 { key } else { "" };
-            self.call("Input.dispatchKeyEvent", json!({ "type": "keyDown", "key": key, "text": text }));
+            // A menu goes by the code of a key, and not by its name.
+            let code = [("Home", 36), ("End", 35), ("ArrowDown", 40)]
+                .into_iter()
+                .find(|(name, _)| name == key)
+                .map_or(0, |(_, code)| code);
+            let event = json!({ "type": "keyDown", "key": key, "text": text, "windowsVirtualKeyCode": code });
+            self.call("Input.dispatchKeyEvent", event);
         }
     }
 

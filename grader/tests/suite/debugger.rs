@@ -16,6 +16,8 @@ pub fn tests(suite: &mut Suite) {
         debug_stops_in_a_later_launch,
         debug_stops_at_the_failing_line_of_the_host,
         debug_stops_in_a_whole_program,
+        debug_stops_at_the_write_of_the_value_that_is_asked_for,
+        debug_stops_at_the_faulty_access_of_a_loop,
         debug_settings_for_vs_code_run_the_kernel,
     );
     add!(suite, [GDB];
@@ -90,6 +92,53 @@ fn debug_stops_in_a_whole_program(device: Device) {
     );
     debug(&lab, "my~lab.cu -DSTEP=2 --arg 100", &[WHO, "print i"]).says("block 3 thread 4\n$1 = 100");
     debug(&lab, "my~lab.cu -DSTEP=2 --arg 128 --block 1 --thread 2", &[WHO, "next", "print i"]).says("$1 = 34");
+}
+
+/// Two blocks of four threads go over `x` in a loop.
+fn with_loop(device: Device, body: &str) -> Lab {
+    let lab = Lab::empty(device);
+    let program = "__global__ void k(const int* x, int* y) {
+            for (int i = blockIdx.x * 4 + threadIdx.x; i < 40; i += 8) {
+                BODY
+            }
+        }
+        int main() {
+            int h[40] = {}, *x, *y;
+            cudaMalloc(&x, sizeof h), cudaMalloc(&y, sizeof h);
+            cudaMemcpy(x, h, 120, cudaMemcpyHostToDevice);
+            k<<<2, 4>>>(x, y);
+            cudaMemcpy(h, y, sizeof h, cudaMemcpyDeviceToHost);
+            cudaFree(x), cudaFree(y);
+        }";
+    lab.write("a.cu", program.replace("BODY", body));
+    lab
+}
+
+fn debug_stops_at_the_write_of_the_value_that_is_asked_for(device: Device) {
+    let lab = with_loop(device, "y[39 - i] = i;");
+    let ran = debug(&lab, "a.cu --at 10", &[WHO, "print i"]).exits(0).says("writes element 10");
+    ran.says("block 1 thread 1\n$1 = 29\n");
+    debug(&lab, "a.cu --at 40", &[]).cannot_judge("outside", "count from 0");
+
+    let lab = Lab::solved(device);
+    let ran = debug(&lab, "tp0 --at 40,20", &[WHO, "print x", "print y"]).says("the case landscape");
+    ran.says("block 6 thread 164\n$1 = 40\n$2 = 20");
+}
+
+fn debug_stops_at_the_faulty_access_of_a_loop(device: Device) {
+    for (body, faulty, can_be_counted) in [
+        ("y[i + 1] = i;", "block 1 thread 3\n$1 = 39\n", true),
+        ("y[i] = x[i % 8] + x[i + 7];", "block 0 thread 1\n$1 = 33\n", true),
+        ("y[i] = x[min(i, 30)];", "block 0 thread 0\n$1 = 32\n", true),
+        ("if (i > 8) y[i + 1] = i;", "block 1 thread 3\n$1 = 39\n", false),
+        ("y[i] = 100 / (i - 18);", "block 0 thread 2\n$1 = 18\n", false),
+        ("assert(i != 21);", "block 1 thread 1\n$1 = 21\n", false),
+    ] {
+        let faulty = if device == Device::Cpu || can_be_counted { faulty } else { "first visit of the line" };
+        let lab = with_loop(device, body);
+        lab.write("a.cu", format!("#include <cassert>\n{}", lab.read("a.cu")));
+        debug(&lab, "a.cu", &[WHO, "print i"]).says("a.cu:4").says(faulty);
+    }
 }
 
 /// Does what the editor would: runs the task, and gives the configuration to the debugger.

@@ -16,6 +16,7 @@ mod differential;
 mod doctor;
 mod evidence;
 mod exec;
+mod explain;
 mod handouts;
 mod hints;
 mod kernels;
@@ -134,6 +135,7 @@ fn main() -> std::process::ExitCode {
         arrays::tests,
         evidence::tests,
         exec::tests,
+        explain::tests,
         debugger::tests,
         doctor::tests,
         student::tests,

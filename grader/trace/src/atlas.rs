@@ -8,7 +8,7 @@ use crate::{
     spans::{Spans, split},
 };
 use grader_model::{
-    Data, Finding, Place, Shape,
+    Data, Place, Shape,
     data::is_picture,
     protocol::trace::{Access, BufferKind},
 };
@@ -122,7 +122,6 @@ pub struct Accesses {
 pub struct Incident {
     pub threads: Vec<Who>,
     pub places: Vec<Place>,
-    pub is_race: bool,
     /// The buffer, the offset and the size of the access.
     pub touch: Option<(u32, i64, usize)>,
 }
@@ -152,7 +151,11 @@ fn around(shape: Shape, bytes: &[Range<usize>]) -> Window {
     let (pixel, mut xs, mut ys) = (shape.channels * shape.element.size(), (usize::MAX, 0), (usize::MAX, 0));
     for range in bytes {
         let [first, last] = [range.start, range.end - 1].map(|offset| (offset / pixel).min(shape.pixels() - 1));
-        let [left, right] = if first / shape.width == last / shape.width { [first, last].map(|it| it % shape.width) } else { [0, shape.width - 1] };
+        let [left, right] = if first / shape.width == last / shape.width {
+            [first, last].map(|it| it % shape.width)
+        } else {
+            [0, shape.width - 1]
+        };
         (xs, ys) = ((xs.0.min(left), xs.1.max(right)), (ys.0.min(first / shape.width), ys.1.max(last / shape.width)));
     }
     let side = |(first, last): (usize, usize), whole: usize| {
@@ -167,7 +170,8 @@ impl Explanation<'_> {
     /// With at most `most` accesses, unless the blocks that matter most have more.
     pub fn atlas(&self, window: Option<Window>, most: usize) -> Atlas {
         let story = self.story();
-        let nearest = story.nearest.iter().flat_map(|it| &it.threads).map(|it| Who::of(it.thread.launch, it.thread.shape));
+        let nearest =
+            story.nearest.iter().flat_map(|it| &it.threads).map(|it| Who::of(it.thread.launch, it.thread.shape));
         let nearest = Vec::from_iter(nearest);
         let mut first = incident::threads(self.question.finding.as_ref());
         first.extend(story.writer.iter().map(|it| Who::of(it.launch, it.shape)).chain(nearest.clone()));
@@ -216,15 +220,23 @@ impl Explanation<'_> {
         let touch = incident::touched(self.survey, found).map(|(buffer, touch)| (buffer, touch.offset, touch.size));
         let mut threads = incident::threads(Some(found));
         threads.retain(|who| who.launch < self.survey.launches.len());
-        let is_race = matches!(found.finding, Finding::Race { .. });
-        Some(Incident { threads, places: found.places().collect(), is_race, touch })
+        Some(Incident { threads, places: found.places().collect(), touch })
     }
 
     /// Returns each access's index in the atlas, or -1. `used` gets the bytes that they touch.
-    fn add_accesses(&self, atlas: &mut Atlas, blocks: &[(usize, u64, Range<usize>)], most: usize, used: &mut Used) -> Vec<i64> {
+    fn add_accesses(
+        &self,
+        atlas: &mut Atlas,
+        blocks: &[(usize, u64, Range<usize>)],
+        most: usize,
+        used: &mut Used,
+    ) -> Vec<i64> {
         let (mut kept, mut request_of) = (vec![-1; self.run.accesses.len()], vec![usize::MAX; self.run.accesses.len()]);
         for (request, (_, accesses)) in self.run.requests.iter().enumerate() {
-            accesses.iter().filter_map(|&it| Some(it as usize).filter(|&it| it < kept.len())).for_each(|it| request_of[it] = request);
+            accesses
+                .iter()
+                .filter_map(|&it| Some(it as usize).filter(|&it| it < kept.len()))
+                .for_each(|it| request_of[it] = request);
         }
         let (mut numbers, mut listed) = (vec![-1; self.run.requests.len()], 0);
         let mut offsets = vec![0; self.run.buffers.len().max(1)];
@@ -239,7 +251,8 @@ impl Explanation<'_> {
                 columns.threads.push(thread.into());
                 columns.sites.push(site.into());
                 columns.buffers.push(buffer);
-                let last = offsets.get_mut(buffer as usize).map_or(0, |last| std::mem::replace(last, i64::from(offset)));
+                let last =
+                    offsets.get_mut(buffer as usize).map_or(0, |last| std::mem::replace(last, i64::from(offset)));
                 columns.offsets.push(i64::from(offset) - last);
                 columns.sizes.push(size);
                 if size > 0 {
@@ -280,13 +293,14 @@ impl Explanation<'_> {
             results.writers.push(write.map_or(-1, |(access, ..)| kept[access]));
             results.writer_counts.push(write.map_or(0, |write| self.writers(write, &blocks)));
             let reach = self.bytes_of(output, value).and_then(|(download, bytes)| walker.reach(download, bytes));
-            let (missing, extra) = comparison.as_ref().zip(reach.as_ref()).map(|(it, reach)| it.of(value, reach)).unwrap_or_default();
+            let (missing, extra) =
+                comparison.as_ref().zip(reach.as_ref()).map(|(it, reach)| it.of(value, reach)).unwrap_or_default();
             let reads = reach.map(|reach| reach.data.union(&reach.tested));
             for (kind, spans) in [reads, missing, extra].into_iter().enumerate() {
                 let combs = spans.as_ref().map(Spans::combs);
                 results.comb_counts[kind].push(combs.as_ref().map_or(-1, |combs| combs.len() as i32));
                 for comb in combs.into_iter().flatten() {
-                    let (input, start) = split(comb.start as u64);
+                    let (input, start) = split(comb.start);
                     let figures = [input as u64, start as u64, comb.len, comb.step, comb.count];
                     results.combs[kind].iter_mut().zip(figures).for_each(|(column, figure)| column.push(figure as i64));
                     note_use(used, input, start..start + (comb.step * (comb.count - 1) + comb.len) as usize);
@@ -299,10 +313,13 @@ impl Explanation<'_> {
     /// A buffer is shown in the rows, and with the values, of the input or the output that fills it.
     fn panel(&self, number: usize, used: &[Range<usize>]) -> Panel {
         let own = &self.inputs.all[number];
-        let fills = |it: &&crate::Input| !it.is_computed && it.buffer == own.buffer && it.shape.bytes() == own.shape.bytes();
+        let fills =
+            |it: &&crate::Input| !it.is_computed && it.buffer == own.buffer && it.shape.bytes() == own.shape.bytes();
         let input = if own.is_computed { self.inputs.all.iter().find(fills).unwrap_or(own) } else { own };
         let buffer = self.survey.buffer(own.buffer);
-        let is_written = || self.survey.launches.iter().flat_map(|it| &it.blocks).flat_map(|it| &it.writes).any(|it| it.0 == own.buffer);
+        let is_written = || {
+            self.survey.launches.iter().flat_map(|it| &it.blocks).flat_map(|it| &it.writes).any(|it| it.0 == own.buffer)
+        };
         let is_overwritten = || self.survey.transfers().filter(|(_, it)| it.to.buffer == own.buffer).count() > 1;
         let contents = self.inputs.contents(input, self.survey, self.question.given);
         let contents = contents.filter(|_| !own.is_computed || !is_written() && !is_overwritten());

@@ -76,7 +76,11 @@ impl<'a> Explanation<'a> {
     }
 
     /// How many threads have written there in the launch of this access. `blocks` are the followed ones.
-    pub(crate) fn writers(&self, (access, buffer, offset): (usize, u32, usize), blocks: &[(usize, u64, std::ops::Range<usize>)]) -> usize {
+    pub(crate) fn writers(
+        &self,
+        (access, buffer, offset): (usize, u32, usize),
+        blocks: &[(usize, u64, std::ops::Range<usize>)],
+    ) -> usize {
         let block_of = |access: usize| blocks.partition_point(|(.., accesses)| accesses.end <= access);
         let launch = blocks.get(block_of(access)).map(|block| block.0);
         let writes = self.history.writes(buffer, offset, access as u32 + 1).rev().map(|it| it as usize);
@@ -93,7 +97,9 @@ impl<'a> Explanation<'a> {
         let Some((output, value)) = self.question.output.as_ref().zip(self.question.value) else { return story };
         let Spot { at, channel } = self.spot(output, value);
         let write = self.writer(output, value);
-        let writer = write.and_then(|(access, ..)| Some(self.actor(self.run.maker(access)?, self.run.place(self.run.accesses[access].site))));
+        let writer = write.and_then(|(access, ..)| {
+            Some(self.actor(self.run.maker(access)?, self.run.place(self.run.accesses[access].site)))
+        });
         let mut story = Story {
             at: Some(at),
             channel,
@@ -124,13 +130,15 @@ impl<'a> Explanation<'a> {
         let (leaves, stores) = self.bytes_of(output, value).map(walk).unwrap_or_default();
         let launch_of = |node: &u32| self.run.calls.partition_point(|call| call.nodes <= *node);
         story.launches = BTreeSet::from_iter(stores.iter().map(launch_of)).len();
-        story.complete = !self.run.is_cut && leaves.iter().all(|leaf| !self.inputs.all[split(leaf.position).0].is_computed);
+        story.complete =
+            !self.run.is_cut && leaves.iter().all(|leaf| !self.inputs.all[split(leaf.position).0].is_computed);
 
         // Of several reads of one element, one whose value is used counts.
         let mut reads = BTreeMap::new();
         for leaf in &leaves {
             let (input, offset) = split(leaf.position);
-            let kept = reads.entry((input, offset / self.inputs.all[input].element)).or_insert((leaf.is_tested, leaf.site));
+            let kept =
+                reads.entry((input, offset / self.inputs.all[input].element)).or_insert((leaf.is_tested, leaf.site));
             *kept = (*kept).min((leaf.is_tested, leaf.site));
         }
         let read = |((input, index), (tested, site)): ((usize, usize), (bool, Option<u32>))| Read {
@@ -149,7 +157,8 @@ impl<'a> Explanation<'a> {
         let (missing, extra) = comparison.map(|it| it.of(value, &reach)).unwrap_or_default();
         story.missing = missing.as_ref().map(|spans| self.elements(spans));
         story.extra = extra.as_ref().map(|spans| self.elements(spans));
-        story.sketches = self.sketches([reach.data.union(&reach.tested), missing.unwrap_or_default(), extra.unwrap_or_default()]);
+        story.sketches =
+            self.sketches([reach.data.union(&reach.tested), missing.unwrap_or_default(), extra.unwrap_or_default()]);
     }
 
     /// The units that the spans touch, each as its input and its index.

@@ -12,12 +12,25 @@ pub const END: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Origin {
     /// The access or the store of this number, which wrote it at this place.
-    Write { number: u32, buffer: u32, offset: usize },
+    Write {
+        number: u32,
+        buffer: u32,
+        offset: usize,
+    },
     /// The index of the call, with the upload's buffer and the offset there.
-    Upload { call: usize, buffer: u32, offset: usize },
-    Fill { call: usize },
+    Upload {
+        call: usize,
+        buffer: u32,
+        offset: usize,
+    },
+    Fill {
+        call: usize,
+    },
     /// A block that was not followed wrote it here.
-    Untraced { buffer: u32, offset: usize },
+    Untraced {
+        buffer: u32,
+        offset: usize,
+    },
     Fresh,
 }
 
@@ -51,7 +64,11 @@ impl<'a> History<'a> {
         Self::new(run, |call| call.nodes, stores)
     }
 
-    fn new(run: &'a Recording, clock: fn(&crate::Call) -> u32, all: impl Iterator<Item = (u32, u32, u32, u32)>) -> Self {
+    fn new(
+        run: &'a Recording,
+        clock: fn(&crate::Call) -> u32,
+        all: impl Iterator<Item = (u32, u32, u32, u32)>,
+    ) -> Self {
         let mut writes = vec![Vec::new(); run.buffers.len()];
         for (number, buffer, offset, size) in all {
             writes[buffer as usize].extend((offset..offset.saturating_add(size)).map(|offset| (offset, number)));
@@ -63,7 +80,9 @@ impl<'a> History<'a> {
             let others = launch.blocks.iter().filter(|block| block.followed.is_none());
             for (buffer, range) in others.flat_map(|block| &block.writes) {
                 match changes[*buffer as usize].last_mut() {
-                    Some((last, Change::Untraced(ranges))) if *last == time(launch.call) => ranges.insert(range.clone()),
+                    Some((last, Change::Untraced(ranges))) if *last == time(launch.call) => {
+                        ranges.insert(range.clone())
+                    }
                     _ => changes[*buffer as usize].push((time(launch.call), Change::Untraced([range.clone()].into()))),
                 }
             }

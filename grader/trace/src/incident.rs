@@ -54,8 +54,12 @@ impl Explanation<'_> {
         let candidates = |who: Who, action: Action, place: &Option<Place>| {
             let accesses = run.accesses_of(who);
             let fits = |it: &Access| {
-                let overlaps = i64::from(it.offset) < touch.offset + touch.size as i64 && touch.offset < i64::from(it.offset + it.size);
-                it.buffer == buffer && overlaps && (it.act == Act::Read) == (action == Action::Read) && run.place(it.site) == *place
+                let overlaps = i64::from(it.offset) < touch.offset + touch.size as i64
+                    && touch.offset < i64::from(it.offset + it.size);
+                it.buffer == buffer
+                    && overlaps
+                    && (it.act == Act::Read) == (action == Action::Read)
+                    && run.place(it.site) == *place
             };
             let side = |at: usize| RaceSide {
                 thread: self.actor(who, place.clone()),
@@ -66,9 +70,11 @@ impl Explanation<'_> {
             };
             Vec::from_iter((0..accesses.len()).filter(|&at| fits(&accesses[at])).take(1024).map(side))
         };
-        let (firsts, seconds) = (candidates(one, touch.action, &found.place()), candidates(other, earlier_action, &found.other));
+        let (firsts, seconds) =
+            (candidates(one, touch.action, &found.place()), candidates(other, earlier_action, &found.other));
         let mut pairs = firsts.iter().flat_map(|first| seconds.iter().map(move |second| [second, first]));
-        let sides = pairs.find(|[one, other]| racers == Racers::Blocks || one.barriers == other.barriers)?.map(RaceSide::clone);
+        let sides =
+            pairs.find(|[one, other]| racers == Racers::Blocks || one.barriers == other.barriers)?.map(RaceSide::clone);
         let element = Element { buffer: run.name(buffer), index: touch.offset as usize / run.buffer(buffer).element() };
         Some(Race { element, sides, spans_blocks: racers == Racers::Blocks })
     }

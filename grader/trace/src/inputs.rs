@@ -59,7 +59,8 @@ impl Inputs {
             Input { name, element: source.element(), shape, buffer, is_computed: true, key: Key::Unknown, upload: None }
         };
         let is_on_host = |kind: &BufferKind| matches!(kind, BufferKind::Upload { .. } | BufferKind::Download);
-        let on_device = |(number, it): (u32, &crate::Buffer)| plain(number, if is_on_host(&it.kind) { 0 } else { it.len });
+        let on_device =
+            |(number, it): (u32, &crate::Buffer)| plain(number, if is_on_host(&it.kind) { 0 } else { it.len });
         let all = (0..).zip(&survey.buffers).map(on_device).collect();
         let mut inputs = Self { all, uploads: vec![None; survey.buffers.len()] };
         for (_, transfer) in survey.transfers() {
@@ -105,10 +106,13 @@ impl Inputs {
 
     /// An upload that holds this byte of an input, and the offset there.
     pub(crate) fn upload_of(&self, survey: &Recording, input: usize, offset: usize) -> Option<(u32, usize)> {
-        (0..).zip(&self.uploads).filter_map(|(upload, known)| {
-            let (_, start) = known.filter(|&(number, _)| number == input)?;
-            Some((upload, offset.checked_sub(start).filter(|&offset| offset < survey.buffer(upload).len)?))
-        }).last()
+        (0..)
+            .zip(&self.uploads)
+            .filter_map(|(upload, known)| {
+                let (_, start) = known.filter(|&(number, _)| number == input)?;
+                Some((upload, offset.checked_sub(start).filter(|&offset| offset < survey.buffer(upload).len)?))
+            })
+            .last()
     }
 
     pub(crate) fn contents<'a>(&self, input: &Input, survey: &'a Recording, given: &'a [Data]) -> Option<&'a [u8]> {

@@ -1,12 +1,8 @@
 //! Finds the downloads that the output is made of, and what they tell of its values.
 
-use crate::{
-    Recording,
-    inputs::locate,
-    recording::moved,
-};
+use crate::{Recording, inputs::locate, recording::moved};
 use grader_model::{
-    Data, Expected, Shape, Tolerance,
+    Data, Expected, POISONS, Shape, Tolerance,
     protocol::trace::{BufferKind, HostCall, Transfer},
 };
 use rangemap::{RangeMap, RangeSet};
@@ -67,7 +63,12 @@ fn downloads(survey: &Recording) -> impl Iterator<Item = (u32, &Transfer)> {
 
 impl Output {
     /// `returned` is what the run handed back for `expected`. `width` is the user's word on the length of a row.
-    pub fn find(survey: &Recording, expected: Option<&Expected>, returned: Option<Arc<Data>>, width: Option<usize>) -> Option<Self> {
+    pub fn find(
+        survey: &Recording,
+        expected: Option<&Expected>,
+        returned: Option<Arc<Data>>,
+        width: Option<usize>,
+    ) -> Option<Self> {
         let of_case = match (returned, expected) {
             (Some(data), _) => Self::of_returned(survey, data),
             (None, Some(expected)) => Self::left_by_fault(survey, expected.data.shape),
@@ -81,7 +82,8 @@ impl Output {
         for (values, &(download, base)) in output.pieces.iter() {
             for bytes in computed[download as usize].iter() {
                 let [start, end] = [bytes.start, bytes.end].map(|offset| (offset as isize - base).max(0) as usize);
-                let run = output.values_before(start, false).max(values.start)..output.values_before(end, true).min(values.end);
+                let run = output.values_before(start, false).max(values.start)
+                    ..output.values_before(end, true).min(values.end);
                 output.written.extend((!run.is_empty()).then_some(run));
             }
         }
@@ -96,7 +98,8 @@ impl Output {
     }
 
     fn new(transfer: &Transfer, data: Arc<Data>, base: isize, stride: usize) -> Option<Self> {
-        let pieces = (data.shape.values() > 0).then(|| [(0..data.shape.values(), (transfer.to.buffer, base))].into())?;
+        let pieces =
+            (data.shape.values() > 0).then(|| [(0..data.shape.values(), (transfer.to.buffer, base))].into())?;
         let (source, tolerance, written) = (transfer.from?.buffer, Tolerance::default(), RangeSet::new());
         Some(Self { source, data, expected: None, tolerance, is_the_cases: true, pieces, stride, written })
     }
@@ -110,15 +113,19 @@ impl Output {
                 return Self::new(transfer, data, offset as isize, pixel);
             }
             let stride = contents.len() / shape.pixels().max(1);
-            let has_each_pixel = || contents.chunks(stride).zip(data.bytes.chunks(pixel)).all(|(it, own)| it.starts_with(own));
-            if (pixel + 1..=4 * size).contains(&stride) && contents.len() == stride * shape.pixels() && has_each_pixel() {
+            let has_each_pixel =
+                || contents.chunks(stride).zip(data.bytes.chunks(pixel)).all(|(it, own)| it.starts_with(own));
+            if (pixel + 1..=4 * size).contains(&stride) && contents.len() == stride * shape.pixels() && has_each_pixel()
+            {
                 return Self::new(transfer, data, 0, stride);
             }
         }
         let (mut pieces, mut last) = (RangeMap::new(), None);
         for (download, transfer) in Vec::from_iter(downloads(survey)).into_iter().rev() {
             let contents = &survey.buffer(download).contents;
-            if let Some(offset) = locate(&data.bytes, contents, transfer.from?.offset).filter(|_| contents.len() >= size) {
+            if let Some(offset) =
+                locate(&data.bytes, contents, transfer.from?.offset).filter(|_| contents.len() >= size)
+            {
                 let values = offset.div_ceil(size)..(offset + contents.len()) / size;
                 pieces.extend((!values.is_empty()).then_some((values, (download, -(offset as isize)))));
                 last = Some(transfer);
@@ -129,7 +136,8 @@ impl Output {
 
     /// The argument of a launch that faulted, which has the output's size and is most likely to be written.
     fn left_by_fault(survey: &Recording, shape: Shape) -> Option<Self> {
-        let (download, transfer) = Self::likeliest(survey).filter(|&(download, _)| survey.buffer(download).len == shape.bytes())?;
+        let (download, transfer) =
+            Self::likeliest(survey).filter(|&(download, _)| survey.buffer(download).len == shape.bytes())?;
         let data = Data { shape, bytes: survey.buffer(download).contents.clone() };
         Self::new(transfer, data.into(), 0, shape.channels * shape.element.size())
     }
@@ -138,12 +146,17 @@ impl Output {
     fn likeliest(survey: &Recording) -> Option<(u32, &Transfer)> {
         let computed = computed_bytes(survey);
         let is_uploaded = |buffer: u32| {
-            let is_upload = |it: &Transfer| it.from.is_some_and(|from| matches!(survey.buffer(from.buffer).kind, BufferKind::Upload { .. }));
+            let is_upload = |it: &Transfer| {
+                it.from.is_some_and(|from| matches!(survey.buffer(from.buffer).kind, BufferKind::Upload { .. }))
+            };
             survey.transfers().any(|(_, it)| it.to.buffer == buffer && is_upload(it))
         };
         let is_computed = |&(download, _): &(u32, &Transfer)| !computed[download as usize].is_empty();
         let is_fresh = |(_, it): &(u32, &Transfer)| it.from.is_some_and(|from| !is_uploaded(from.buffer));
-        downloads(survey).find(is_computed).or_else(|| downloads(survey).find(is_fresh)).or_else(|| downloads(survey).next())
+        downloads(survey)
+            .find(is_computed)
+            .or_else(|| downloads(survey).find(is_fresh))
+            .or_else(|| downloads(survey).next())
     }
 
     fn last_result(survey: &Recording, width: Option<usize>) -> Option<Self> {
@@ -194,9 +207,11 @@ impl Output {
         let Some(expected) = &self.expected else { return !self.is_written(value) };
         let size = self.data.shape.element.size();
         let [own, right] = [&self.data, expected].map(|data| &data.bytes[value * size..][..size]);
-        let has_tolerance = self.data.shape.element.is_float() || self.tolerance.absolute + self.tolerance.relative > 0.0;
+        let has_tolerance =
+            self.data.shape.element.is_float() || self.tolerance.absolute + self.tolerance.relative > 0.0;
         let is_near = || self.tolerance.accepts(Self::value_in(&self.data, value), Self::value_in(expected, value));
-        own != right && !(has_tolerance && is_near())
+        let is_poison = || own.iter().all(|&byte| byte == POISONS[0]) && !self.is_written(value);
+        own != right && !(has_tolerance && is_near()) || is_poison() && self.bytes_of(value).is_some()
     }
 
     pub fn first_wrong(&self, mut values: Range<usize>) -> Option<usize> {
@@ -208,7 +223,8 @@ impl Output {
 
     /// The value that holds this byte of a buffer on the device, if the output is downloaded from there.
     pub(crate) fn value_at(&self, buffer: u32, offset: usize) -> Option<usize> {
-        Some(self.values_before(offset, false)).filter(|&value| buffer == self.source && value < self.data.shape.values())
+        Some(self.values_before(offset, false))
+            .filter(|&value| buffer == self.source && value < self.data.shape.values())
     }
 
     /// Whether another run has downloaded the same bytes for these values.
@@ -224,7 +240,8 @@ impl Output {
 fn row_bytes(survey: &Recording, buffer: u32) -> Option<usize> {
     let launches = survey.launches.iter().rev().filter(|it| it.setup.block_dim[1] > 1);
     launches.filter_map(|launch| launch.blocks.first()).find_map(|block| {
-        let starts: Vec<_> = block.writes.iter().filter(|(it, _)| *it == buffer).map(|(_, range)| range.start).collect();
+        let starts: Vec<_> =
+            block.writes.iter().filter(|(it, _)| *it == buffer).map(|(_, range)| range.start).collect();
         let distance = starts.get(1)? - starts[0];
         starts.windows(2).all(|pair| pair[1] - pair[0] == distance).then_some(distance)
     })
@@ -240,9 +257,15 @@ fn computed_bytes(survey: &Recording) -> Vec<RangeSet<usize>> {
                 writes.for_each(|(buffer, range)| computed[*buffer as usize].insert(range.clone()));
             }
             HostCall::Copy(it) => {
-                let carried: Vec<_> = survey.source(it).into_iter().flat_map(|from| {
-                    computed[from.buffer as usize].iter().flat_map(move |range| moved(it, from, it.to, range.clone()))
-                }).collect();
+                let carried: Vec<_> = survey
+                    .source(it)
+                    .into_iter()
+                    .flat_map(|from| {
+                        computed[from.buffer as usize]
+                            .iter()
+                            .flat_map(move |range| moved(it, from, it.to, range.clone()))
+                    })
+                    .collect();
                 let target = &mut computed[it.to.buffer as usize];
                 moved(it, it.to, it.to, 0..usize::MAX / 2).for_each(|(row, _)| target.remove(row));
                 target.extend(carried.into_iter().map(|(part, start)| start..start + part.len()));

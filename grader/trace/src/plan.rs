@@ -18,7 +18,10 @@ pub enum Scope {
     Writer,
     Value,
     /// The largest window around the value that has at most this many values, and needs at most this many accesses.
-    Window { values: usize, accesses: u64 },
+    Window {
+        values: usize,
+        accesses: u64,
+    },
 }
 
 pub struct Plan {
@@ -40,17 +43,21 @@ pub(crate) fn behind(survey: &Recording, seeds: &[(u32, Range<usize>)], wanted: 
         match &call.call {
             HostCall::Copy(it) => {
                 let (from, target) = (survey.source(it), &mut needed[it.to.buffer as usize]);
-                let parts: Vec<_> = target.iter().flat_map(|range| moved(it, it.to, from.unwrap_or(it.to), range.clone())).collect();
+                let parts: Vec<_> =
+                    target.iter().flat_map(|range| moved(it, it.to, from.unwrap_or(it.to), range.clone())).collect();
                 parts.iter().for_each(|(part, _)| target.remove(part.clone()));
                 if let Some(from) = from {
-                    needed[from.buffer as usize].extend(parts.into_iter().map(|(part, start)| start..start + part.len()));
+                    needed[from.buffer as usize]
+                        .extend(parts.into_iter().map(|(part, start)| start..start + part.len()));
                 }
             }
             HostCall::Launch(_) => {
                 let (launch, mut chosen) = (&survey.launches[call.launches], Vec::new());
                 for block in launch.blocks.iter().rev() {
                     let key = (call.launches as u32, block.index);
-                    if wanted.contains(&key) || block.writes.iter().any(|(it, range)| needed[*it as usize].overlaps(range)) {
+                    if wanted.contains(&key)
+                        || block.writes.iter().any(|(it, range)| needed[*it as usize].overlaps(range))
+                    {
                         need(&mut needed, block);
                         chosen.push(block);
                         found.push((key, block.accesses + 2 * launch.threads_per_block()));
@@ -82,7 +89,9 @@ impl Plan {
     pub fn new(survey: &Recording, question: &Question, scope: Scope) -> Self {
         let mut wanted = BTreeSet::from_iter(incident::blocks(question.finding.as_ref()));
         let focus = question.output.as_ref().zip(question.value);
-        if let Some((output, value)) = focus.filter(|(output, value)| !output.is_written(*value) && scope != Scope::Writer) {
+        if let Some((output, value)) =
+            focus.filter(|(output, value)| !output.is_written(*value) && scope != Scope::Writer)
+        {
             wanted.extend(nearest::blocks(survey, output, value));
         }
         let (mut window, mut blocks) = match focus {
@@ -91,7 +100,9 @@ impl Plan {
         };
         if let Scope::Window { accesses, .. } = scope {
             let launches = (0..).zip(&survey.launches);
-            let all = launches.flat_map(|(number, it)| it.blocks.iter().map(move |block| ((number, block.index), block.accesses + 2 * it.threads_per_block())));
+            let all = launches.flat_map(|(number, it)| {
+                it.blocks.iter().map(move |block| ((number, block.index), block.accesses + 2 * it.threads_per_block()))
+            });
             if all.clone().map(|(_, cost)| cost).sum::<u64>() <= accesses {
                 blocks = all.collect();
             }
@@ -101,12 +112,17 @@ impl Plan {
         blocks.retain(|&((launch, _), cost)| {
             let is_first = spent == 0;
             spent += cost;
-            is_first || spent <= MOST_FOR_A_VALUE.max(scope.accesses()) && (scope != Scope::Writer || Some(launch) == last_launch)
+            is_first
+                || spent <= MOST_FOR_A_VALUE.max(scope.accesses())
+                    && (scope != Scope::Writer || Some(launch) == last_launch)
         });
         // The other blocks must run if they compute something for these.
         let only_until = (blocks.len() == all).then(|| last_call(survey, question.output.as_ref(), &blocks));
         window = window.filter(|_| matches!(scope, Scope::Window { .. }));
-        Self { orders: Orders { followed: blocks.into_iter().map(|(key, _)| key).collect(), only_until, perturbed: None }, window }
+        Self {
+            orders: Orders { followed: blocks.into_iter().map(|(key, _)| key).collect(), only_until, perturbed: None },
+            window,
+        }
     }
 
     /// Whether the run that has followed this plan took the same course as the survey.
@@ -114,10 +130,13 @@ impl Plan {
     /// It does not if the host acts on what the other blocks compute, or if its input is random.
     pub fn was_kept(&self, survey: &Recording, question: &Question, run: &Recording) -> bool {
         let calls = self.orders.only_until.unwrap_or(survey.calls.len());
-        let same_calls = run.calls.len() >= calls && survey.calls.iter().zip(&run.calls).all(|(one, other)| match (&one.call, &other.call) {
-            (HostCall::Launch(one), HostCall::Launch(other)) => (one.grid_dim, one.block_dim, &one.arguments) == (other.grid_dim, other.block_dim, &other.arguments),
-            (one, other) => one == other,
-        });
+        let same_calls = run.calls.len() >= calls
+            && survey.calls.iter().zip(&run.calls).all(|(one, other)| match (&one.call, &other.call) {
+                (HostCall::Launch(one), HostCall::Launch(other)) => {
+                    (one.grid_dim, one.block_dim, &one.arguments) == (other.grid_dim, other.block_dim, &other.arguments)
+                }
+                (one, other) => one == other,
+            });
         let same_values = question.output.as_ref().zip(question.value).is_none_or(|(output, value)| {
             let mut rows = self.window.into_iter().flat_map(|window| window.rows(output.data.shape));
             output.is_repeated(survey, run, value..value + 1) && rows.all(|row| output.is_repeated(survey, run, row))
@@ -132,7 +151,13 @@ impl Scope {
     }
 }
 
-fn largest_window(survey: &Recording, output: &Output, value: usize, wanted: &BTreeSet<Key>, scope: Scope) -> (Option<Window>, Vec<(Key, u64)>) {
+fn largest_window(
+    survey: &Recording,
+    output: &Output,
+    value: usize,
+    wanted: &BTreeSet<Key>,
+    scope: Scope,
+) -> (Option<Window>, Vec<(Key, u64)>) {
     let shape = output.data.shape;
     let Scope::Window { values, accesses } = scope else {
         return (None, behind(survey, &Vec::from_iter(output.bytes_of(value)), wanted));

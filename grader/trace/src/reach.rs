@@ -52,7 +52,16 @@ pub struct Walker<'a> {
 impl<'a> Walker<'a> {
     pub fn new(run: &'a Recording, inputs: &'a Inputs) -> Self {
         let (visits, is_known) = (vec![0; run.nodes.len()], vec![false; run.nodes.len()]);
-        Self { run, inputs, history: History::of_nodes(run), visits, walks: 0, known: HashMap::new(), is_known, steps: 0 }
+        Self {
+            run,
+            inputs,
+            history: History::of_nodes(run),
+            visits,
+            walks: 0,
+            known: HashMap::new(),
+            is_known,
+            steps: 0,
+        }
     }
 
     /// For one value: its leaves, and the stores on the way.
@@ -139,8 +148,12 @@ impl<'a> Walker<'a> {
                 self.visits[index] = visit;
             }
             match node {
-                _ if root.is_some() && self.is_known[index] => walk.known.push((self.known[&label.node].clone(), is_tested)),
-                Node::Store { .. } | Node::Shared(_) if root.is_some_and(|root| root != label.node) => walk.unknown.push(label.node),
+                _ if root.is_some() && self.is_known[index] => {
+                    walk.known.push((self.known[&label.node].clone(), is_tested))
+                }
+                Node::Store { .. } | Node::Shared(_) if root.is_some_and(|root| root != label.node) => {
+                    walk.unknown.push(label.node)
+                }
                 Node::Load { buffer, offset, site } => {
                     for byte in (0..16).filter(|byte| label.bytes >> byte & 1 == 1) {
                         let origin = self.history.origin(buffer, offset as usize + byte, label.node);

@@ -24,6 +24,8 @@ pub struct Recording {
     pub is_exact: bool,
     pub scatters: bool,
     pub is_cut: bool,
+    /// The site of the first illegal access.
+    refused: Option<u32>,
 }
 
 pub struct Buffer {
@@ -103,7 +105,8 @@ impl Buffer {
     pub fn shape(&self, len: usize) -> Shape {
         let number = self.declared.as_ref().and_then(|(_, number)| *number);
         let element = number.filter(|it| self.element().is_multiple_of(it.size())).unwrap_or(Element::U8);
-        let shape = Shape { element, width: len / self.element(), height: 1, channels: self.element() / element.size() };
+        let shape =
+            Shape { element, width: len / self.element(), height: 1, channels: self.element() / element.size() };
         if shape.width > 0 { shape } else { Shape { element: Element::U8, width: len, height: 1, channels: 1 } }
     }
 }
@@ -146,6 +149,7 @@ impl Recording {
         self.is_exact &= activity.is_exact;
         self.scatters |= activity.scatters;
         self.is_cut |= activity.is_cut;
+        self.refused = self.refused.or(activity.refused);
         Some(())
     }
 
@@ -154,8 +158,11 @@ impl Recording {
         let is_buffer = |buffer: u32| (buffer as usize) < self.buffers.len();
         let is_site = |site: u32| (site as usize) < self.sites.len();
         let fits = |rows: &Rows, it: &Transfer| {
-            let end = (it.height.wrapping_sub(1).saturating_mul(rows.pitch)).saturating_add(rows.offset.saturating_add(it.width));
-            is_buffer(rows.buffer) && (1..=rows.pitch).contains(&it.width) && end <= self.buffers[rows.buffer as usize].len
+            let end = (it.height.wrapping_sub(1).saturating_mul(rows.pitch))
+                .saturating_add(rows.offset.saturating_add(it.width));
+            is_buffer(rows.buffer)
+                && (1..=rows.pitch).contains(&it.width)
+                && end <= self.buffers[rows.buffer as usize].len
         };
         let is_sound_call = |call: &Call| match &call.call {
             HostCall::Allocate(buffer) | HostCall::Free(buffer) => is_buffer(*buffer),
@@ -230,7 +237,8 @@ impl Recording {
 
     /// The followed blocks in order, each as its launch, its index and the numbers of its accesses.
     pub fn followed(&self) -> impl Iterator<Item = (usize, u64, Range<usize>)> {
-        let blocks = self.launches.iter().enumerate().flat_map(|(at, it)| it.blocks.iter().map(move |block| (at, block)));
+        let blocks =
+            self.launches.iter().enumerate().flat_map(|(at, it)| it.blocks.iter().map(move |block| (at, block)));
         blocks.filter_map(|(launch, block)| {
             block.followed.as_ref().map(|it| (launch, block.index, it.start as usize..it.end as usize))
         })
@@ -247,10 +255,33 @@ impl Recording {
         let accesses = &self.accesses[block.map_or(0..0, |(.., accesses)| accesses)];
         accesses.iter().filter(|access| access.thread == who.thread).copied().collect()
     }
+
+    /// How often a thread has made an access on this line before it comes to one byte, given by its offset and by
+    /// whether it is read. With no byte, it is the illegal access that counts.
+    pub fn repeats_before(&self, who: Who, place: &Place, byte: Option<(usize, bool)>) -> Option<usize> {
+        let mut accesses = self.accesses_of(who);
+        accesses.retain(|it| it.size > 0 && self.place(it.site).as_ref() == Some(place));
+        let (site, earlier) = match byte {
+            Some((offset, is_read)) => {
+                let covers = |it: &Access| (it.offset as usize..(it.offset + it.size) as usize).contains(&offset);
+                let at = accesses.iter().position(|it| covers(it) && (it.act == trace::Act::Read) == is_read)?;
+                (accesses[at].site, &accesses[..at])
+            }
+            None => (self.refused?, &accesses[..]),
+        };
+        // A function has a site for each of its callers.
+        let instruction = |site: u32| self.sites.get(site as usize).and_then(|(trace, _)| trace.first());
+        Some(earlier.iter().filter(|it| instruction(it.site) == instruction(site)).count())
+    }
 }
 
 /// The parts of a range of `one` side of a transfer that it moves: each as its range there, and its start on the `other`.
-pub(crate) fn moved(it: &Transfer, one: Rows, other: Rows, range: Range<usize>) -> impl Iterator<Item = (Range<usize>, usize)> {
+pub(crate) fn moved(
+    it: &Transfer,
+    one: Rows,
+    other: Rows,
+    range: Range<usize>,
+) -> impl Iterator<Item = (Range<usize>, usize)> {
     let row_of = |offset: usize| offset.saturating_sub(one.offset) / one.pitch;
     let width = it.width;
     (row_of(range.start)..it.height.min(row_of(range.end) + 1)).filter_map(move |row| {

@@ -34,7 +34,7 @@ pub struct Reference {
     /// The device's last result, where the host makes the case's output from that.
     result: Option<Vec<u8>>,
     inputs: Vec<Key>,
-    /// For each value. Each comb's start counts from that of the comb in its place in the value before.
+    /// For each value. In the file, each comb's start and length count from those in its place in the value before.
     values: Vec<Vec<Comb>>,
     /// Whether the inputs that a value is computed from are all that it depends on.
     is_closed: bool,
@@ -43,7 +43,8 @@ pub struct Reference {
 /// An input element to change, and the values that should then change too.
 pub struct Sample {
     pub upload: u32,
-    pub bytes: Range<usize>,
+    /// The byte that was drawn, and those at both ends of its number, one of which holds the sign.
+    pub bytes: BTreeSet<usize>,
     values: Vec<usize>,
 }
 
@@ -51,15 +52,17 @@ fn digest_of(case: &Case) -> u64 {
     case.contents().fold(0, |all: u64, bytes| all.rotate_left(7) ^ digest(bytes))
 }
 
-/// Turns each start into its distance from the one before, or with a `sign` of 1 back.
-fn shift_starts(values: &mut [Vec<Comb>], sign: i64) {
-    let mut before: Vec<i64> = Vec::new();
+/// Turns each start and length into its difference from the one before, or with `undoes` back.
+fn take_differences(values: &mut [Vec<Comb>], undoes: bool) {
+    let mut before: Vec<[u64; 2]> = Vec::new();
     for combs in values {
-        before.resize(before.len().max(combs.len()), 0);
+        before.resize(before.len().max(combs.len()), [0; 2]);
         for (comb, before) in combs.iter_mut().zip(&mut before) {
-            let old = std::mem::replace(&mut comb.start, 0);
-            comb.start = old.wrapping_add(before.wrapping_mul(sign));
-            *before = if sign > 0 { comb.start } else { old };
+            for (figure, before) in [&mut comb.start, &mut comb.len].into_iter().zip(before) {
+                let whole = if undoes { figure.wrapping_add(*before) } else { *figure };
+                *figure = if undoes { whole } else { whole.wrapping_sub(*before) };
+                *before = whole;
+            }
         }
     }
 }
@@ -74,7 +77,8 @@ impl Reference {
     /// From a run of the solution in which every block was followed.
     pub fn of(case: &Case, explanation: &Explanation) -> Option<Self> {
         let (output, run) = (explanation.question.output.as_ref()?, explanation.run);
-        let (mut walker, mut values, mut is_closed) = (Walker::new(run, &explanation.inputs), Vec::new(), !run.scatters);
+        let (mut walker, mut values, mut is_closed) =
+            (Walker::new(run, &explanation.inputs), Vec::new(), !run.scatters);
         let mut used = Vec::new();
         for value in 0..output.data.shape.values() {
             let (download, bytes) = explanation.bytes_of(output, value)?;
@@ -106,7 +110,7 @@ impl Reference {
     }
 
     pub fn encode(mut self) -> Vec<u8> {
-        shift_starts(&mut self.values, -1);
+        take_differences(&mut self.values, false);
         let mut file = GzEncoder::new(Vec::new(), Compression::best());
         let written = file.write_all(&postcard::to_allocvec(&self).unwrap_or_default());
         written.and_then(|()| file.finish()).unwrap_or_default()
@@ -117,7 +121,7 @@ impl Reference {
         let mut bytes = Vec::new();
         GzDecoder::new(file).take(MOST_BYTES).read_to_end(&mut bytes).ok()?;
         let mut stored: Self = postcard::from_bytes(&bytes).ok()?;
-        shift_starts(&mut stored.values, 1);
+        take_differences(&mut stored.values, true);
         (stored.format == FORMAT && stored.case == digest_of(case)).then_some(stored)
     }
 
@@ -131,7 +135,8 @@ impl Reference {
     }
 
     pub(crate) fn compared_with(&self, output: &Output, inputs: &Inputs, is_exact: bool) -> Option<Comparison<'_>> {
-        let is_alike = self.shape?.values() == output.data.shape.values() && self.result.is_none() == output.is_the_cases;
+        let is_alike =
+            self.shape?.values() == output.data.shape.values() && self.result.is_none() == output.is_the_cases;
         let number = |key: &Key| inputs.all.iter().position(|input| input.key == *key);
         let numbers = self.inputs.iter().map(|key| number(key).map(|it| (it, inputs.all[it].shape.bytes()))).collect();
         let is_given = inputs.all.iter().map(|input| matches!(input.key, Key::Given(_))).collect();
@@ -144,13 +149,17 @@ impl Reference {
             let pick = |len: usize, draw: usize| (random(seed as u64, draw) * len as f64) as usize;
             let combs = self.values.get(pick(self.values.len(), 0))?;
             let comb = combs.get(pick(combs.len(), 1))?;
-            let at = comb.start as u64 + comb.step * pick(comb.count as usize, 2) as u64 + pick(comb.len as usize, 3) as u64;
+            let at = comb.start + comb.step * pick(comb.count as usize, 2) as u64 + pick(comb.len as usize, 3) as u64;
             let (key, offset) = split(at);
             let input = explanation.inputs.all.iter().position(|input| input.key == self.inputs[key])?;
             let size = explanation.inputs.all[input].shape.element.size();
             let (upload, start) = explanation.inputs.upload_of(explanation.survey, input, offset / size * size)?;
             let values = (0..self.values.len()).filter(|&value| Spans::of_combs(&self.values[value]).contains(at));
-            Some(Sample { upload, bytes: start..start + size, values: values.collect() })
+            Some(Sample {
+                upload,
+                bytes: [start, start + offset % size, start + size - 1].into(),
+                values: values.collect(),
+            })
         };
         (0..4 * count).filter_map(sample).take(count).collect()
     }
@@ -160,7 +169,8 @@ impl Sample {
     /// The share of its values that differ in a run with the changed input.
     pub fn share_changed(&self, explanation: &Explanation, changed: &Recording) -> f64 {
         let Some(output) = &explanation.question.output else { return 0.0 };
-        let differ = self.values.iter().filter(|&&value| !output.is_repeated(explanation.survey, changed, value..value + 1));
+        let differ =
+            self.values.iter().filter(|&&value| !output.is_repeated(explanation.survey, changed, value..value + 1));
         differ.count() as f64 / self.values.len() as f64
     }
 }
@@ -189,10 +199,12 @@ impl Comparison<'_> {
     }
 
     fn needed(&self, value: usize) -> Option<Spans> {
-        let combs = self.reference.values.get(value).filter(|combs| combs.iter().all(|comb| comb.count <= MOST_RANGES))?;
+        let combs =
+            self.reference.values.get(value).filter(|combs| combs.iter().all(|comb| comb.count <= MOST_RANGES))?;
         let renumber = |range: Range<u64>| {
             let ((key, offset), len) = (split(range.start), range.end - range.start);
-            let (input, _) = (*self.numbers.get(key)?).filter(|&(_, bytes)| len <= bytes.saturating_sub(offset) as u64)?;
+            let (input, _) =
+                (*self.numbers.get(key)?).filter(|&(_, bytes)| len <= bytes.saturating_sub(offset) as u64)?;
             Some(position(input, offset)..position(input, offset) + len)
         };
         Spans::of_combs(combs).iter().map(renumber).collect()

@@ -20,7 +20,7 @@ pub struct Spans(Vec<Range<u64>>);
 /// `count` ranges of `len` that start `step` apart. A column of a matrix is one of these.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Comb {
-    pub start: i64,
+    pub start: u64,
     pub len: u64,
     pub step: u64,
     pub count: u64,
@@ -75,14 +75,14 @@ impl Spans {
         let mut combs: Vec<Comb> = Vec::new();
         for Range { start, end } in self.iter() {
             let goes_on = |last: &&mut Comb| {
-                let distance = start - last.start as u64;
+                let distance = start - last.start;
                 last.len == end - start
-                    && split(start).0 == split(last.start as u64).0
+                    && split(start).0 == split(last.start).0
                     && (last.count == 1 || distance == last.step * last.count)
             };
             match combs.last_mut().filter(goes_on) {
-                Some(last) => (last.step, last.count) = ((start - last.start as u64) / last.count, last.count + 1),
-                None => combs.push(Comb { start: start as i64, len: end - start, step: 0, count: 1 }),
+                Some(last) => (last.step, last.count) = ((start - last.start) / last.count, last.count + 1),
+                None => combs.push(Comb { start, len: end - start, step: 0, count: 1 }),
             }
         }
         combs
@@ -90,7 +90,7 @@ impl Spans {
 
     pub fn of_combs(combs: &[Comb]) -> Self {
         let teeth = |&Comb { start, len, step, count }: &Comb| {
-            let starts = (0..count).map(move |tooth| (start as u64).saturating_add(tooth.saturating_mul(step)));
+            let starts = (0..count).map(move |tooth| start.saturating_add(tooth.saturating_mul(step)));
             starts.map(move |start| start..start.saturating_add(len))
         };
         combs.iter().flat_map(teeth).collect()
@@ -105,7 +105,9 @@ mod tests {
 
     #[test]
     fn spans_behave_as_sets_of_positions() {
-        let draw = |seed| (0..120).filter(|&at| random(seed, at as usize / (1 + seed as usize % 3)) < 0.5).collect::<BTreeSet<u64>>();
+        let draw = |seed| {
+            (0..120).filter(|&at| random(seed, at as usize / (1 + seed as usize % 3)) < 0.5).collect::<BTreeSet<u64>>()
+        };
         let spans = |set: &BTreeSet<u64>| set.iter().map(|&at| at..at + 1).collect::<Spans>();
         for seed in 0..200 {
             let (one, other) = (draw(seed), draw(seed + 1000));

@@ -1,6 +1,9 @@
 //! The story of one value. Its serialised fields are those of `grader explain --json`.
 
-use grader_model::{Place, protocol::{Action, Thread}};
+use grader_model::{
+    Place,
+    protocol::{Action, Thread},
+};
 use serde::Serialize;
 
 #[derive(Default, Serialize)]
@@ -94,6 +97,8 @@ pub struct Nearest {
     /// Whether the launch has no thread beyond the first.
     #[serde(rename = "at_edge")]
     pub is_at_edge: bool,
+    /// How many blocks of the launch write each of the places that it writes, on average.
+    pub overlap: f64,
 }
 
 #[derive(Serialize)]

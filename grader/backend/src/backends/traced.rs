@@ -1,6 +1,10 @@
 //! Traced runs on the CPU device, for `grader explain`. They give no verdict.
 
-use super::{Backends, Subject, artifacts::{for_cpu, unsupported}, built};
+use super::{
+    Backends, Subject,
+    artifacts::{for_cpu, unsupported},
+    built,
+};
 use crate::{
     build::cpu::{self, Flavour},
     cache::Entry,

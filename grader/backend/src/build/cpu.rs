@@ -53,6 +53,13 @@ pub enum Flavour {
     Optimised,
 }
 
+impl Flavour {
+    /// Whether device code tells the checkers of its locals, and of the ends of its kernels.
+    fn is_checked(self) -> bool {
+        matches!(self, Self::Checked | Self::Counted | Self::Traced | Self::Trial)
+    }
+}
+
 /// One build. The compiler runs in `folder`, and leaves its intermediate files in `scratch`.
 pub(super) struct Compilation<'a> {
     support: &'a Support,
@@ -95,7 +102,7 @@ pub fn kernel(
 pub fn unset_local(support: &Support, sources: &Sources, options: &Options) -> Result<Option<UnsetLocal>> {
     let copy = Copied::of(sources)?;
     let build = Compilation::in_a_copy(support, options, &copy, false)?;
-    let Ok((translated, _)) = build.translate(0, KERNEL, false, None)? else { return Ok(None) };
+    let Ok((translated, _)) = build.translate(0, KERNEL, Flavour::Optimised, None)? else { return Ok(None) };
     let mut command = support.cxx.compile(&copy);
     command.args(&build.common).args(support.cxx.unset_local_warnings()).arg(translated).args(["-o", "/dev/null"]);
     let printed = process::tool(&mut command)?.stderr;
@@ -208,20 +215,21 @@ impl<'a> Compilation<'a> {
         &self,
         index: usize,
         input: &str,
-        is_checked: bool,
+        flavour: Flavour,
         prelude: Option<&Path>,
     ) -> Built<(PathBuf, Outline)> {
         let file = self.scratch.join(format!("{index}.ii"));
-        let mut source = accepted!(self.preprocess(input, prelude, &[], &file)?);
+        let macros: &[_] = if flavour == Flavour::Traced { &["-DGRADER_TRACED"] } else { &[] };
+        let mut source = accepted!(self.preprocess(input, prelude, macros, &file)?);
         let tests_architecture =
             |name: &str| files::read_text(&self.folder.join(name)).is_ok_and(|text| text.contains("__CUDA_ARCH__"));
         if self.whole_program
             && translate::own_files(&source).iter().any(|name| tests_architecture(name))
-            && let Ok(for_host) = self.preprocess(input, None, &["-U__CUDA_ARCH__"], &file)?
+            && let Ok(for_host) = self.preprocess(input, None, &[macros, &["-U__CUDA_ARCH__"]].concat(), &file)?
         {
             source = translate::with_host_branches(&source, &for_host);
         }
-        let purpose = Purpose { whole_program: self.whole_program, is_checked };
+        let purpose = Purpose { whole_program: self.whole_program, is_checked: flavour.is_checked() };
         let (translated, outline) = accepted!(translate::translate(&source, purpose).map_err(|refusal| *refusal));
         std::fs::write(&file, translated)?;
         Ok(Ok((file, outline)))
@@ -245,9 +253,9 @@ impl<'a> Compilation<'a> {
     }
 
     fn compile(&self, index: usize, input: &str, flavour: Flavour, prelude: Option<&Path>) -> Built<(PathBuf, Review)> {
-        let is_checked = matches!(flavour, Flavour::Checked | Flavour::Counted | Flavour::Traced | Flavour::Trial);
+        let is_checked = flavour.is_checked();
         let reports_flow = flavour == Flavour::Traced && cfg!(target_arch = "x86_64");
-        let (translated, outline) = accepted!(self.translate(index, input, is_checked, prelude)?);
+        let (translated, outline) = accepted!(self.translate(index, input, flavour, prelude)?);
         let (cxx, object) = (&self.support.cxx, translated.with_extension("o"));
         let compile = |input: &Path, flags: &[&str], output: &Path| {
             let mut command = cxx.compile(self.folder);

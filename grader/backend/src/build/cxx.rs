@@ -125,7 +125,9 @@ impl Cxx {
         let (groups, locals) = match flavour {
             Flavour::Optimised => ([OPTIMISED, always, "", "", ""], &[][..]),
             // The check of a direct index evaluates it twice, and the hooks see most overruns without it.
-            Flavour::Counted | Flavour::Traced => ([CHECKED, NO_RED_ZONE, always, checks, coverage], self.fill_locals(false)),
+            Flavour::Counted | Flavour::Traced => {
+                ([CHECKED, NO_RED_ZONE, always, checks, coverage], self.fill_locals(false))
+            }
             Flavour::Trial => ([CHECKED, NO_RED_ZONE, always, checks, "-g0 -w"], self.fill_locals(false)),
             _ => ([CHECKED, NO_RED_ZONE, always, checks, ""], self.fill_locals(flavour == Flavour::ZeroedLocals)),
         };

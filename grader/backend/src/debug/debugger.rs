@@ -3,7 +3,10 @@
 use super::{Breakpoint, Focus, Launch, Moment};
 use crate::{Machine, setup};
 use anyhow::{Result, bail, ensure};
-use grader_model::{MachineFault, Place, protocol::{FOCUS_OFFSET_VARIABLE, FOCUS_VARIABLE}};
+use grader_model::{
+    MachineFault, Place,
+    protocol::{FOCUS_OFFSET_VARIABLE, FOCUS_VARIABLE},
+};
 use grader_sys::{files, pattern, process};
 use std::{path::PathBuf, process::Command};
 
@@ -76,12 +79,18 @@ impl Debugger {
         if !self.is_cuda {
             let watch = match stop.moment {
                 Moment::Access { offset, is_read } => {
-                    format!("set environment {FOCUS_OFFSET_VARIABLE} {offset} {}\n", if is_read { "read" } else { "write" })
+                    format!(
+                        "set environment {FOCUS_OFFSET_VARIABLE} {offset} {}\n",
+                        if is_read { "read" } else { "write" }
+                    )
                 }
                 Moment::FirstVisit | Moment::Fault => String::new(),
             };
             let exact_line = stop.place.as_ref().filter(|_| stop.moment != Moment::FirstVisit).map(|place| place.line);
-            return vec![format!("{watch}grader-go {}\n", serde_json::json!([launch, block, thread, place, exact_line]))];
+            return vec![format!(
+                "{watch}grader-go {}\n",
+                serde_json::json!([launch, block, thread, place, exact_line])
+            )];
         }
         let axes = |name: &'static str, at: [u32; 3]| {
             "xyz".chars().zip(at).map(move |(axis, at)| format!("{name}.{axis} == {at}"))
@@ -103,7 +112,11 @@ impl Debugger {
             end
             "
         );
-        vec![to_the_launch, format!("if $at_entry && {is_ours}\ndelete $bpnum\nelse\ncontinue\nend\n")]
+        let to_the_line = match stop.earlier_visits.unwrap_or(0) {
+            0 => format!("if $at_entry && {is_ours}\ndelete $bpnum\nelse\ncontinue\nend\n"),
+            visits => format!("pipe ignore $bpnum {visits} | cat >/dev/null\ncontinue\n"),
+        };
+        vec![to_the_launch, to_the_line]
     }
 
     /// `words` are the user's own for the debugger. Its `-ex` commands run once it has stopped.

@@ -18,9 +18,11 @@ pub struct Breakpoint {
     /// Without one, the debugger stops at the entry of the kernel or of the host.
     pub place: Option<Place>,
     pub moment: Moment,
+    /// How many of the thread's visits to the line come before that moment. This is all that cuda-gdb can go by.
+    pub earlier_visits: Option<usize>,
 }
 
-/// When a thread stops on its line. cuda-gdb can stop only at the first visit.
+/// When a thread stops on its line.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Moment {
     #[default]

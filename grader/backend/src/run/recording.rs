@@ -1,6 +1,10 @@
 //! Reads the file of a traced run, and gives its addresses lines and its buffers names.
 
-use super::{Resolver, resolve::mapped, symbols::{Symbols, plain_name}};
+use super::{
+    Resolver,
+    resolve::mapped,
+    symbols::{Symbols, plain_name},
+};
 use anyhow::{Context, Result, ensure};
 use grader_model::{
     phrase,
@@ -39,13 +43,17 @@ fn name_buffers(run: &mut Recording, symbols: &Symbols) {
         let (site, setup) = (Vec::from_iter(launch.setup.site), &mut launch.setup);
         setup.kernel = plain_name(&setup.kernel);
         for (index, argument) in setup.arguments.iter().enumerate() {
-            if let Some(buffer) = argument.map(|(it, _)| &mut run.buffers[it as usize]).filter(|it| it.declared.is_none()) {
+            if let Some(buffer) =
+                argument.map(|(it, _)| &mut run.buffers[it as usize]).filter(|it| it.declared.is_none())
+            {
                 buffer.declared = symbols.typed_parameter(&site, index);
             }
         }
         for buffer in run.buffers.iter_mut().filter(|buffer| buffer.declared.is_none()) {
             buffer.declared = match &buffer.kind {
-                BufferKind::Variable(symbol) | BufferKind::Shared(Some(symbol)) => symbols.typed_variable(&site, Some(&plain_name(symbol))),
+                BufferKind::Variable(symbol) | BufferKind::Shared(Some(symbol)) => {
+                    symbols.typed_variable(&site, Some(&plain_name(symbol)))
+                }
                 BufferKind::Shared(None) if buffer.len > 0 => symbols.typed_variable(&site, None),
                 _ => None,
             };

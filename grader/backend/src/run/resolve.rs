@@ -28,9 +28,8 @@ impl Resolver<'_> {
     pub(crate) fn runs(&self, records: &[Record]) -> Result<Vec<Run>> {
         let repeats =
             |record: &Record| record.workload.as_ref().is_some_and(|it| it.global.repeated + it.shared.repeated > 0);
-        let has_addresses = |record: &Record| {
-            !record.faults.is_empty() || !record.traffic.is_empty() || repeats(record)
-        };
+        let has_addresses =
+            |record: &Record| !record.faults.is_empty() || !record.traffic.is_empty() || repeats(record);
         let module = self.module.filter(|_| records.iter().any(has_addresses)).map(files::read).transpose()?;
         let has_host_lines = |fault: &protocol::Fault| is_in_host(fault) || !fault.history.related.is_empty();
         let has_calls = |record: &Record| !record.calls.is_empty() || record.faults.iter().any(has_host_lines);

@@ -113,7 +113,8 @@ impl<'a> Symbols<'a> {
 
     /// The same for a variable that may belong to a function that the kernel calls. Dynamic shared memory has no name.
     pub fn typed_variable(&self, trace: &[u64], name: Option<&str>) -> Option<(Declared, Option<Element>)> {
-        let wanted = |it: &Variable| name.map_or(it.is_dynamic_shared(), |name| it.declared.name == name && !it.is_parameter);
+        let wanted =
+            |it: &Variable| name.map_or(it.is_dynamic_shared(), |name| it.declared.name == name && !it.is_parameter);
         let found = self.nearest(trace, wanted).or_else(|| self.variables().find(|it| wanted(it)))?;
         Some((found.declared.clone(), found.number))
     }

@@ -59,15 +59,19 @@ impl Graph {
         }
     }
 
-    #[inline]
-    fn join_all(&mut self, labels: &[Label]) -> Label {
+    #[inline(always)]
+    fn join_all(&mut self, first: Label, labels: &[Label]) -> Label {
         let (mut all, mut previous) = (CLEAN, CLEAN);
         for &label in labels {
             if label != previous {
                 (all, previous) = (self.join(all, label), label);
             }
         }
-        all
+        self.join(first, all)
+    }
+
+    fn is_join(&self, label: Label) -> bool {
+        !label.is_clean() && matches!(self.nodes[label.node as usize - self.earlier], Node::Join(..))
     }
 
     /// Joins one label to each of several, with one node for each run of equal ones.
@@ -104,6 +108,13 @@ impl Thread {
     }
 }
 
+/// What one op of a segment leaves for the next.
+struct Kept {
+    accumulator: Label,
+    /// What the segment's address depends on.
+    index: Label,
+}
+
 /// The running thread, with all that it can reach.
 pub struct Machine<'a> {
     pub graph: &'a mut Graph,
@@ -117,41 +128,46 @@ pub struct Machine<'a> {
 
 impl Machine<'_> {
     pub fn run(&mut self, segment: &Segment) {
-        let (mut accumulator, mut index) = (CLEAN, CLEAN);
-        let mut room = [[CLEAN; WIDEST]; 2];
+        let mut kept = Kept { accumulator: CLEAN, index: CLEAN };
         for &words in segment.table {
-            let Op { verb, size, to, from } = Op::decode(words);
-            let [labels, others] = room.each_mut().map(|labels| &mut labels[..size.into()]);
-            if matches!(verb, Verb::Copy | Verb::Merge | Verb::Take | Verb::Gather | Verb::Index) {
-                self.get(segment, from, index, labels);
-            }
-            match verb {
-                Verb::Copy => self.put(segment, to, index, labels),
-                Verb::Merge => {
-                    self.get(segment, to, index, others);
-                    self.merge(labels, others);
-                    self.put(segment, to, index, labels);
-                }
-                Verb::Take => accumulator = self.graph.join_all(labels),
-                Verb::Gather | Verb::Index => {
-                    let (all, kept) =
-                        (self.graph.join_all(labels), if verb == Verb::Index { &mut index } else { &mut accumulator });
-                    *kept = self.graph.join(*kept, all);
-                }
-                Verb::Scatter => {
-                    labels.fill(accumulator);
-                    self.put(segment, to, index, labels);
-                }
-                Verb::Branch => self.branch(segment.site, accumulator),
-                Verb::Call => self.thread.call = Some(accumulator),
-                Verb::Enter => self.thread.call = None,
-                Verb::Return => self.end_call(),
-                Verb::CopyBlock | Verb::FillBlock => {
-                    let len = if size == 0 { segment.rdx } else { segment.rcx.saturating_mul(size.into()) };
-                    self.move_block(segment.rdi, (verb == Verb::CopyBlock).then_some(segment.rsi), len, accumulator);
-                }
+            // With its size known, each of the usual moves is a few instructions.
+            match Op::decode(words) {
+                op @ Op { size: 1, .. } => self.apply(segment, op, &mut [CLEAN; 1], &mut kept),
+                op @ Op { size: 4, .. } => self.apply(segment, op, &mut [CLEAN; 4], &mut kept),
+                op @ Op { size: 8, .. } => self.apply(segment, op, &mut [CLEAN; 8], &mut kept),
+                op => self.apply(segment, op, &mut [CLEAN; WIDEST][..op.size.into()], &mut kept),
             }
         }
+    }
+
+    /// `labels` is room for the bytes of one operand.
+    #[inline(always)]
+    fn apply(&mut self, segment: &Segment, Op { verb, size, to, from }: Op, labels: &mut [Label], kept: &mut Kept) {
+        let Kept { accumulator, index } = kept;
+        if matches!(verb, Verb::Copy | Verb::Merge | Verb::Take | Verb::Gather | Verb::Index) {
+            self.get(segment, from, *index, labels);
+        }
+        match verb {
+            Verb::Copy => {}
+            Verb::Merge => {
+                let others = &mut [CLEAN; WIDEST][..labels.len()];
+                self.get(segment, to, *index, others);
+                self.merge(labels, others);
+            }
+            Verb::Scatter => labels.fill(*accumulator),
+            Verb::Take => *accumulator = self.graph.join_all(CLEAN, labels),
+            Verb::Gather => *accumulator = self.graph.join_all(*accumulator, labels),
+            Verb::Index => *index = self.graph.join_all(*index, labels),
+            Verb::Branch => self.branch(segment.site, *accumulator),
+            Verb::Call => self.thread.call = Some(*accumulator),
+            Verb::Enter => self.thread.call = None,
+            Verb::Return => self.end_call(),
+            Verb::CopyBlock | Verb::FillBlock => {
+                let len = if size == 0 { segment.rdx } else { segment.rcx.saturating_mul(size.into()) };
+                self.move_block(segment.rdi, (verb == Verb::CopyBlock).then_some(segment.rsi), len, *accumulator);
+            }
+        }
+        self.put(segment, to, *index, labels);
     }
 
     fn merge(&mut self, labels: &mut [Label], others: &[Label]) {
@@ -204,8 +220,7 @@ impl Machine<'_> {
             if reads {
                 self.load(address + offset, labels);
             }
-            let old = self.graph.join_all(labels);
-            let value = self.graph.join(self.thread.call.unwrap_or(arguments), old);
+            let value = self.graph.join_all(self.thread.call.unwrap_or(arguments), labels);
             self.thread.call = Some(value);
             if writes {
                 labels.fill(value);
@@ -214,11 +229,13 @@ impl Machine<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn get(&mut self, segment: &Segment, operand: Operand, index: Label, labels: &mut [Label]) {
         match operand {
             Operand::Constant => labels.fill(CLEAN),
-            Operand::Register(offset) => labels.copy_from_slice(&self.thread.registers[offset.into()..][..labels.len()]),
+            Operand::Register(offset) => {
+                labels.copy_from_slice(&self.thread.registers[offset.into()..][..labels.len()])
+            }
             Operand::Frame(offset) => self.load(segment.rbp.wrapping_add_signed(offset as isize), labels),
             Operand::Stack(offset) => self.load(segment.rsp.wrapping_add_signed(offset as isize), labels),
             Operand::Memory(offset) => {
@@ -228,7 +245,7 @@ impl Machine<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn put(&mut self, segment: &Segment, operand: Operand, index: Label, labels: &mut [Label]) {
         match operand {
             Operand::Constant => {}
@@ -244,7 +261,7 @@ impl Machine<'_> {
     }
 
     /// The labels of these bytes of the stack, in reverse.
-    #[inline]
+    #[inline(always)]
     fn on_stack(&mut self, address: usize, len: usize) -> Option<&mut [Label]> {
         let depth = self.stack.contains(&address).then(|| self.stack.end - address).filter(|&depth| depth >= len)?;
         if self.thread.stack.len() < depth {
@@ -259,11 +276,15 @@ impl Machine<'_> {
         Some((index, region.space, self.buffers[index]?, address - region.start))
     }
 
-    #[inline]
+    #[inline(always)]
     fn load(&mut self, address: usize, labels: &mut [Label]) {
-        if let Some(kept) = self.on_stack(address, labels.len()) {
-            return labels.iter_mut().zip(kept.iter().rev()).for_each(|(label, kept)| *label = *kept);
+        match self.on_stack(address, labels.len()) {
+            Some(kept) => labels.iter_mut().zip(kept.iter().rev()).for_each(|(label, kept)| *label = *kept),
+            None => self.load_from_region(address, labels),
         }
+    }
+
+    fn load_from_region(&mut self, address: usize, labels: &mut [Label]) {
         match self.find(address, labels.len()) {
             Some((index, Space::Shared, _, offset)) => {
                 labels.copy_from_slice(&self.shared[index][offset..][..labels.len()]);
@@ -276,20 +297,24 @@ impl Machine<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn store(&mut self, address: usize, labels: &mut [Label]) {
-        if let Some(kept) = self.on_stack(address, labels.len()) {
-            return kept.iter_mut().rev().zip(labels).for_each(|(kept, label)| *kept = *label);
+        match self.on_stack(address, labels.len()) {
+            Some(kept) => kept.iter_mut().rev().zip(labels).for_each(|(kept, label)| *kept = *label),
+            None => self.store_in_region(address, labels),
         }
+    }
+
+    fn store_in_region(&mut self, address: usize, labels: &mut [Label]) {
         let Some((index, space, buffer, mut offset)) = self.find(address, labels.len()) else { return };
         self.graph.join_each(labels, self.thread.tested);
         self.thread.has_stored = true;
         if space == Space::Shared {
             // The bytes of a plain copy of a load stay as they are, so that they can be put together again.
-            self.graph.map_runs(labels, |graph, label| match graph.nodes.get((label.node as usize).wrapping_sub(graph.earlier)) {
-                Some(Node::Join(..)) if !label.is_clean() => graph.add(Node::Shared(label)),
-                _ => label,
-            });
+            self.graph.map_runs(
+                labels,
+                |graph, label| if graph.is_join(label) { graph.add(Node::Shared(label)) } else { label },
+            );
             return self.shared[index][offset..][..labels.len()].copy_from_slice(labels);
         }
         for run in labels.chunk_by(Label::eq) {

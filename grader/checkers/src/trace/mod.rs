@@ -158,6 +158,12 @@ impl<'a> Recorder<'a> {
         !is_needed && !self.is_following()
     }
 
+    pub(crate) fn refuse(&mut self, at: Position<impl CallStack>) {
+        if self.is_following() {
+            self.activity.refused = Some(self.site(traffic::place(at.stack), || at.stack.trace()));
+        }
+    }
+
     fn follow(&mut self, hit: &Hit<impl CallStack>, buffer: u32, map: &Map) {
         let (access, action) = (hit.access, hit.action());
         let act = match action {

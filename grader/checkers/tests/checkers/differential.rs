@@ -108,10 +108,7 @@ fn no_shortcut_changes_the_outcome_of_a_random_launch() {
         let events = random_events(&mut random);
         let (checked, counts_traffic) = (random.below(8) > 0, random.below(8) == 0);
         let [quick, plain] = [true, false].map(|shortcuts| {
-            run(
-                Setup { checked, options: Options { shortcuts, counts_traffic, ..Options::PLAIN } },
-                &events,
-            )
+            run(Setup { checked, options: Options { shortcuts, counts_traffic, ..Options::PLAIN } }, &events)
         });
         assert_eq!(format!("{:?}", quick.outcome), format!("{:?}", plain.outcome), "seed {seed}: {events:?}");
         assert!(quick.bytes == plain.bytes && quick.written == plain.written, "seed {seed}: {events:?}");

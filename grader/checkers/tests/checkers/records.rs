@@ -13,4 +13,3 @@ fn a_footprint_has_exactly_the_bytes_that_were_used() {
     assert_eq!(outcome.footprint.atomics, Vec::from_iter(Some(PINNED + 8..PINNED + 12)));
     assert_eq!(outcome.old_bytes.get(PINNED + 60..PINNED + 68), [0; 8]);
 }
-

@@ -188,6 +188,7 @@ api! {
     fn cuEventQuery(event: usize) { Awaited::Event(event).query() }
     fn cuEventElapsedTime(milliseconds: Out<f32>, start: usize, stop: usize) {
         calls::record(|| Call::Elapsed { start, stop });
+        trace::call(HostCall::Elapsed(start, stop), None);
         call(|device| milliseconds.put(elapsed_milliseconds(device, start, stop)?))
     }
 }

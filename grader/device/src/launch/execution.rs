@@ -8,9 +8,9 @@ use super::{
 use crate::{
     crew, debugger,
     executor::{Printing, Scheduler, Shift, Worker},
-    trace,
     memory::Memory,
     signals::{self, floats},
+    trace,
     watchdog::{self, Ticker},
 };
 use grader_checkers::{Checkers, Flow, Footprint, OldBytes, Options, Outcome, Plan, Region, Retry, Screen, Tracking};

@@ -26,7 +26,7 @@ debug-pixel = pixel ({ PLAIN($x) }, { PLAIN($y) })
 debug-element = element { PLAIN($pixel) }
 debug-writer-unknown = the CPU device cannot run this kernel, so the writer of a value is not known
 debug-no-result = the run leaves no result on the device, so no value has a writer
-debug-first-visit = cuda-gdb stops at the thread's first visit of this line. With `--device cpu`, gdb stops at the very access.
+debug-first-visit = This is the thread's first visit of the line. If the line is in a loop, use `--device cpu` to stop in the right round.
 debug-no-writer = { $has_failed ->
     [true] the run fails before it returns { $what }
    *[false] no thread writes { $what }

@@ -71,6 +71,11 @@ explain-edge = the launch has no thread beyond that one: its grid of { $grid } w
     [true] { COUNT($pixels, "pixel") }
    *[false] { COUNT($pixels, "element") }
 }
+explain-overlap = the blocks of that launch overlap: each place that is written gets { FIGURE($overlap) } of them, on average
+explain-tested = { $is_all ->
+    [true] the threads only test that, to decide their branches
+   *[false] of these, the threads only test { $count }, to decide a branch
+}
 explain-elements = { $count } elements of `{ $buffer }`
 explain-part = { $count ->
     [0] { $what }
@@ -90,24 +95,26 @@ explain-right-inputs = { $is_sure ->
     [true] those are just the inputs that the right value depends on, so look at what is done with them
    *[false] it misses no input that the right value depends on
 }
-explain-race = two threads of { $launch } race for { $element }
-explain-race-side = { $who } { $action } it, { $before ->
-    [none] with no barrier before it
-   *[other] after the barrier on line { PLAIN($before) }
-} and { $after ->
-    [none] with no barrier after it
-   *[other] before the barrier on line { PLAIN($after) }
+explain-race-side = { $who } { $action } it { $barriers }
+explain-no-barriers = and never meets a barrier
+explain-same-barrier = between two of its visits to the barrier on line { PLAIN($before) }
+explain-barriers = { $before ->
+    [none] before its first barrier, on line { PLAIN($after) }
+   *[other] { $after ->
+        [none] after its last barrier, on line { PLAIN($before) }
+       *[other] between the barriers on lines { PLAIN($before) } and { PLAIN($after) }
+    }
 }
 explain-race-cause = { $spans_blocks ->
     [true] they are in different blocks, and no barrier orders those
    *[false] no barrier lies between the two, so either can come first
 }
 explain-sketch = `{ $name }`, x { PLAIN($left) } to { PLAIN($right) }, y { PLAIN($top) } to { PLAIN($bottom) }{ $is_cut ->
-    [true] , of more:
+    [true] {" "}(more lie outside):
    *[false] :
 }
 explain-sketch-row = `{ $name }`, elements { PLAIN($left) } to { PLAIN($right) }{ $is_cut ->
-    [true] , of more:
+    [true] {" "}(more lie outside):
    *[false] :
 }
 explain-key-read = read
@@ -136,6 +143,7 @@ timeline-wait = { $is_all ->
 }
 timeline-record = record event { $event }
 timeline-wait-event = wait for event { $event }
+timeline-elapsed = read the time from event { $start } to event { $stop }
 timeline-refused = a call fails with { $error }
 timeline-gap = { $count } more calls
 

@@ -4,7 +4,7 @@ use super::Account;
 use crate::{
     FindingReport,
     terminal::{Page, Screen},
-    text,
+    text, words,
 };
 use colored::Colorize;
 use grader_model::{Finding, Refusal};
@@ -31,14 +31,22 @@ pub fn unbuilt(heading: &str, refusals: Vec<Refusal>, screen: Screen) -> String 
 pub fn render(account: &Account, screen: Screen) -> String {
     let mut page = Page::new(screen);
     page.heading(&account.heading);
-    if let Some(finding) = account.incident().filter(|_| account.story.race.is_none()) {
-        page.finding(&FindingReport { advice: None, clues: Vec::new(), ..finding.clone() }, None);
+    match account.incident() {
+        // The passages quote the lines of a race.
+        Some(finding) if account.story.race.is_some() => {
+            page.paragraph(2, &words::sentence(&finding.message), |line| line.bold())
+        }
+        Some(finding) => {
+            page.finding(&FindingReport { advice: None, clues: Vec::new(), detail: None, ..finding.clone() }, None)
+        }
+        None => {}
     }
+    let starts_story = |index: usize| index == 0 && account.incident().is_none();
     for (index, passage) in account.passages.iter().enumerate() {
         if passage.starts_paragraph {
             page.gap();
         }
-        page.paragraph(2, &passage.text, |line| if index == 0 { line.bold() } else { line.normal() });
+        page.paragraph(2, &passage.text, |line| if starts_story(index) { line.bold() } else { line.normal() });
         passage.places.iter().for_each(|place| page.quote("", place));
     }
     if account.tells_of_inputs {
@@ -59,7 +67,12 @@ fn sketches(page: &mut Page, all: &[Sketch]) {
     }
     page.gap();
     page.verbatim(&drawn);
-    let meanings = [text!("explain-key-read"), text!("explain-key-missing"), text!("explain-key-extra"), text!("explain-key-both")];
+    let meanings = [
+        text!("explain-key-read"),
+        text!("explain-key-missing"),
+        text!("explain-key-extra"),
+        text!("explain-key-both"),
+    ];
     let used = GLYPHS.into_iter().zip(meanings).filter(|(glyph, _)| drawn.contains(*glyph));
     page.verbatim(&Vec::from_iter(used.map(|(glyph, meaning)| format!("{glyph} {meaning}"))).join("   "));
 }

@@ -12,11 +12,11 @@
  * @typedef {{ kernel: string, grid_dim: number[], block_dim: number[], place: Place | null, blocks: number[][] }} Launch
  * @typedef {{ acts: number[], threads: number[], sites: number[], buffers: number[], offsets: number[], sizes: number[],
  *   requests: number[] }} Accesses
- * @typedef {{ threads: Who[], places: Place[], is_race: boolean, touch: number[] | null }} Incident
+ * @typedef {{ threads: Who[], places: Place[], touch: number[] | null }} Incident
  * @typedef {{ kind: string, text: string, stream: number | null, place: Place | null, launch: number | null }} Call
  * @typedef {{ output: Results | null, panels: Record<number, Panel>, launches: Launch[], sites: (Place | null)[],
  *   accesses: Accesses, requests: number[][], incident: Incident | null, nearest: Who[], calls: Call[],
- *   suspects: Place[], files: Record<string, string[]>, words: Record<string, string>, subject: string,
+ *   suspects: Place[], races: Place[][], files: Record<string, string[]>, words: Record<string, string>, subject: string,
  *   first_view: string }} Page
  */
 

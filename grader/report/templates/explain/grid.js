@@ -22,8 +22,8 @@ function paints(context) {
   const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (tile.getContext("2d"));
   pen.fillStyle = themed("ground");
   pen.fillRect(0, 0, 6, 6);
-  pen.fillStyle = "#888";
-  for (let step = 0; step < 6; step++) pen.fillRect(step, 5 - step, 1, 1);
+  pen.fillStyle = themed("stripe");
+  for (let step = 0; step < 12; step++) pen.fillRect(step % 6, (11 - step + Math.floor(step / 6)) % 6, 1, 1);
   /** @type {Record<string, string | CanvasPattern>} */
   const known = { [NONE]: context.createPattern(tile, "repeat") ?? "grey" };
   return (fill) => (/^[a-z]+$/.test(fill) ? (known[fill] ??= themed(fill)) : fill);
@@ -193,7 +193,14 @@ class Grid {
       }
     }
     view.scale = Math.min((canvas.clientWidth - 8) / (right - left), (canvas.clientHeight - 8) / (bottom - top), cells.length > 0 ? 26 : LARGEST_CELL);
-    [view.x, view.y] = [(left + right) / 2, (top + bottom) / 2];
+    // Near an edge, the view moves inwards so as not to be half empty.
+    /** @param {number} from @param {number} to @param {number} start @param {number} length @param {number} pixels @returns {number} */
+    const middle = (from, to, start, length, pixels) => {
+      const [half, first, last] = [pixels / view.scale / 2, Math.min(from + 1, start), Math.max(to - 1, start + length)];
+      return last - first <= 2 * half ? (first + last) / 2 : Math.max(first + half, Math.min((from + to) / 2, last - half));
+    };
+    view.x = middle(left, right, area.x, area.width, canvas.clientWidth);
+    view.y = middle(top, bottom, area.y, area.height, canvas.clientHeight);
     this.drawAll();
   }
 

@@ -43,16 +43,18 @@ function phasesOf(who) {
 
 /** Whether two of these uses of one cell are a race on the lines that the checkers have named. @param {Use[]} uses @returns {boolean} */
 function isRace(uses) {
-  if (!page.incident?.is_race) return false;
   const { acts, threads } = page.accesses;
-  const [first, second = first] = page.incident.places;
-  const [these, those] = [first, second].map((place) => uses.filter(({ access }) => isSamePlace(placeOf(access), place)));
-  return these.some((one) => those.some((other) => {
-    const [own, theirs] = [one, other].map(({ access }) => threads[access]);
+  /** @param {Use} one @param {Use} other @returns {boolean} */
+  const race = (one, other) => {
+    const [own, theirs] = [threads[one.access], threads[other.access]];
     const isOrdered = Math.floor(own / WARP) === Math.floor(theirs / WARP) && one.meetings !== other.meetings;
     const clashes = acts[one.access] === WRITE || acts[one.access] !== acts[other.access];
     return own !== theirs && clashes && !isOrdered;
-  }));
+  };
+  return page.races.some(([first, second = first]) => {
+    const [these, those] = [first, second].map((place) => uses.filter(({ access }) => isSamePlace(placeOf(access), place)));
+    return these.some((one) => those.some((other) => race(one, other)));
+  });
 }
 
 class SharedView {
@@ -155,7 +157,7 @@ class SharedView {
     const cell = this.grids.has(buffer) ? cellsOf(page.panels[buffer], offset, 1)[0] : -1;
     /** @param {(uses: Use[]) => boolean} isWrong @returns {number} */
     const firstPhase = (isWrong) => this.phases.findIndex((_, phase) => isWrong(this.usesOf(buffer, cell, phase)));
-    const phase = firstPhase(page.incident?.is_race ? isRace : (uses) => uses.some(({ isEarly }) => isEarly));
+    const phase = firstPhase((uses) => isRace(uses) || uses.some(({ isEarly }) => isEarly));
     this.step(Math.max(phase, 0));
     if (phase >= 0) this.pick(buffer, cell);
   }

@@ -143,7 +143,7 @@ class ThreadsView {
       const margin = 4 * grid.columns;
       const fault = touch?.[0] === buffer ? cellsOf(panel, touch[1], 1).map((cell) => Math.max(-margin, Math.min(cell, end + margin))) : [];
       grid.marks = [["write", written], ["read", read], ["extra", fault]];
-      grid.fit([...read, ...written, ...fault, ...fault.map((cell) => Math.max(0, Math.min(cell, end - 1)))]);
+      grid.fit([...read, ...written, ...fault, ...fault.map((cell) => Math.max(cell % grid.columns, Math.min(cell, end - grid.columns + (cell % grid.columns))))]);
     });
   }
 

@@ -128,5 +128,8 @@ pub fn create(lab: &Lab, machine: &Machine, mut request: Request, observer: &dyn
     }?;
     stages::draft(&mut draft, solution_passes.then_some(observer))?;
     draft.is_finished = true;
+    if solution_passes {
+        crate::explain::dependencies::store(machine, &lab.exercise(name)?)?;
+    }
     Ok(std::mem::take(&mut draft.created))
 }

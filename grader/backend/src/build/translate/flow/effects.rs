@@ -27,7 +27,8 @@ pub fn uses_flags(name: &str) -> bool {
 
 impl Effects {
     pub fn add(&mut self, verb: Verb, size: u8, to: Operand, from: Operand) {
-        let is_void = size == 0 && matches!(verb, Verb::Copy) || from == CONSTANT && matches!(verb, Verb::Gather | Verb::Merge);
+        let is_void =
+            size == 0 && matches!(verb, Verb::Copy) || from == CONSTANT && matches!(verb, Verb::Gather | Verb::Merge);
         if !is_void {
             self.0.push(Op { verb, size, to, from });
         }
@@ -130,7 +131,8 @@ impl Effects {
             _ => letters.last().copied().and_then(size_of_suffix).filter(|_| !name.contains("dq")).unwrap_or(16),
         };
         // `movhps` and its kin use the upper half of a vector.
-        let half = |it: &Argument, is_upper: bool| it.operand().plus(if is_upper && it.register().is_some() { 8 } else { 0 });
+        let half =
+            |it: &Argument, is_upper: bool| it.operand().plus(if is_upper && it.register().is_some() { 8 } else { 0 });
         let to_upper = name.starts_with("movhp") || name == "movlhps";
         self.add(Verb::Copy, size, half(to, to_upper), half(from, name.starts_with("movh")));
         if name != "movss" || from.register().is_none() {
@@ -152,7 +154,9 @@ impl Effects {
                 self.take(arguments.iter().map(size_of));
                 return self.scatter(STATUS, 1);
             }
-            [ref from, _] if from == to && is(&["xor", "sub", "sbb"]) && by_name.is_none() => self.compute(to, size, status),
+            [ref from, _] if from == to && is(&["xor", "sub", "sbb"]) && by_name.is_none() => {
+                self.compute(to, size, status)
+            }
             [ref by] if is(&["mul", "imul", "div", "idiv"]) => {
                 let [low, high] = [RAX, RDX].map(|number| Argument::Register(Register::general(number, size)));
                 self.compute(&low, size.max(2), [size_of(by), size_of(&low)]);
@@ -173,7 +177,9 @@ impl Effects {
             [Argument::Constant(Some(bits)), _] if !is_vector && is(&["shl", "sal", "shr", "sar"]) && bits % 8 == 0 => {
                 self.shift(to, size, (bits / 8).clamp(0, i64::from(size) - 1) as u8, &name[..3]);
             }
-            [_, ref from, _] if is(&["imul", "shufd", "shufl", "shufh", "round", "extr"]) => self.compute(to, size, [size_of(from)]),
+            [_, ref from, _] if is(&["imul", "shufd", "shufl", "shufh", "round", "extr"]) => {
+                self.compute(to, size, [size_of(from)])
+            }
             [ref from, _] if is(&["sqrt", "bs", "lzcnt", "tzcnt", "popcnt"]) => self.compute(to, size, [size_of(from)]),
             _ => self.compute(to, size, arguments.iter().map(size_of).chain(status)),
         }

@@ -44,7 +44,9 @@ impl<'a> Line<'a> {
 fn reports_a_failure(lines: &[Line]) -> bool {
     let instructions = lines.iter().filter_map(|line| match *line {
         Line::Instruction(name, rest) => Some(Some((name, rest))),
-        Line::Label(label) if label.starts_with(".LBB") || label[2.min(label.len())..].parse::<u32>().is_ok() => Some(None),
+        Line::Label(label) if label.starts_with(".LBB") || label[2.min(label.len())..].parse::<u32>().is_ok() => {
+            Some(None)
+        }
         _ => None,
     });
     let mut straight = instructions.map_while(|it| it.filter(|(name, _)| !name.starts_with('j')));
@@ -61,12 +63,19 @@ struct Usage {
 impl Usage {
     fn note(&mut self, name: &str, arguments: &[Argument]) {
         for argument in arguments {
-            let registers = if let Argument::Memory(_, inside) = argument { inside.clone() } else { Vec::from_iter(argument.register()) };
+            let registers = if let Argument::Memory(_, inside) = argument {
+                inside.clone()
+            } else {
+                Vec::from_iter(argument.register())
+            };
             registers.iter().for_each(|register| self.unread &= !(1 << register.number));
         }
-        let only_reads = ["cmp", "test", "push", "comi", "ucomi", "div", "idiv", "mul"].iter().any(|it| name.starts_with(it));
+        let only_reads =
+            ["cmp", "test", "push", "comi", "ucomi", "div", "idiv", "mul"].iter().any(|it| name.starts_with(it));
         let is_vector_arithmetic = arguments.len() == 2 && (name.starts_with("div") || name.starts_with("mul"));
-        if let Some(register) = arguments.last().and_then(Argument::register).filter(|_| !only_reads || is_vector_arithmetic) {
+        if let Some(register) =
+            arguments.last().and_then(Argument::register).filter(|_| !only_reads || is_vector_arithmetic)
+        {
             self.written |= 1 << register.number;
             self.unread |= 1 << register.number;
         }
@@ -75,7 +84,8 @@ impl Usage {
     /// A function's parameters are not known here. But unoptimised code reads every temporary, and no argument.
     fn arguments(&self, function: &str) -> Vec<Register> {
         let has = |set: u32, number: u16| set >> number & 1 == 1;
-        let mut integers = Vec::from_iter(INTEGER_ARGUMENTS.into_iter().take_while(|&number| has(self.written, number)));
+        let mut integers =
+            Vec::from_iter(INTEGER_ARGUMENTS.into_iter().take_while(|&number| has(self.written, number)));
         let mut floats = Vec::from_iter(FLOAT_ARGUMENTS);
         for numbers in [&mut integers, &mut floats] {
             numbers.truncate(numbers.iter().rposition(|&number| has(self.unread, number)).map_or(0, |last| last + 1));
@@ -140,6 +150,8 @@ impl<'a> Writer<'a> {
                 self.text.extend([line, "\n"]);
             }
             _ => {
+                // A segment's effects apply at its start, and a hook that runs after that would seem to be in the call.
+                self.end_segment();
                 self.effects.take(usage.arguments(function).into_iter().map(|register| (register.operand(), 8)));
                 self.effects.mark(Verb::Call);
                 self.end_after(line, Some(Verb::Return));
@@ -162,7 +174,9 @@ impl<'a> Writer<'a> {
     fn plain(&mut self, line: &str, name: &str, rest: &'a str, flags_matter: bool) {
         let arguments = Argument::list(rest);
         self.usage.note(name, &arguments);
-        let memory = arguments.iter().find_map(|it| if let Argument::Memory(text, inside) = it { Some((text, inside)) } else { None });
+        let memory = arguments
+            .iter()
+            .find_map(|it| if let Argument::Memory(text, inside) = it { Some((text, inside)) } else { None });
         if let Some((&address, registers)) = memory.filter(|_| !name.starts_with("lea") && !name.starts_with("nop")) {
             self.end_segment();
             self.address = Some(address);
@@ -189,7 +203,9 @@ pub fn instrument(assembly: &str) -> String {
     let lines: Vec<_> = assembly.lines().map(Line::parse).collect();
     let is_failure = |index: usize| reports_a_failure(&lines[index + 1..]);
     let failures: BTreeSet<_> = (0..lines.len())
-        .filter_map(|index| if let Line::Label(label) = lines[index] { Some(label).filter(|_| is_failure(index)) } else { None })
+        .filter_map(|index| {
+            if let Line::Label(label) = lines[index] { Some(label).filter(|_| is_failure(index)) } else { None }
+        })
         .collect();
     let (mut writer, mut place) = (Writer::default(), ("", ""));
     for (index, (text, line)) in assembly.lines().zip(&lines).enumerate() {
@@ -205,8 +221,12 @@ pub fn instrument(assembly: &str) -> String {
                 writer.end_after(text, None);
             }
             Line::Instruction(name, rest) => {
-                let mut later = lines[index + 1..].iter().filter_map(|line| if let Line::Instruction(name, _) = *line { Some(name) } else { None });
-                let flags_matter = later.find(|name| !name.starts_with("mov")).is_some_and(|name| uses_flags(name) && !["jo", "jno"].contains(&name));
+                let mut later = lines[index + 1..]
+                    .iter()
+                    .filter_map(|line| if let Line::Instruction(name, _) = *line { Some(name) } else { None });
+                let flags_matter = later
+                    .find(|name| !name.starts_with("mov"))
+                    .is_some_and(|name| uses_flags(name) && !["jo", "jno"].contains(&name));
                 writer.plain(text, name, rest, flags_matter);
             }
             _ => {
