@@ -5,13 +5,14 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import classes, device, edits, gpu, hints, pictures, textbook
+from . import classes, device, edits, explaining, gpu, hints, pictures, textbook
 from .bench import Bench, Missing, Row
 
 GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "edits": edits.on_the_cpu_device,
     "program-edits": edits.of_a_program,
     "debug": edits.to_the_debugger,
+    "explain": explaining.stories,
     "checked": device.checked,
     "products": textbook.products,
     "sizes": textbook.sizes,

@@ -52,6 +52,10 @@ def faster(work: str, ours: float, peer: str, theirs: float, least: float) -> Ro
     return Row(work, duration(ours), f"{peer}, {duration(theirs)}", ratio, target, verdict)
 
 
+def limited(work: str, figure: float, shown: str, most: float, unit: str) -> Row:
+    return Row(work, shown, target=f"{most:g} {unit}", verdict="met" if figure <= most else "missed")
+
+
 def need(program: str) -> str:
     found = shutil.which(program)
     if found is None:
@@ -99,6 +103,12 @@ class Bench:
         if child.returncode != status or says not in printed:
             raise SystemExit(f"{' '.join(map(str, words))} ended with {child.returncode}:\n{printed}")
         return Ran(seconds, printed, usage.ru_maxrss * 1024 / 1e6)
+
+    def in_chromium(self, page: Path, says: str) -> str:
+        """The page's document once it has loaded."""
+        flags = ["--headless", "--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+        flags += ["--no-sandbox"] * (os.geteuid() == 0) + [f"--user-data-dir={self.lab / 'profile'}", "--dump-dom"]
+        return self.run(need("chromium"), *flags, page, says=says).printed
 
     def seed(self, bugs: str) -> None:
         self.run(self.grader, "seed", "tp0", "--only", bugs)

@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from .bench import Bench, Missing, Row, duration, need, two_cores, within
+from .bench import Bench, Missing, Row, duration, limited, need, two_cores, within
 
 STAGES = ("build", "runtime", "one-row", "third", "half", "passes")
 SOLVED = len(STAGES)
@@ -81,10 +81,6 @@ def prepare(bench: Bench) -> None:
     grade(bench, 1, [SOLVED])
 
 
-def limited(work: str, figure: float, shown: str, most: float, unit: str) -> Row:
-    return Row(work, shown, target=f"{most:g} {unit}", verdict="met" if figure <= most else "missed")
-
-
 def hundred(bench: Bench) -> Iterator[Row]:
     prepare(bench)
     for name, cleared in (("mixed", MIXED), ("all solved", [SOLVED])):
@@ -101,11 +97,11 @@ def beside_another(bench: Bench) -> Iterator[Row]:
     prepare(peer)
     for name, reword in (("mixed", str), ("mixed, in their own words", in_own_words)):
         theirs, ours = (grade(side, 100, MIXED, reword)[0] for side in (peer, bench))
-        yield within(f"100 submissions, {name}", ours, "the other grader", theirs, 1.25)
+        yield within(f"100 submissions, {name}", ours, "the other grader", theirs, 0.5)
 
 
 def page(bench: Bench) -> Iterator[Row]:
-    chromium = need("chromium")
+    need("chromium")
     prepare(bench)
     for number in range(300):
         if number < len(MIXED):
@@ -114,9 +110,7 @@ def page(bench: Bench) -> Iterator[Row]:
         shutil.copytree(source, bench.lab / f"class/test-{number}")
     bench.run(bench.grader, "grade", "class", "--exercise=tp0", "--out", "out")
     (timed := bench.lab / "out/timed.html").write_text((bench.lab / "out/index.html").read_text() + STOPWATCH)
-    flags = ["--headless", "--disable-gpu", "--disable-background-networking", "--disable-component-update"]
-    flags += ["--no-sandbox"] * (os.geteuid() == 0) + [f"--user-data-dir={bench.lab / 'profile'}", "--dump-dom"]
-    shown = [bench.run(chromium, *flags, timed, says=" ms</title>").printed for _ in range(6)][1:]
+    shown = [bench.in_chromium(timed, says=" ms</title>") for _ in range(6)][1:]
     seconds = statistics.median(float(text.split(" ms</title>")[0].rsplit(">", 1)[1]) for text in shown) / 1000
     yield limited("Opening the page of 300 students", seconds, duration(seconds), 1, "s")
 

@@ -41,10 +41,15 @@ def sizes(bench: Bench) -> Iterator[Row]:
         yield Row(work, f"{ran.megabytes:.0f} MB", beside, f"{ratio:.2f}×", "2×", verdict)
     yield within("The larger sum: time", seconds[1], "the smaller", seconds[0], 11)
 
-    def rotate(*options: str, status: int) -> float:
-        return bench.run(*two_cores(), bench.grader, "exec", PROGRAMS / "rotate.cu", *options, status=status).seconds
+    # Neither gets an option such as -D, with which the precompiled headers would not be used.
+    twin = (PROGRAMS / "rotate.cu").read_text()
+    (bench.lab / "twin.cu").write_text(twin)
+    (bench.lab / "racy.cu").write_text(twin.replace("__syncthreads();", ""))
 
-    times = in_turns(5, {"racy": partial(rotate, "-DRACY", status=1), "twin": partial(rotate, status=0)})
+    def run(file: str, status: int) -> float:
+        return bench.run(*two_cores(), bench.grader, "exec", file, status=status).seconds
+
+    times = in_turns(11, {"racy": partial(run, "racy.cu", 1), "twin": partial(run, "twin.cu", 0)})
     yield within("A racy kernel launched 5,000 times", times["racy"], "its twin", times["twin"], 1.5)
 
 

@@ -1,9 +1,7 @@
-// Launches a tiny kernel 5,000 times. With RACY, it lacks its barrier.
+// Launches a tiny kernel 5,000 times. Without its barrier, it has a race.
 __global__ void rotate(int* ring) {
     const int next = ring[(threadIdx.x + 1) % blockDim.x];
-#ifndef RACY
     __syncthreads();
-#endif
     ring[threadIdx.x] = next + 1;
 }
 

@@ -93,7 +93,7 @@ pub enum Feature {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         covered: Option<crate::protocol::Coverage>,
     },
-    /// The limit was passed while a kernel ran, and so by the checkers' records and not by the student's code.
+    /// The limit was passed with the help of the device's memory or of the checkers' records.
     CheckersMemory {
         gibibytes: u64,
     },

@@ -14,7 +14,7 @@ use grader_lab::{
     seeded::Seeded,
 };
 use grader_model::{Case, Evidence, Exercise, Form, Goal, Note, Source, Sources, Verdict};
-use grader_report::{Report, Status};
+use grader_report::{Report, Status, text};
 use grader_sys::{files, pattern, process::joined};
 
 use anyhow::Result;
@@ -120,5 +120,9 @@ pub fn exercise_of(program: &Program) -> Exercise {
 pub fn program(machine: &Machine, program: &Program, echo: bool) -> Result<Report> {
     let backends = Backends::new(machine, Subject::Program(program)).echoing(echo);
     let verdict = verdict(&backends, &exercise_of(program))?;
-    Ok(Report::of(None, &verdict, &|file| files::read_text(file.as_ref()).ok()))
+    let mut report = Report::of(None, &verdict, &|file| files::read_text(file.as_ref()).ok());
+    if verdict.build.notes.iter().any(|note| matches!(note, Note::PartlyCovered { .. })) {
+        (report.verdict, report.error) = (Status::Error, Some(text!("exec-given-up")));
+    }
+    Ok(report)
 }

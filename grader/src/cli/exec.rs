@@ -116,5 +116,5 @@ pub fn run(args: Args, place: &Place) -> Passed {
         // Standard output is the program's alone.
         let _ = write!(std::io::stderr(), "\n{}", terminal::render(&report, Screen::of(std::io::stderr())));
     }
-    Ok(report.verdict == Status::Pass)
+    report.error.map_or(Ok(report.verdict == Status::Pass), |error| Err(anyhow!(error)))
 }

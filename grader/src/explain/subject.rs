@@ -5,7 +5,7 @@ use crate::check;
 use anyhow::{Context, Result};
 use grader_backend::{Backends, Program, text_of};
 use grader_lab::{ExerciseFolder, suggestion};
-use grader_model::{Exercise, Goal, Located, Refusal, Source, Sources, Verdict};
+use grader_model::{Exercise, Finding, Goal, Located, Refusal, Source, Sources, Verdict};
 use grader_report::{
     FindingReport, Report,
     explain::{Account, page},
@@ -55,7 +55,8 @@ pub fn usual_case(exercise: &Exercise, verdict: &Verdict) -> usize {
         .find_map(|found| Some((found, cases.iter().position(|case| Some(&case.name) == found.case.as_ref())?)));
     let is_handy = |&index: &usize| cases[index].checked && !cases[index].is_tiny();
     let Some((found, leading)) = first else { return (0..cases.len()).find(is_handy).unwrap_or(0) };
-    if found.source() != Source::Output || cases[leading].checked {
+    let has_wrong_values = found.source() == Source::Output && !matches!(found.finding, Finding::WrongShape { .. });
+    if !has_wrong_values || cases[leading].checked {
         return leading;
     }
     let wrong = || (0..cases.len()).filter(|&index| verdict.cases[index].correct.is_some_and(|share| share < 1.0));

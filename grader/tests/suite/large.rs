@@ -1,6 +1,6 @@
 //! Launches that are large enough for several workers get the report that one worker gives without any shortcut.
 
-use crate::{Suite, add, support::*};
+use crate::{Suite, add, add_exhaustive, support::*};
 
 /// Each is the end of a kernel of 600 blocks, with what it must get. `late` holds in one thread of block 500.
 const ENDINGS: [(&str, &str, &str); 16] = [
@@ -52,6 +52,7 @@ pub fn tests(suite: &mut Suite) {
     for (name, ending, kind) in ENDINGS {
         suite.add(format!("large::the_report_is_that_of_one_worker::{name}"), &[], move || is_the_same(ending, kind));
     }
+    add_exhaustive!(suite, []; memory_past_the_limit_is_refused);
     add!(suite, []; only_launches_with_new_faults_are_reported, a_launch_that_cannot_end_in_time_is_given_up);
 }
 
@@ -96,5 +97,20 @@ fn a_launch_that_cannot_end_in_time_is_given_up() {
     lab.write("a.cu", program.replace("MISTAKE", ""));
     lab.grader("exec a.cu").exits(2).says("Checking launch 1:").says("cannot end within 300 s").says("nothing found");
     lab.write("a.cu", program.replace("MISTAKE", "last = threadIdx.x;"));
-    lab.grader("exec a.cu").exits(1).says("race").says("there may be more to find");
+    lab.grader("exec a.cu").exits(2).says("race").says("there may be more to find").says("not finished");
+    let report = lab.grader("exec a.cu --json").exits(2).json();
+    assert_eq!([&report["verdict"], &report["findings"][0]["kind"]], ["error", "race"]);
+}
+
+/// It fills 8 GiB of this machine's memory.
+fn memory_past_the_limit_is_refused() {
+    let lab = Lab::empty(Device::Cpu);
+    let program = "int main() {
+        char* d;
+        cudaMalloc(&d, 3ull << 30);
+        for (int k = 0; k < 60; k++) memset(malloc(100 << 20), 1, 100 << 20);
+        for (volatile int k = 0; k < 1000000000; k += 1) {}
+    }";
+    lab.write("a.cu", program);
+    lab.grader("exec a.cu").cannot_judge("more than 8 GiB", "smaller input");
 }

@@ -20,7 +20,7 @@ pub fn tests(suite: &mut Suite) {
             suite.add_one_of_many(
                 is_sample,
                 format!("program::{compiler}::{name}"),
-                &[Need::Program(compiler)],
+                &[if text.contains("pragma omp") { Need::OpenMp(compiler) } else { Need::Program(compiler) }],
                 move || is_answered(Lab::empty(Device::Cpu).with("CXX", compiler), &path),
             );
         }

@@ -13,6 +13,8 @@ use tempfile::TempDir;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Need {
     Program(&'static str),
+    /// This compiler, with its library for OpenMP.
+    OpenMp(&'static str),
     Gpu,
     Root,
     /// Leave to mount a small disk that no other process sees.
@@ -27,6 +29,10 @@ impl Need {
         let probe = || Command::new(binary()).arg("probe-gpu").output().unwrap().stdout.starts_with(b"{\n  \"Ok\"");
         match self {
             Self::Program(name) => process::find(name).is_some(),
+            Self::OpenMp(compiler) => Command::new(compiler)
+                .args(["-fopenmp", "-include", "omp.h", "-fsyntax-only", "-xc++", "/dev/null"])
+                .output()
+                .is_ok_and(|ran| ran.status.success()),
             Self::Gpu => *GPU.get_or_init(probe),
             // SAFETY: `geteuid` has no preconditions.
             Self::Root => (unsafe { libc::geteuid() }) == 0,

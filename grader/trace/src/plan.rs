@@ -162,13 +162,17 @@ fn largest_window(
     let Scope::Window { values, accesses } = scope else {
         return (None, behind(survey, &Vec::from_iter(output.bytes_of(value)), wanted));
     };
+    let cost = |blocks: &[(Key, u64)]| blocks.iter().map(|(_, cost)| cost).sum::<u64>();
+    // Where the one value needs more than is allowed, its neighbours may come at little more.
+    let alone = cost(&behind(survey, &Vec::from_iter(output.bytes_of(value)), wanted));
+    let allowed = accesses.max((alone + alone / 4).min(MOST_FOR_A_VALUE));
     let mut window = Window::whole(shape);
     loop {
         let pixels = window.width * window.height;
         if pixels * shape.channels <= values || pixels == 1 {
             let seeds: Vec<_> = window.rows(shape).flat_map(|row| output.ranges_of(row)).collect();
             let blocks = behind(survey, &seeds, wanted);
-            if blocks.iter().map(|(_, cost)| cost).sum::<u64>() <= accesses || pixels == 1 {
+            if cost(&blocks) <= allowed || pixels == 1 {
                 return (Some(window), blocks);
             }
         }

@@ -72,7 +72,7 @@ impl Program<'_> {
         let resolver = Resolver { module: Some(session.program), ..Resolver::default() };
         let mut run = resolver.runs(&ran.records.runs)?.swap_remove(0);
         discount_overflowed_progress(&mut run.faults);
-        run.stop = stop_of_program(&ran, &run, (seconds, block_seconds), self.time_limit.is_none());
+        run.stop = stop_of_program(&ran, &run, (seconds, block_seconds), self.time_limit.is_none(), session.on_gpu);
         if !is_rerun {
             work.artifacts.first_stop.get_or_init(|| run.stop.clone());
         }

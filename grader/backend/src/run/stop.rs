@@ -23,6 +23,8 @@ pub struct Ending {
     pub misshapen: Option<(Shape, usize)>,
 }
 
+const TOO_MUCH_MEMORY: Feature = Feature::CheckersMemory { gibibytes: MEMORY_LIMIT >> 30 };
+
 /// A stop of a case's run that is not the student's fault.
 fn excuse(record: &Record, faults: &[Fault], ending: &Ending) -> Option<Stop> {
     if let Some(fault) = machine_fault(record) {
@@ -58,7 +60,7 @@ pub fn of_host(record: &Record, faults: &[Fault], ending: &Ending) -> Option<Sto
 }
 
 /// `limits` are the seconds for the whole program and for one block. A kernel that is only slow is excused.
-pub fn of_program(ran: &Ran, run: &Run, (program, block): (f64, f64), are_default: bool) -> Option<Stop> {
+pub fn of_program(ran: &Ran, run: &Run, (program, block): (f64, f64), are_default: bool, on_gpu: bool) -> Option<Stop> {
     if let Some(fault) = of_process(ran).or_else(|| machine_fault(&ran.records.runs[0])) {
         return Some(Stop::Machine(fault));
     }
@@ -74,7 +76,8 @@ pub fn of_program(ran: &Ran, run: &Run, (program, block): (f64, f64), are_defaul
         Some(fault) => Some(Unsupported { feature, place: fault.place.clone() }),
         None => (is_only_slow || ran.was_given_up && end == End::OutOfTime).then(|| feature.into()),
     };
-    let memory = checkers_memory(end, &run.faults).map(Unsupported::from);
+    // The process holds the device's memory too, so the same program may well fit a machine with a GPU.
+    let memory = (end == End::OutOfMemory && !on_gpu).then(|| TOO_MUCH_MEMORY.into());
     if let Some(unsupported) = unsupported(&run.faults).or(memory).or(workload) {
         return Some(Stop::Unsupported(unsupported));
     }
@@ -90,7 +93,7 @@ fn checkers_memory(end: End, faults: &[Fault]) -> Option<Feature> {
     let was_in_kernel = faults.last().is_some_and(|fault| {
         fault.thread.is_some() && matches!(fault.problem, Problem::Interrupted | Problem::StillWorking)
     });
-    (end == End::OutOfMemory && was_in_kernel).then_some(Feature::CheckersMemory { gibibytes: MEMORY_LIMIT >> 30 })
+    (end == End::OutOfMemory && was_in_kernel).then_some(TOO_MUCH_MEMORY)
 }
 
 /// A fault of the machine that kept the process from beginning its first run.

@@ -17,6 +17,7 @@ pub const CAPACITY: usize = 4 << 30;
 const FREED_REMEMBERED: usize = 256;
 /// A lengthened allocation is up to this many times as long.
 const LENGTHENING: usize = 64;
+const HUGE_PAGE: usize = 2 << 20;
 
 /// The latest launch that was given an allocation.
 #[derive(Clone)]
@@ -121,8 +122,14 @@ impl Memory {
         if !allocation.is_host_visible() {
             allocation.written = Written::new(len);
             if poison != 0 {
+                // Every page is used at once, so large ones waste nothing, and they spare most page faults.
                 // SAFETY: these bytes were mapped just above.
-                unsafe { std::ptr::write_bytes(start as *mut u8, poison, len) };
+                unsafe {
+                    if len >= HUGE_PAGE {
+                        libc::madvise(start as *mut _, mapped, libc::MADV_HUGEPAGE);
+                    }
+                    std::ptr::write_bytes(start as *mut u8, poison, len);
+                }
             }
         }
         self.freed.retain(|old| old.range.end <= start || old.range.start >= start + mapped);

@@ -72,6 +72,7 @@ exec-no-file = there is no file { $input }; check the path
 exec-bad-options = { $message }; see `grader exec --help`
 exec-unknown-option = nvcc has no option { $options }; pass one for the host compiler with -Xcompiler
 exec-not-a-source = { $file } is no .cu, .cpp or .c file; leave headers out, and put the program's own arguments after `--`
+exec-given-up = the check is not finished; mend what it has found so far, and run it again with a smaller input or a longer --time-limit
 compare-would-replace = --diff would replace one of the two pictures; give it another name
 compare-sizes = The sizes differ: { $a } is { $first }, and { $b } is { $second }.
 compare-identical = Identical: all { COUNT($pixels, "pixel") } are the same, as 8-bit RGB.

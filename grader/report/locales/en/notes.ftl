@@ -66,7 +66,7 @@ feature-graders-name = code that uses `{ $name }`, a name of the grader's own
 feature-broken-seal = a host that alters the checkers' settings or their file of events
 feature-syntax = this code, which nvcc accepts and { $tool } does not: { $message }
 feature-workload = this much work in { VALUE($seconds) } s (raise --time-limit)
-feature-checkers-memory = a launch that needs more than { $gibibytes } GiB of memory together with its checkers
+feature-checkers-memory = a run that needs more than { $gibibytes } GiB, with its device memory and the checkers' records
 runtime-dynamic-parallelism = a launch or a runtime call inside a kernel
 runtime-device-allocation = `malloc` or `new` in a kernel
 runtime-large-tile = a tile of more than 32 threads
@@ -85,6 +85,7 @@ unjudged-long-kernel = the kernel was still working after { VALUE($seconds) } s{
    *[known] , at { $place }
 }, as the CPU device is far slower than a GPU; raise --time-limit or run this on a GPU, and if it should be quick, check that its loops end
 unjudged-long-launch = the program cannot end within { VALUE($seconds) } s on the CPU device, where launch { $launch } alone needs about { VALUE($needed) } s; it was stopped after { PERCENT($share) } of that launch's threads, with nothing found so far; use a smaller input, raise --time-limit or run this on a GPU
+unjudged-memory = the run needs more than { $gibibytes } GiB on the CPU device, with its device memory and the checkers' records; use a smaller input, look for a loop that keeps allocating, or run this on a GPU
 unjudged-too-slow = the kernel is too slow for the CPU device on the case { $case }, though it was getting on and nothing was wrong so far; give each thread less work, or check it on a GPU
 unjudged-unmeasured = { note-unmeasured }; run this on a GPU
 unjudged-no-exit-record = the program ended without its exit handlers, so the checkers left no record; return from `main` or call `exit`

@@ -62,7 +62,7 @@ pub fn entries(run: &Recording) -> Vec<Entry> {
                 } else {
                     "endless"
                 };
-                ("launch", text!("timeline-launch", kernel = setup.kernel, grid, block, buffers, state))
+                ("launch", text!("timeline-launch", kernel = launch.setup.kernel, grid, block, buffers, state))
             }
             HostCall::Wait => ("wait", text!("timeline-wait", is_all = it.stream.is_none())),
             HostCall::RecordEvent(event) => {

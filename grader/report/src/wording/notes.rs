@@ -66,6 +66,9 @@ impl Worded for Unjudged {
             Self::Unsupported(Unsupported { feature: Feature::Workload { seconds, .. }, place }) => {
                 text!("unjudged-long-kernel", seconds, place = place.as_ref().map(ToString::to_string))
             }
+            Self::Unsupported(Unsupported { feature: Feature::CheckersMemory { gibibytes }, .. }) => {
+                text!("unjudged-memory", gibibytes)
+            }
             Self::Unsupported(unsupported) if unsupported.feature.evades_the_checkers() => {
                 text!("unjudged-evasion", unsupported = say(unsupported))
             }

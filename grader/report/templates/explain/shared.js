@@ -146,7 +146,11 @@ class SharedView {
     this.grids = new Map(buffers.map((buffer, index) => {
       /** @type {Contents} */
       const contents = { fill: (cell) => this.fill(buffer, cell), pick: (cell) => this.pick(buffer, cell) };
-      return [buffer, new Grid(figures[index], page.panels[buffer], contents)];
+      // A few long rows are folded like a single one.
+      const { width, height } = page.panels[buffer];
+      const row = { width: width * height, height: 1 };
+      const layout = width > 32 && width > 16 * height ? { ...row, window: { x: 0, y: 0, ...row } } : page.panels[buffer];
+      return [buffer, new Grid(figures[index], layout, contents)];
     }));
     if (buffers.length === 0) {
       this.phases = [];

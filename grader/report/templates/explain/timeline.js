@@ -19,5 +19,6 @@ class TimelineView {
 
   show() {
     showLines(page.suspects.map((place) => ({ place, mark: "finding" })));
+    document.querySelector("#calls .suspect")?.scrollIntoView({ block: "nearest" });
   }
 }
