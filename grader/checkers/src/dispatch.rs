@@ -192,9 +192,9 @@ impl<'a, M: Memory> Checkers<'a, M> {
             return screener.access(&hit, memory, open);
         }
         if let Some(recorder) = self.recorder.as_mut().filter(|_| is_checked) {
-            if recorder.access(&hit, &self.map) && access.mode.is_plain() {
-                // Only a window on global memory counts its loads.
-                open(Window { space: Space::Global, ..Window::on(hit.region) });
+            if let Some(range) = recorder.access(&hit, &self.map).filter(|_| access.mode.is_plain()) {
+                // Only a window on global memory counts its accesses.
+                open(Window { range, space: Space::Global, guard: None });
             }
             return Flow::Continue;
         }
@@ -367,7 +367,7 @@ impl<'a, M: Memory> Checkers<'a, M> {
                 full.races.end_turn(memory);
             }
         } else if let Some(recorder) = &mut self.recorder {
-            recorder.count_unseen(unseen.global_loads);
+            recorder.count_unseen(unseen.global_loads + unseen.global_stores);
         }
     }
 

@@ -23,10 +23,16 @@ use std::{
     io::Write,
     ops::Range,
     path::Path,
-    sync::{LazyLock, Mutex, MutexGuard, PoisonError},
+    sync::{
+        LazyLock, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
 };
 
 pub static IS_ON: LazyLock<bool> = LazyLock::new(|| settings::get(TRACE_VARIABLE).is_some());
+
+/// Whether only the followed blocks run, so that a block's index says nothing of a launch's progress.
+pub static SKIPS_BLOCKS: AtomicBool = AtomicBool::new(false);
 
 pub struct Journal {
     file: File,
@@ -82,6 +88,7 @@ impl Journal {
     fn open() -> Option<Self> {
         let folder = Path::new(settings::get(TRACE_VARIABLE)?);
         let mut orders: Orders = postcard::from_bytes(&std::fs::read(folder.join(ORDERS_FILE)).ok()?).ok()?;
+        SKIPS_BLOCKS.store(orders.only_until.is_some(), Relaxed);
         let mut tracer = Tracer::default();
         tracer.followed = std::mem::take(&mut orders.followed);
         Some(Self {

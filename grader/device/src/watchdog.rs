@@ -68,7 +68,8 @@ pub fn is_report_due() -> bool {
 #[cold]
 pub fn report(worker: usize, location: &Location, ended: usize, began: Instant) {
     let (grid, block) = (location.grid, location.id().block);
-    if crew::leader() == Some(worker) && IS_REPORT_DUE.swap(false, Relaxed) && (block, ended) != (0, 0) {
+    let is_telling = (block, ended) != (0, 0) && !crate::trace::SKIPS_BLOCKS.load(Relaxed);
+    if crew::leader() == Some(worker) && IS_REPORT_DUE.swap(false, Relaxed) && is_telling {
         let share = (block as f64 + ended as f64 / grid.threads_per_block() as f64) / grid.blocks() as f64;
         Event::Covered(Coverage { launch: grid.launch, share, seconds: began.elapsed().as_secs_f64() }).emit();
     }

@@ -68,6 +68,9 @@ impl Stop {
             false => text!("debug-element", pixel),
         };
         let Some((access, _, offset)) = explanation.writer(output, value) else {
+            if output.is_written(value) {
+                return Some(Self::entry(text!("explain-writer-untraced")));
+            }
             let has_failed = explanation.survey.launches.iter().any(|launch| launch.has_faulted);
             return Some(Self::entry(text!("debug-no-writer", what, has_failed)));
         };

@@ -90,6 +90,10 @@ impl<'a> Tracing<'a> {
     ) -> Result<T> {
         let question = self.question(survey)?;
         let plan = Plan::new(&survey.recording, &question, scope);
+        if plan.orders.followed.is_empty() && plan.orders.only_until.is_none() {
+            // Even the first block is too long to follow.
+            return Ok(tell(&Explanation::new(&survey.recording, &survey.recording, &question), plan.window));
+        }
         let mut followed = self.run(build, &plan.orders)?;
         if plan.was_kept(&survey.recording, &question, &followed.recording) {
             return Ok(tell(&Explanation::new(&survey.recording, &followed.recording, &question), plan.window));

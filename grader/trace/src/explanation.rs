@@ -119,7 +119,7 @@ impl<'a> Explanation<'a> {
         let Some((download, bytes)) = output.bytes_of(value) else { return Filler::Host };
         match History::of_accesses(self.survey).origin(download, bytes.start, END) {
             Origin::Upload { call, .. } => Filler::Upload(self.survey.calls[call].place.clone()),
-            Origin::Fill { call } => Filler::Fill(self.survey.calls[call].place.clone()),
+            Origin::Fill { call, .. } => Filler::Fill(self.survey.calls[call].place.clone()),
             Origin::Fresh => Filler::Nothing,
             Origin::Write { .. } | Origin::Untraced { .. } => Filler::Untraced,
         }

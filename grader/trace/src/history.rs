@@ -23,8 +23,11 @@ pub enum Origin {
         buffer: u32,
         offset: usize,
     },
+    /// The index of the call, which filled this place.
     Fill {
         call: usize,
+        buffer: u32,
+        offset: usize,
     },
     /// A block that was not followed wrote it here.
     Untraced {
@@ -119,7 +122,7 @@ impl<'a> History<'a> {
             match found {
                 None => return write.map_or(Origin::Fresh, |number| Origin::Write { number, buffer, offset }),
                 Some((_, None)) => return Origin::Untraced { buffer, offset },
-                Some(((_, call), Some((None, _)))) => return Origin::Fill { call },
+                Some(((_, call), Some((None, _)))) => return Origin::Fill { call, buffer, offset },
                 Some((time, Some((Some(from), there)))) => (buffer, offset, now) = (from.buffer, there, time),
             }
             if matches!(self.run.buffer(buffer).kind, BufferKind::Upload { .. }) {

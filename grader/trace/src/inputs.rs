@@ -6,6 +6,7 @@ use grader_model::{
     protocol::{digest, trace::BufferKind},
 };
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 /// A shorter upload could be found in an input by chance.
 const SHORTEST_PART: usize = 64;
@@ -29,7 +30,7 @@ pub struct Input {
     pub shape: Shape,
     /// The buffer on the device that it is named after.
     pub buffer: u32,
-    /// Whether kernels have written it, so that the trail ends here only because it was followed no further.
+    /// Whether a trail ends here only because it was followed no further.
     pub is_computed: bool,
     pub(crate) key: Key,
     /// The upload that holds all of it, unless the case does.
@@ -39,6 +40,8 @@ pub struct Input {
 /// The buffers on the device come first, by their numbers, to stand for what untraced blocks have written.
 pub struct Inputs {
     pub all: Vec<Input>,
+    /// The host gives the kernels no data. Whatever a value's writer loads is then taken as an input.
+    pub(crate) are_made_by_kernels: bool,
     /// For each upload's buffer: its input, and the offset there.
     uploads: Vec<Option<(usize, usize)>>,
 }
@@ -62,12 +65,20 @@ impl Inputs {
         let on_device =
             |(number, it): (u32, &crate::Buffer)| plain(number, if is_on_host(&it.kind) { 0 } else { it.len });
         let all = (0..).zip(&survey.buffers).map(on_device).collect();
-        let mut inputs = Self { all, uploads: vec![None; survey.buffers.len()] };
+        let mut inputs = Self { all, are_made_by_kernels: false, uploads: vec![None; survey.buffers.len()] };
+        let blocks = survey.launches.iter().flat_map(|launch| &launch.blocks);
+        let mut results = BTreeSet::from_iter(blocks.flat_map(|block| &block.writes).map(|&(buffer, _)| buffer));
+        results.extend(survey.transfers().filter_map(|(_, it)| Some(it.from?.buffer)));
         for (_, transfer) in survey.transfers() {
-            let Some(from) = transfer.from else { continue };
+            // A fill, or an upload of zeros, only clears a buffer that is written or copied from. Elsewhere it is an input.
+            let is_result = results.contains(&transfer.to.buffer);
+            let Some(from) = transfer.from else {
+                inputs.all[transfer.to.buffer as usize].is_computed = is_result;
+                continue;
+            };
             let (upload, target) = (survey.buffer(from.buffer), named_target(survey, transfer.to.buffer));
-            // Zeros only clear a buffer.
-            if upload.kind != (BufferKind::Upload { same_as: None }) || upload.contents.iter().all(|&byte| byte == 0) {
+            let clears = is_result && upload.contents.iter().all(|&byte| byte == 0);
+            if upload.kind != (BufferKind::Upload { same_as: None }) || clears {
                 continue;
             }
             let hint = if transfer.height == 1 { transfer.to.offset } else { 0 };
@@ -83,6 +94,10 @@ impl Inputs {
                 inputs.all.len() - 1
             });
             inputs.uploads[from.buffer as usize] = Some((number, offset));
+        }
+        if given.is_empty() && inputs.all.iter().all(|input| input.is_computed) {
+            inputs.are_made_by_kernels = true;
+            inputs.all.iter_mut().for_each(|input| input.is_computed = false);
         }
         inputs
     }

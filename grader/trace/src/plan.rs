@@ -3,7 +3,7 @@
 use crate::{Output, Question, Recording, Window, incident, nearest, recording::moved};
 use grader_model::{
     Shape,
-    protocol::trace::{Block, HostCall, Orders},
+    protocol::trace::{Block, HostCall, MOST_ACCESSES, Orders},
 };
 use rangemap::RangeSet;
 use std::{collections::BTreeSet, ops::Range};
@@ -112,7 +112,7 @@ impl Plan {
         blocks.retain(|&((launch, _), cost)| {
             let is_first = spent == 0;
             spent += cost;
-            is_first
+            is_first && cost <= MOST_ACCESSES as u64
                 || spent <= MOST_FOR_A_VALUE.max(scope.accesses())
                     && (scope != Scope::Writer || Some(launch) == last_launch)
         });
@@ -169,14 +169,19 @@ fn largest_window(
     let mut window = Window::whole(shape);
     loop {
         let pixels = window.width * window.height;
-        if pixels * shape.channels <= values || pixels == 1 {
-            let seeds: Vec<_> = window.rows(shape).flat_map(|row| output.ranges_of(row)).collect();
-            let blocks = behind(survey, &seeds, wanted);
-            if cost(&blocks) <= allowed || pixels == 1 {
-                return (Some(window), blocks);
+        // In a prefix sum, the values before this one may cost far more than those after it.
+        let pixel = value / shape.channels;
+        let x = (pixel % shape.width).min(shape.width - window.width);
+        for window in [window, Window { x, ..window }] {
+            if pixels * shape.channels <= values || pixels == 1 {
+                let seeds: Vec<_> = window.rows(shape).flat_map(|row| output.ranges_of(row)).collect();
+                let blocks = behind(survey, &seeds, wanted);
+                if cost(&blocks) <= allowed || pixels == 1 {
+                    return (Some(window), blocks);
+                }
             }
         }
-        window = halved(window, shape, value / shape.channels);
+        window = halved(window, shape, pixel);
     }
 }
 

@@ -129,7 +129,10 @@ impl<'a> Walker<'a> {
             Origin::Write { number, .. } => return walk.pending.push((Label { node: number, bytes: 1 }, is_tested)),
             Origin::Upload { buffer, offset, .. } => self.inputs.position(buffer, offset),
             Origin::Untraced { buffer, offset } => Some(position(buffer as usize, offset)),
-            Origin::Fill { .. } | Origin::Fresh => None,
+            Origin::Fill { buffer, offset, .. } => {
+                (!self.inputs.all[buffer as usize].is_computed).then(|| position(buffer as usize, offset))
+            }
+            Origin::Fresh => None,
         };
         walk.leaves.extend(position.map(|position| Leaf { position, site, is_tested }));
     }
@@ -156,7 +159,11 @@ impl<'a> Walker<'a> {
                 }
                 Node::Load { buffer, offset, site } => {
                     for byte in (0..16).filter(|byte| label.bytes >> byte & 1 == 1) {
-                        let origin = self.history.origin(buffer, offset as usize + byte, label.node);
+                        let offset = offset as usize + byte;
+                        let origin = match self.inputs.are_made_by_kernels {
+                            true => Origin::Untraced { buffer, offset },
+                            false => self.history.origin(buffer, offset, label.node),
+                        };
                         self.add(&mut walk, origin, Some(site), is_tested);
                     }
                 }

@@ -35,11 +35,15 @@ struct Ranges {
     ranges: Vec<Range<usize>>,
     /// How many there were when they were last merged.
     merged: usize,
+    /// The offset of the latest access.
+    latest: Option<usize>,
 }
 
 impl Ranges {
+    /// Returns whether the access before was to the same place.
     #[inline]
-    fn add(&mut self, range: Range<usize>) {
+    fn add(&mut self, range: Range<usize>) -> bool {
+        let is_repeated = self.latest.replace(range.start) == Some(range.start);
         match self.ranges.last_mut() {
             Some(last) if (last.start..=last.end).contains(&range.start) => last.end = last.end.max(range.end),
             _ => self.ranges.push(range),
@@ -47,6 +51,7 @@ impl Ranges {
         if self.ranges.len() > 2 * self.merged + 4096 {
             self.merge();
         }
+        is_repeated
     }
 
     fn merge(&mut self) {
@@ -135,27 +140,34 @@ impl<'a> Recorder<'a> {
         site
     }
 
-    /// Returns whether later accesses like this one need only be counted.
+    /// Returns the addresses at which later accesses like this one need only be counted.
     #[inline]
-    pub(crate) fn access(&mut self, hit: &Hit<impl CallStack>, map: &Map) -> bool {
-        let (Some(buffer), Some(block)) = (self.buffers[hit.index], &mut self.block) else { return true };
+    pub(crate) fn access(&mut self, hit: &Hit<impl CallStack>, map: &Map) -> Option<Range<usize>> {
+        let (Some(buffer), Some(block)) = (self.buffers[hit.index], &mut self.block) else {
+            return Some(hit.region.range());
+        };
         block.accesses += 1;
-        let (action, mut is_needed) = (hit.action(), false);
+        let (action, mut is_needed, mut is_repeated) = (hit.action(), false, false);
         if hit.region.space == Space::Global {
             let [reads, writes] = &mut self.used[hit.index];
             if action != Action::Read {
                 self.has_stale_windows |= writes.ranges.is_empty() && self.tracer.computed.insert(buffer);
-                writes.add(hit.offsets());
+                is_repeated = writes.add(hit.offsets());
             }
             is_needed = action != Action::Read || self.tracer.computed.contains(&buffer);
             if is_needed && action != Action::Write {
-                reads.add(hit.offsets());
+                is_repeated = reads.add(hit.offsets());
             }
         }
         if self.is_following() {
             self.follow(hit, buffer, map);
+            return None;
+        } else if is_repeated {
+            // A sum that is kept in global memory adds nothing more to this block's ranges.
+            self.has_stale_windows = true;
+            return Some(hit.access.address..hit.access.address + hit.access.size);
         }
-        !is_needed && !self.is_following()
+        (!is_needed).then(|| hit.region.range())
     }
 
     pub(crate) fn refuse(&mut self, at: Position<impl CallStack>) {

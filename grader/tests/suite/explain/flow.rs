@@ -84,6 +84,7 @@ pub fn tests(suite: &mut Suite) {
         }
     }
     suite.add("explain::flow::through_the_host_and_through_managed_memory", &[], through_the_host);
+    suite.add("explain::flow::from_data_that_is_made_on_the_device", &[], from_data_that_is_made_on_the_device);
 }
 
 fn reaches(lab: Lab, body: &str, expected: &str) {
@@ -112,4 +113,25 @@ fn through_the_host() {
     lab.write("a.cu", program);
     let told = story(&lab, "a.cu --at 1");
     assert_eq!((elements(&told["reads"]), told["value"].as_f64()), ("from[5]".into(), Some(6.0)));
+}
+
+fn from_data_that_is_made_on_the_device() {
+    let lab = Lab::empty(Device::Cpu);
+    let program = "__global__ void fill(int* x) { x[threadIdx.x] = threadIdx.x; }
+        __global__ void add(const int* x, int* sums) { for (int k = 0; k < STEPS; k++) sums[blockIdx.x] += x[(blockIdx.x + k) % 8]; }
+        int main() {
+            int *x, *sums, h[4];
+            cudaMalloc(&x, 32), cudaMalloc(&sums, 16), cudaMemset(sums, 0, 16);
+            START;
+            add<<<4, 1>>>(x, sums);
+            cudaMemcpy(h, sums, 16, cudaMemcpyDeviceToHost);
+            cudaFree(x), cudaFree(sums);
+        }";
+    for (start, reads) in [("cudaMemset(x, 1, 32)", "x[2] x[3] x[4]"), ("fill<<<1, 8>>>(x)", "x[2] x[3] x[4]")] {
+        lab.write("a.cu", program.replace("START", start).replace("STEPS", "3"));
+        let told = story(&lab, "a.cu --at 2");
+        assert_eq!((elements(&told["reads"]).as_str(), &told["complete"]), (reads, &true.into()), "{start}");
+    }
+    lab.write("a.cu", program.replace("START", "cudaMemset(x, 0, 32)").replace("STEPS", "3000000"));
+    lab.grader("explain a.cu").exits(0).says("more accesses than a trace can hold");
 }
