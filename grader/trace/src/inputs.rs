@@ -40,8 +40,8 @@ pub struct Input {
 /// The buffers on the device come first, by their numbers, to stand for what untraced blocks have written.
 pub struct Inputs {
     pub all: Vec<Input>,
-    /// The host gives the kernels no data. Whatever a value's writer loads is then taken as an input.
-    pub(crate) are_made_by_kernels: bool,
+    /// If the host gives the kernels no data, what launches have written before this call is the input.
+    pub(crate) made_before: Option<usize>,
     /// For each upload's buffer: its input, and the offset there.
     uploads: Vec<Option<(usize, usize)>>,
 }
@@ -65,7 +65,7 @@ impl Inputs {
         let on_device =
             |(number, it): (u32, &crate::Buffer)| plain(number, if is_on_host(&it.kind) { 0 } else { it.len });
         let all = (0..).zip(&survey.buffers).map(on_device).collect();
-        let mut inputs = Self { all, are_made_by_kernels: false, uploads: vec![None; survey.buffers.len()] };
+        let mut inputs = Self { all, made_before: None, uploads: vec![None; survey.buffers.len()] };
         let blocks = survey.launches.iter().flat_map(|launch| &launch.blocks);
         let mut results = BTreeSet::from_iter(blocks.flat_map(|block| &block.writes).map(|&(buffer, _)| buffer));
         results.extend(survey.transfers().filter_map(|(_, it)| Some(it.from?.buffer)));
@@ -96,8 +96,13 @@ impl Inputs {
             inputs.uploads[from.buffer as usize] = Some((number, offset));
         }
         if given.is_empty() && inputs.all.iter().all(|input| input.is_computed) {
-            inputs.are_made_by_kernels = true;
-            inputs.all.iter_mut().for_each(|input| input.is_computed = false);
+            let reads = |launch: &crate::Launch| launch.blocks.iter().any(|block| !block.reads.is_empty());
+            if let Some(first) = survey.launches.iter().position(reads) {
+                inputs.made_before = Some(survey.launches[first].call);
+                for (buffer, _) in survey.launches[..first].iter().flat_map(|it| &it.blocks).flat_map(|it| &it.writes) {
+                    inputs.all[*buffer as usize].is_computed = false;
+                }
+            }
         }
         inputs
     }

@@ -41,6 +41,8 @@ pub struct Walker<'a> {
     run: &'a Recording,
     inputs: &'a Inputs,
     history: History<'a>,
+    /// The stores before this node have made the inputs.
+    made_before: u32,
     /// For each node, twice the number of the last walk that came by, plus one if that was not through a test.
     visits: Vec<u32>,
     walks: u32,
@@ -56,6 +58,7 @@ impl<'a> Walker<'a> {
             run,
             inputs,
             history: History::of_nodes(run),
+            made_before: inputs.made_before.and_then(|call| run.calls.get(call)).map_or(0, |call| call.nodes),
             visits,
             walks: 0,
             known: HashMap::new(),
@@ -160,9 +163,11 @@ impl<'a> Walker<'a> {
                 Node::Load { buffer, offset, site } => {
                     for byte in (0..16).filter(|byte| label.bytes >> byte & 1 == 1) {
                         let offset = offset as usize + byte;
-                        let origin = match self.inputs.are_made_by_kernels {
-                            true => Origin::Untraced { buffer, offset },
-                            false => self.history.origin(buffer, offset, label.node),
+                        let origin = match self.history.origin(buffer, offset, label.node) {
+                            Origin::Write { number, buffer, offset } if number < self.made_before => {
+                                Origin::Untraced { buffer, offset }
+                            }
+                            origin => origin,
                         };
                         self.add(&mut walk, origin, Some(site), is_tested);
                     }
