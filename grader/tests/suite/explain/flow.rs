@@ -132,6 +132,6 @@ fn from_data_that_is_made_on_the_device() {
         let told = story(&lab, "a.cu --at 2");
         assert_eq!((elements(&told["reads"]).as_str(), &told["complete"]), (reads, &true.into()), "{start}");
     }
-    lab.write("a.cu", program.replace("START", "cudaMemset(x, 0, 32)").replace("STEPS", "3000000"));
+    lab.write("a.cu", program.replace("START", "cudaMemset(x, 0, 32)").replace("STEPS", "5000000"));
     lab.grader("explain a.cu").exits(0).says("more accesses than a trace can hold");
 }
