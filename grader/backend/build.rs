@@ -23,7 +23,7 @@ fn main() -> Result<()> {
     code += &table(
         "BUILD_RULES",
         &package.join("src/build"),
-        &["cpu.rs", "cxx.rs", "executable.rs", "prelude.rs", "review", "translate"],
+        &["cccl.rs", "libraries.rs", "cpu.rs", "cxx.rs", "executable.rs", "prelude.rs", "review", "translate"],
     )?;
     let device = build_device(crates, &out)?;
     writeln!(code, "pub static CPU_DEVICE: &[u8] = include_bytes!({device:?});")?;

@@ -2,6 +2,7 @@
 #include "cuda_runtime.h"
 #include "grader/launch.h"
 #include "hooks.h"
+#include "capture.h"
 
 // One side of a copy or of a fill. `Rows` in the device's copies.rs.
 struct Rows {
@@ -15,6 +16,7 @@ extern "C" {
 int graderCalledFrom(void* frame);
 int graderResetDevice();
 int graderIsDebugged();
+int graderFreeInOrder(void*, cudaStream_t);
 int graderFindKernel(void** handle, const void* code, size_t max_threads);
 int graderLaunch(const __grader::Call*, void* kernel);
 int graderSymbol(void** address, size_t* size, const void*);
@@ -119,6 +121,14 @@ int describe(cudaDeviceProp* properties) {
 
 }  // namespace
 
+const __grader::Capturing* __grader::capturing;
+
+cudaError_t __grader::fail(cudaError_t error) { return last_error = error; }
+
+// Leaves the call to a capture, if one is concerned.
+#define OFFER(function, ...) \
+    if (cudaError_t taken = __grader::capturing ? __grader::capturing->function(__VA_ARGS__) : cudaErrorNotReady; taken != cudaErrorNotReady) return taken;
+
 bool __grader::is_only_asked(size_t max_threads, size_t, size_t) {
     if (__grader_running.worker) return false;
     graderFindKernel(&asked_kernel, __builtin_return_address(0), max_threads);
@@ -126,6 +136,7 @@ bool __grader::is_only_asked(size_t max_threads, size_t, size_t) {
 }
 
 cudaError_t __grader::launch(const Call& call) {
+    OFFER(add_launch, call)
     enter(FRAME);
     asked_kernel = nullptr;
     // A breakpoint in the kernel must not be hit by the host.
@@ -135,6 +146,16 @@ cudaError_t __grader::launch(const Call& call) {
 
 #define CALL(signature, ...) \
     cudaError_t signature { return enter(FRAME), leave((__VA_ARGS__)); }
+#define OFFERED(signature, offer, ...) \
+    cudaError_t signature { offer return enter(FRAME), leave((__VA_ARGS__)); }
+#define WAITING(signature, why, stream, ...) OFFERED(signature, OFFER(synchronize, __grader::Waiting::why, stream), __VA_ARGS__)
+// Work in the parameter `stream`, which a graph may do later.
+#define IN_STREAM(signature, ...)                                                       \
+    cudaError_t signature {                                                             \
+        auto work = [=](cudaStream_t stream) { return enter(FRAME), leave((__VA_ARGS__)); }; \
+        OFFER(add, stream, __grader::deferred(work))                                    \
+        return work(stream);                                                            \
+    }
 
 cudaError_t cudaPeekAtLastError() { return last_error; }
 cudaError_t cudaGetLastError() {
@@ -156,33 +177,35 @@ CALL(cudaGetDeviceProperties(cudaDeviceProp* properties, int device), valid(devi
 CALL(cudaDeviceGetAttribute(int* value, cudaDeviceAttr code, int device), valid(device) ?: cuDeviceGetAttribute(value, code, 0))
 CALL(cudaDriverGetVersion(int* version), cuDriverGetVersion(version))
 CALL(cudaRuntimeGetVersion(int* version), *version = CUDART_VERSION, 0)
-CALL(cudaDeviceSynchronize(), cuCtxSynchronize())
+WAITING(cudaDeviceSynchronize(), ForDevice, 0, cuCtxSynchronize())
 CALL(cudaThreadSynchronize(), cuCtxSynchronize())
 CALL(cudaDeviceReset(), last_error = cudaSuccess, graderResetDevice())
 CALL(cudaThreadExit(), last_error = cudaSuccess, graderResetDevice())
 
-#define ALLOCATOR(signature, is_empty, call) CALL(signature, allocate(p, is_empty, FRAME, [=] { return call; }))
+#define ALLOCATOR(signature, is_empty, call) WAITING(signature, ToAllocate, 0, allocate(p, is_empty, FRAME, [=] { return call; }))
 ALLOCATOR(cudaMalloc(void** p, size_t size), !size, cuMemAlloc_v2(p, size))
 ALLOCATOR(cudaMallocPitch(void** p, size_t* pitch, size_t width, size_t height), !width || !height, cuMemAllocPitch_v2(p, pitch, width, height, 0))
 ALLOCATOR(cudaMallocManaged(void** p, size_t size, unsigned), !size, cuMemAllocManaged(p, size, 0))
 ALLOCATOR(cudaMallocHost(void** p, size_t size), !size, cuMemHostAlloc(p, size, 0))
 ALLOCATOR(cudaHostAlloc(void** p, size_t size, unsigned), !size, cuMemHostAlloc(p, size, 0))
 CALL(cudaHostGetDevicePointer(void** p, void* host, unsigned), *p = host, 0)
+CALL(cudaMallocAsync(void** p, size_t size, cudaStream_t), allocate(p, !size, FRAME, [=] { return cuMemAlloc_v2(p, size); }))
+OFFERED(cudaFreeAsync(void* p, cudaStream_t stream), OFFER(free, p, stream), graderFreeInOrder(p, stream))
 CALL(cudaFree(void* p), cuMemFree_v2(p))
 CALL(cudaFreeHost(void* p), cuMemFreeHost(p))
 CALL(cudaHostRegister(void* p, size_t size, unsigned flags), cuMemHostRegister_v2(p, size, flags))
 CALL(cudaHostUnregister(void* p), cuMemHostUnregister(p))
 CALL(cudaMemGetInfo(size_t* free, size_t* total), cuMemGetInfo_v2(free, total))
-CALL(cudaMemcpy(void* to, const void* from, size_t size, cudaMemcpyKind kind),
+WAITING(cudaMemcpy(void* to, const void* from, size_t size, cudaMemcpyKind kind), ForStream, 0,
      graderCopy(rows(to, size), rows(from, size), size, 1, kind, nullptr))
-CALL(cudaMemcpyAsync(void* to, const void* from, size_t size, cudaMemcpyKind kind, cudaStream_t stream),
+IN_STREAM(cudaMemcpyAsync(void* to, const void* from, size_t size, cudaMemcpyKind kind, cudaStream_t stream),
      graderCopy(rows(to, size), rows(from, size), size, 1, kind, &stream))
 CALL(cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height, cudaMemcpyKind kind),
      graderCopy(rows(to, to_pitch), rows(from, from_pitch), width, height, kind, nullptr))
-CALL(cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height, cudaMemcpyKind kind, cudaStream_t stream),
+IN_STREAM(cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height, cudaMemcpyKind kind, cudaStream_t stream),
      graderCopy(rows(to, to_pitch), rows(from, from_pitch), width, height, kind, &stream))
 CALL(cudaMemset(void* p, int byte, size_t size), graderFill(rows(p, size), size, 1, byte, false, nullptr))
-CALL(cudaMemsetAsync(void* p, int byte, size_t size, cudaStream_t stream), graderFill(rows(p, size), size, 1, byte, false, &stream))
+IN_STREAM(cudaMemsetAsync(void* p, int byte, size_t size, cudaStream_t stream), graderFill(rows(p, size), size, 1, byte, false, &stream))
 CALL(cudaMemset2D(void* p, size_t pitch, int byte, size_t width, size_t height), graderFill(rows(p, pitch), width, height, byte, false, nullptr))
 CALL(__grader_memset(void* p, double value, int is_suspect, size_t size, const cudaStream_t* stream),
      graderFill(rows(p, size), size, 1, value, is_suspect, stream))
@@ -192,22 +215,22 @@ CALL(cudaMemcpyToSymbol(const void* symbol, const void* from, size_t size, size_
      graderCopy(in_symbol(symbol, offset, size), rows(from, size), size, 1, kind, nullptr))
 CALL(cudaMemcpyFromSymbol(void* to, const void* symbol, size_t size, size_t offset, cudaMemcpyKind kind),
      graderCopy(rows(to, size), in_symbol(symbol, offset, size), size, 1, kind, nullptr))
-CALL(cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t size, size_t offset, cudaMemcpyKind kind, cudaStream_t stream),
+IN_STREAM(cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t size, size_t offset, cudaMemcpyKind kind, cudaStream_t stream),
      graderCopy(in_symbol(symbol, offset, size), rows(from, size), size, 1, kind, &stream))
-CALL(cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t size, size_t offset, cudaMemcpyKind kind, cudaStream_t stream),
+IN_STREAM(cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t size, size_t offset, cudaMemcpyKind kind, cudaStream_t stream),
      graderCopy(rows(to, size), in_symbol(symbol, offset, size), size, 1, kind, &stream))
 
 CALL(cudaStreamCreate(cudaStream_t* stream), cuStreamCreate(stream, 0))
 CALL(cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags), cuStreamCreate(stream, flags))
 CALL(cudaStreamDestroy(cudaStream_t stream), cuStreamDestroy_v2(stream))
-CALL(cudaStreamSynchronize(cudaStream_t stream), cuStreamSynchronize(stream))
+WAITING(cudaStreamSynchronize(cudaStream_t stream), ForStream, stream, cuStreamSynchronize(stream))
 CALL(cudaStreamQuery(cudaStream_t stream), cuStreamQuery(stream))
-CALL(cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags), cuStreamWaitEvent(stream, event, flags))
+OFFERED(cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags), OFFER(wait, stream, event), cuStreamWaitEvent(stream, event, flags))
 CALL(cudaDeviceGetStreamPriorityRange(int* least, int* greatest), cuCtxGetStreamPriorityRange(least, greatest))
-CALL(cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data), cuLaunchHostFunc(stream, function, data))
+IN_STREAM(cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data), cuLaunchHostFunc(stream, function, data))
 CALL(cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags), cuEventCreate(event, flags))
 CALL(cudaEventDestroy(cudaEvent_t event), cuEventDestroy_v2(event))
-CALL(cudaEventRecord(cudaEvent_t event, cudaStream_t stream), cuEventRecord(event, stream))
+OFFERED(cudaEventRecord(cudaEvent_t event, cudaStream_t stream), OFFER(record, event, stream), cuEventRecord(event, stream))
 CALL(cudaEventSynchronize(cudaEvent_t event), cuEventSynchronize(event))
 CALL(cudaEventQuery(cudaEvent_t event), cuEventQuery(event))
 CALL(cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end), cuEventElapsedTime(milliseconds, start, end))

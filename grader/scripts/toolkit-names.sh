@@ -12,7 +12,7 @@ ours() { g++ -std=gnu++17 -D__CUDACC__ -E -P -dD -x c++ "$cuda/include/cooperati
 # Words that the patterns below catch by accident, and warp functions that nvcc no longer accepts.
 not_features='defined|deprecated|message|requires|_[A-Za-z].*|syncthreads_.*|__(all|any|ballot|shfl|shfl_up|shfl_down|shfl_xor)'
 {
-    printf '%s\n' *.h
+    printf '%s\n' *.h | comm -23 - <(ls "$cuda/include")
     code driver_types.h cuda_runtime_api.h cuda_runtime.h texture_types.h surface_types.h channel_descriptor.h \
         driver_functions.h vector_functions.h math_constants.h cuda.h |
         grep -oE '\b(cuda[A-Z]|CUDART_|make_|cu[A-Z]|CU[a-z]{3})\w+'
@@ -22,5 +22,7 @@ not_features='defined|deprecated|message|requires|_[A-Za-z].*|syncthreads_.*|__(
     code cooperative_groups.h | grep -oE '\b\w+_(group|partition|grid|cluster|memory)\b'
     code driver_types.h | sed -n '/struct.* cudaDeviceProp/,/^}/p' | grep -oE '\w+(\[[0-9]+\])?;' | grep -oE '^\w+' | sed 's/^/cudaDeviceProp./'
     code vector_types.h | grep -oE '\b[a-z]+4_(16|32)a\b'
-    printf '%s\n' __half __half2 half half2 __nv_bfloat16 texture surface __cluster_dims__ __maxnreg__
+    printf '%s\n' __cluster_dims__ __maxnreg__
 } | sort -u | comm -23 - <(ours) | grep -vxE "$not_features" >"$cuda/toolkit-names.txt"
+# The old references. In our own headers, these words name parameters.
+printf '%s\n' surface texture >>"$cuda/toolkit-names.txt"

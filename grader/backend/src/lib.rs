@@ -21,7 +21,7 @@ pub mod slurm;
 mod tool_paths;
 
 pub use backends::{Backend, Backends, Program, Subject, TIME_LIMITS, TracedBuild, TrialBuild};
-pub use build::{Built, Cxx, Nvcc, Options, copy::text_of, options};
+pub use build::{Built, Cccl, Cxx, Nvcc, Options, copy::text_of, options};
 pub use cache::{Cache, Entry, Examination, Key};
 pub use debug::{Breakpoint, Debugger, Focus, Launch, Moment};
 pub use driver::{Driver, Gpu};

@@ -108,6 +108,17 @@ impl Timeline {
         self.streams.insert(handle, Stream { is_non_blocking, ..Stream::default() });
     }
 
+    pub fn is_non_blocking(&self, handle: usize) -> bool {
+        self.streams.get(&handle).is_some_and(|stream| stream.is_non_blocking)
+    }
+
+    /// The buffer is freed, and the next one at its addresses has nothing to do with the work on it.
+    pub fn forget(&mut self, buffer: Range<usize>) {
+        for Footprint { reads, writes, atomics } in self.pending.iter_mut().map(|work| &mut work.footprint) {
+            [reads, writes, atomics].into_iter().for_each(|list| list.retain(|range| !buffer.contains(&range.start)));
+        }
+    }
+
     /// Returns whether it was a stream that the host had created.
     pub fn destroy_stream(&mut self, handle: usize) -> bool {
         let created = self.streams.get_mut(&handle).filter(|stream| handle > PER_THREAD_STREAM && !stream.is_destroyed);

@@ -15,12 +15,17 @@
 #include "grader/qualifiers.h"
 #include "grader/vectors.h"
 #include "grader/runtime.h"
+#include "grader/arrays.h"
+#include "grader/graphs.h"
 
 #ifdef __CUDACC__
+// CCCL is read without `__CUDACC__`, and the code under it must still know whether there are kernels.
+#define GRADER_HAS_KERNELS
 #include "grader/threads.h"
 #include "grader/atomics.h"
 #include "grader/integers.h"
 #include "grader/floats.h"
+#include "grader/textures.h"
 #include "grader/launch.h"
 #include "grader/translated.h"
 

@@ -193,12 +193,13 @@ unsafe extern "C" fn overflow(
 }
 
 /// The order is that of `Feature` in `cuda/include/grader/unsupported.h`.
-const FEATURES: [RuntimeFeature; 5] = [
+const FEATURES: [RuntimeFeature; 6] = [
     RuntimeFeature::DynamicParallelism,
     RuntimeFeature::DeviceAllocation,
     RuntimeFeature::LargeTile,
     RuntimeFeature::GridBarrier,
     RuntimeFeature::UntypedLaunch,
+    RuntimeFeature::CapturedLibrary,
 ];
 
 #[unsafe(export_name = "graderUnsupported")]

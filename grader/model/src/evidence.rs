@@ -193,6 +193,9 @@ pub struct Fault {
     pub related: Vec<Related>,
     #[serde(default)]
     pub figures: Figures,
+    /// The thread is a library's, and the place is that of the host's call.
+    #[serde(default)]
+    pub is_in_library: bool,
 }
 
 /// A pointer or an array as its source declares it.

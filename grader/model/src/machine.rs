@@ -45,6 +45,10 @@ pub enum MachineFault {
         path: String,
     },
     /// It is installed, and fails on a trivial kernel. The CPU device can do without it.
+    /// The toolkit is installed without one of NVIDIA's libraries.
+    ToolkitLacks {
+        library: String,
+    },
     NvccUnusable {
         version: String,
         message: String,

@@ -65,6 +65,12 @@ pub enum Feature {
     Header {
         name: String,
     },
+    /// A part of CUB.
+    Cub {
+        name: String,
+    },
+    /// It has Thrust and libcu++ only with NVIDIA's headers, which are not installed.
+    NoCccl,
     Library {
         name: String,
     },

@@ -43,4 +43,7 @@ pub struct History {
     pub figures: Figures,
     /// An address in the last kernel that was given the buffer, and the index of that parameter.
     pub parameter: Option<(u64, usize)>,
+    /// For a fault in a C++ program's kernel, the host's calls that launched it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub launch: Vec<u64>,
 }

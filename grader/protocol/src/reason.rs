@@ -7,39 +7,100 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Reason {
-    EmptyGrid { grid: [u32; 3] },
-    EmptyBlock { block: [u32; 3] },
-    TooManyThreads { block: [u32; 3], limit: usize },
-    BeyondLaunchBounds { block: [u32; 3], limit: usize },
-    GridAndBlockSwapped { grid: [u32; 3], block: [u32; 3] },
-    BlockTooLarge { block: [u32; 3], limits: [u32; 3] },
-    GridTooLarge { grid: [u32; 3], limits: [u32; 3] },
-    TooMuchDynamicSharedMemory { asked: usize, limit: usize },
-    SharedMemoryOptInTooLarge { limit: usize },
+    EmptyGrid {
+        grid: [u32; 3],
+    },
+    EmptyBlock {
+        block: [u32; 3],
+    },
+    TooManyThreads {
+        block: [u32; 3],
+        limit: usize,
+    },
+    BeyondLaunchBounds {
+        block: [u32; 3],
+        limit: usize,
+    },
+    GridAndBlockSwapped {
+        grid: [u32; 3],
+        block: [u32; 3],
+    },
+    BlockTooLarge {
+        block: [u32; 3],
+        limits: [u32; 3],
+    },
+    GridTooLarge {
+        grid: [u32; 3],
+        limits: [u32; 3],
+    },
+    TooMuchDynamicSharedMemory {
+        asked: usize,
+        limit: usize,
+    },
+    SharedMemoryOptInTooLarge {
+        limit: usize,
+    },
+    /// A library of `cuda/libraries/` has refused an argument. The rule names a sentence, which may use the rest.
+    Library {
+        rule: String,
+        name: String,
+        given: i64,
+        limit: i64,
+    },
     EmptyAllocation,
-    HugeAllocation { bytes: usize },
-    OutOfMemory { count: usize },
+    HugeAllocation {
+        bytes: usize,
+    },
+    OutOfMemory {
+        count: usize,
+    },
     NullResult,
     DoubleFree,
     FreedByReset,
     NotAnAllocation,
     HostAllocation,
-    WrongFree { memory: MemoryKind },
-    UseAfterFree { operand: Operand },
-    AddressOfPointer { operand: Operand },
-    VariableAsPointer { operand: Operand },
+    WrongFree {
+        memory: MemoryKind,
+    },
+    UseAfterFree {
+        operand: Operand,
+    },
+    AddressOfPointer {
+        operand: Operand,
+    },
+    VariableAsPointer {
+        operand: Operand,
+    },
     WrongDirection,
     NoSuchDirection,
-    RowWiderThanPitch { operand: Operand, width: usize, pitch: usize },
-    PastTheEnd { operand: Operand, bytes: usize, room: usize },
-    NullPointer { operand: Operand },
-    OutsideAllocation { operand: Operand },
-    NotDeviceMemory { operand: Operand },
-    NoSuchVariable { name: String },
+    RowWiderThanPitch {
+        operand: Operand,
+        width: usize,
+        pitch: usize,
+    },
+    PastTheEnd {
+        operand: Operand,
+        bytes: usize,
+        room: usize,
+    },
+    NullPointer {
+        operand: Operand,
+    },
+    OutsideAllocation {
+        operand: Operand,
+    },
+    NotDeviceMemory {
+        operand: Operand,
+    },
+    NoSuchVariable {
+        name: String,
+    },
     NotAVariable,
     AddressOfSymbol,
     SymbolAsString,
-    NoSuchDevice { ordinal: i32 },
+    NoSuchDevice {
+        ordinal: i32,
+    },
     NoSuchStream,
     EventWithoutTiming,
     EventNotRecorded,
@@ -94,6 +155,8 @@ pub enum RuntimeFeature {
     GridBarrier,
     /// `cudaLaunchKernel` on a kernel that is cast to `void*`.
     UntypedLaunch,
+    /// A call of cuBLAS, cuFFT, cuRAND or a sort in a stream that is being captured.
+    CapturedLibrary,
     WaitForLaterBlock,
     /// A launch changed memory in a way that no hook reported.
     UnseenWrite,

@@ -2,7 +2,7 @@
 
 use super::{COMPILER, Check, DRIVER, Status};
 use anyhow::{Context, Result, anyhow, ensure};
-use grader_backend::{Cxx, Debugger, Device, Gpu, Nvcc, host, setup};
+use grader_backend::{Cccl, Cxx, Debugger, Device, Gpu, Nvcc, host, setup};
 use grader_model::Absence;
 use grader_report::{say, text};
 use grader_sys::process::{self, Limits};
@@ -39,6 +39,10 @@ pub fn examine(device: Device, report: &mut impl FnMut(Check)) -> bool {
     report(match process::find("gdb") {
         Some(_) => Check::of("gdb", Debugger::gdb().map(|gdb| gdb.version)),
         None => Check::absent("gdb", text!("doctor-no-gdb")),
+    });
+    report(match Cccl::find() {
+        Some(cccl) => Check::of("Thrust", Ok(cccl.folder.display().to_string())),
+        None => Check::absent("Thrust", text!("doctor-no-cccl")),
     });
     let sibling = |name| nvcc.as_ref().map_or_else(|| process::find(name), |nvcc| nvcc.sibling(name));
     let lacking = |name| Check::absent(name, text!("doctor-no-toolkit-tool"));

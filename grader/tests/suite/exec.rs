@@ -137,12 +137,23 @@ fn a_failing_exit_status_is_a_finding() {
 fn a_typo_is_a_compile_error_and_a_lacking_feature_is_not() {
     let exec = |text: &str| program(Device::Cpu, text).grader("exec a.cu");
     exec("int main() { cudaMaloc(0, 1); }").exits(1).says("compile-error");
+    for without_its_header in ["__half h;", "curandState state;", "cublasHandle_t blas;"] {
+        exec(&format!("int main() {{ {without_its_header} }}")).exits(1).says("compile-error");
+    }
     for (text, feature) in [
-        ("#include <thrust/sort.h>\nint main() {}", "<thrust/sort.h>"),
-        ("#include <cublas_v2.h>\nint main() {}", "<cublas_v2.h>"),
-        ("int main() { cudaTextureObject_t texture; }", "`cudaTextureObject_t`"),
-        ("__global__ void k(cudaTextureObject_t t) {}\nint main() {}", "`cudaTextureObject_t`"),
-        ("int main() { struct cudaResourceDesc description; }", "`cudaResourceDesc`"),
+        ("#include <cusparse.h>\nint main() {}", "<cusparse.h>"),
+        ("int main() { cudaMipmappedArray_t levels; }", "`cudaMipmappedArray_t`"),
+        ("__global__ void k(cudaMipmappedArray_t t) {}\nint main() {}", "`cudaMipmappedArray_t`"),
+        ("int main() { struct cudaKernelNodeParams node; }", "`cudaKernelNodeParams`"),
+        ("#include <cublas_v2.h>\nint main() { cublasCscal(0, 0, 0, 0, 1); }", "`cublasCscal` (a.cu:2)"),
+        ("#include <curand_kernel.h>\n__global__ void k(curandStateSobol32* s) {}", "`curandStateSobol32` (a.cu:2)"),
+        ("#include <cub/cub.cuh>\nint main() { cub::DeviceSpmv::CsrMV(); }", "`cub::DeviceSpmv` (a.cu:2)"),
+        ("#include <cub/cub.cuh>\nusing Exchange = cub::BlockExchange<int, 32, 1>;", "`cub` (a.cu:2)"),
+        (
+            "#include <cufft.h>\nint main() { cufftHandle plan; cufftPlan1d(&plan, 1, CUFFT_C2C, 1); cudaStream_t s; cudaStreamCreate(&s);
+                cufftSetStream(plan, s), cudaStreamBeginCapture(s, cudaStreamCaptureModeGlobal), cufftExecC2C(plan, 0, 0, 1); }",
+            "being captured (a.cu:3)",
+        ),
         ("__global__ void k() { malloc(4); }\nint main() { k<<<1, 1>>>(); }", "`malloc` or `new` in a kernel"),
     ] {
         exec(text).cannot_judge(feature, "no mistake of yours");

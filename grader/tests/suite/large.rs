@@ -107,7 +107,7 @@ fn memory_past_the_limit_is_refused() {
     let lab = Lab::empty(Device::Cpu);
     let program = "int main() {
         char* d;
-        cudaMalloc(&d, 3ull << 30);
+        cudaMalloc(&d, 3ull << 30), cudaMemset(d, 1, 3ull << 30);
         for (int k = 0; k < 60; k++) memset(malloc(100 << 20), 1, 100 << 20);
         for (volatile int k = 0; k < 1000000000; k += 1) {}
     }";

@@ -21,6 +21,7 @@ mod handouts;
 mod hints;
 mod kernels;
 mod large;
+mod libraries;
 mod machine_faults;
 mod manifests;
 mod measuring;
@@ -143,6 +144,7 @@ fn main() -> std::process::ExitCode {
         terminal::tests,
         page::tests,
         probes::tests,
+        libraries::tests,
         programs::tests,
         toolkit::tests,
         released::tests,

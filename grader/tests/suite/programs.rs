@@ -7,20 +7,29 @@ use std::path::{Path, PathBuf};
 /// It never ends, and so is kept off a GPU.
 const ENDLESS: &str = "race-before-a-timeout";
 
+/// No other test reaches the code behind these.
+const LIBRARY_SIGNS: [&str; 8] =
+    ["<thrust/", "<cub/", "<curand", "<cublas", "<cufft", "<cuda_fp16", "Object_t", "cudaGraph_t"];
+
 pub fn tests(suite: &mut Suite) {
     for (index, path) in programs().into_iter().enumerate() {
         let (name, text) = (stem(&path), read(&path));
         let runs_once = !text.contains("#ifdef CORRECTED") && !name.starts_with("clean-");
+        let is_of_a_library = LIBRARY_SIGNS.iter().any(|sign| text.contains(sign));
+        let thrust = text.contains("<thrust/").then_some(Need::Thrust);
         for compiler in ["g++", "g++-11", "clang++"] {
             if is_beyond(compiler, &path) {
                 continue;
             }
-            let (is_sample, path) =
-                (compiler == "g++" && (runs_once || index % 5 == 0) || index % 60 == 0, path.clone());
+            let (is_sample, path) = (
+                compiler == "g++" && (runs_once || is_of_a_library || index % 5 == 0) || index % 60 == 0,
+                path.clone(),
+            );
+            let tool = if text.contains("pragma omp") { Need::OpenMp(compiler) } else { Need::Program(compiler) };
             suite.add_one_of_many(
                 is_sample,
                 format!("program::{compiler}::{name}"),
-                &[if text.contains("pragma omp") { Need::OpenMp(compiler) } else { Need::Program(compiler) }],
+                &Vec::from_iter(thrust.into_iter().chain([tool])),
                 move || is_answered(Lab::empty(Device::Cpu).with("CXX", compiler), &path),
             );
         }

@@ -15,6 +15,8 @@ pub enum Need {
     Program(&'static str),
     /// This compiler, with its library for OpenMP.
     OpenMp(&'static str),
+    /// NVIDIA's headers of Thrust.
+    Thrust,
     Gpu,
     Root,
     /// Leave to mount a small disk that no other process sees.
@@ -33,6 +35,7 @@ impl Need {
                 .args(["-fopenmp", "-include", "omp.h", "-fsyntax-only", "-xc++", "/dev/null"])
                 .output()
                 .is_ok_and(|ran| ran.status.success()),
+            Self::Thrust => grader_backend::Cccl::find().is_some(),
             Self::Gpu => *GPU.get_or_init(probe),
             // SAFETY: `geteuid` has no preconditions.
             Self::Root => (unsafe { libc::geteuid() }) == 0,

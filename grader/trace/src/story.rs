@@ -49,6 +49,11 @@ pub struct Actor {
 }
 
 impl Actor {
+    /// cuBLAS, cuFFT and cuRAND's host API have no kernels with names, and compute out of the trace's sight.
+    pub fn is_a_librarys(&self) -> bool {
+        self.kernel.is_empty()
+    }
+
     pub fn place(&self) -> Option<Place> {
         Some(Place { file: self.file.clone()?, line: self.line? })
     }

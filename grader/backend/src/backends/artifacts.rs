@@ -179,10 +179,12 @@ impl Artifacts {
         result.map_err(|refusal| self.build.refusals.push(refusal)).ok()
     }
 
-    /// Without a GPU, an nvcc that compiles nothing is only worth a note.
+    /// Without a GPU, an nvcc that compiles nothing, or lacks a library, is only worth a note.
     fn excuse_nvcc<T>(&mut self, result: Result<Option<T>>) -> Result<Option<T>> {
         match result.as_ref().err().and_then(anyhow::Error::downcast_ref) {
-            Some(fault @ MachineFault::NvccUnusable { .. }) if self.build.target.runs_checkers() => {
+            Some(fault @ (MachineFault::NvccUnusable { .. } | MachineFault::ToolkitLacks { .. }))
+                if self.build.target.runs_checkers() =>
+            {
                 self.build.notes.push(Note::NvccUnusable { fault: fault.clone() });
                 self.build.notes.dedup();
                 Ok(None)

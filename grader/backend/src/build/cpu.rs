@@ -1,9 +1,9 @@
 //! Builds CUDA C++ for the CPU device: preprocess, translate, compile with hooks, link.
 
 use super::{
-    Built, Options, accepted,
+    Built, Cccl, Options, accepted, cccl,
     copy::{Copied, read_outside},
-    messages, prelude,
+    libraries, messages, prelude,
     review::{Review, Reviewed, TELLING_WARNINGS},
     support::{RUNNING_LIBRARY, Support},
     translate::{self, Outline, Purpose},
@@ -21,6 +21,7 @@ use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
     process::Command,
+    sync::OnceLock,
 };
 
 pub(super) const CUDA_MACROS: [&str; 6] = [
@@ -71,6 +72,8 @@ pub(super) struct Compilation<'a> {
     whole_program: bool,
     /// Whether the folder is a [`Copied`] one.
     in_a_copy: bool,
+    /// CCCL's two folders, once a file has asked for one of its headers.
+    cccl: OnceLock<[PathBuf; 2]>,
 }
 
 /// The kernel as a library for the CPU device. Its [`Review`] lies beside it.
@@ -144,7 +147,7 @@ impl<'a> Compilation<'a> {
     fn new(support: &'a Support, options: &'a Options, folder: &'a Path, whole_program: bool) -> Result<Self> {
         let standard = if options.values("--std").any(|name| name == "c++20") { "-std=gnu++20" } else { STANDARD };
         let (scratch, common) = (Scratch::new()?, vec![standard.into()]);
-        Ok(Self { support, options, folder, scratch, common, whole_program, in_a_copy: false })
+        Ok(Self { support, options, folder, scratch, common, whole_program, in_a_copy: false, cccl: OnceLock::new() })
     }
 
     pub fn in_a_copy(
@@ -191,23 +194,48 @@ impl<'a> Compilation<'a> {
         Ok(Err(Refusal { unsupported: unsupported::feature(&refusal), ..refusal }))
     }
 
-    fn search_paths(&self, command: &mut Command) {
-        command.args(self.placed_options().for_preprocessor()).arg("-isystem").arg(self.support.folder.join("include"));
+    /// Runs a command that reads headers. If it lacks one of CCCL's, it runs again with those.
+    fn read_headers(&self, command: impl Fn() -> Command) -> Built<()> {
+        let run = || self.run(self.search_paths(&mut command()));
+        let refusal = match run()? {
+            Err(refusal) if self.cccl.get().is_none() => refusal,
+            result => return Ok(result),
+        };
+        if !matches!(&refusal.unsupported, Some(Feature::Header { name }) if cccl::has_header(name)) {
+            return Ok(Err(refusal));
+        }
+        let Some(found) = Cccl::find() else {
+            return Ok(Err(Refusal { unsupported: Some(Feature::NoCccl), ..refusal }));
+        };
+        _ = self.cccl.set(found.lay_out(&self.scratch)?);
+        run()
+    }
+
+    fn search_paths<'c>(&self, command: &'c mut Command) -> &'c mut Command {
+        command.args(self.placed_options().for_preprocessor());
+        let own = self.support.folder.join("include");
+        let folders = self.cccl.get().map_or(vec![&own], |[wrappers, real]| vec![wrappers, &own, real]);
+        folders.into_iter().for_each(|folder| _ = command.arg("-isystem").arg(folder));
+        // Else g++ names a header by its own path, which may look like one of the student's.
+        command.args(self.cccl.get().filter(|_| !self.support.cxx.clang).map(|_| "-fno-canonical-system-headers"));
         if self.in_a_copy {
             command.arg("-isystem").arg(self.support.host_headers());
             command.args(["-I.", "-I../origin", "-MMD", "-MF"]).arg(self.scratch.join("includes.d"));
         }
+        command
     }
 
     fn preprocess(&self, input: &str, prelude: Option<&Path>, flags: &[&str], file: &Path) -> Built<Vec<u8>> {
-        let mut command = self.support.cxx.preprocess();
-        command.args(&self.common).args(CUDA_MACROS).args(flags);
-        match prelude {
-            Some(folder) => prelude::include(&self.support.cxx, folder, &mut command),
-            None => command.arg("-include").arg(self.support.folder.join("include/cuda_runtime.h")),
-        };
-        self.search_paths(&mut command);
-        accepted!(self.run(command.args(["-x", "c++", input, "-o"]).arg(file))?);
+        accepted!(self.read_headers(|| {
+            let mut command = self.support.cxx.preprocess();
+            command.args(&self.common).args(CUDA_MACROS).args(flags);
+            match prelude {
+                Some(folder) => prelude::include(&self.support.cxx, folder, &mut command),
+                None => command.arg("-include").arg(self.support.folder.join("include/cuda_runtime.h")),
+            };
+            command.args(["-x", "c++", input, "-o"]).arg(file);
+            command
+        })?);
         Ok(Ok(files::read(file)?))
     }
 
@@ -309,34 +337,39 @@ impl<'a> Compilation<'a> {
     /// A C or C++ file holds host code only, so it runs unchecked.
     fn plain(&self, index: usize, input: &str) -> Built<PathBuf> {
         let object = self.scratch.join(format!("{index}.o"));
-        let mut command = self.support.cxx.compile(self.folder);
-        command.args(["-w", "-O1", "-fwrapv", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls"]);
-        if input.ends_with(".c") {
-            command.args(["-x", "c"]).args(&self.common[1..]);
-        } else {
-            command.args(&self.common);
-        }
-        self.search_paths(&mut command);
-        Ok(self.run(command.arg(input).arg("-o").arg(&object))?.map(|()| object))
+        let command = || {
+            let mut command = self.support.cxx.compile(self.folder);
+            command.args(["-w", "-O1", "-fwrapv", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls"]);
+            if input.ends_with(".c") {
+                command.args(["-x", "c"]).args(&self.common[1..]);
+            } else {
+                command.args(&self.common);
+            }
+            command.arg(input).arg("-o").arg(&object);
+            command
+        };
+        Ok(self.read_headers(command)?.map(|()| object.clone()))
     }
 
     pub fn link(&self, objects: &[PathBuf], output: &Path) -> Built<()> {
+        let undefined = BTreeSet::from_iter(objects.iter().flat_map(|object| libraries::undefined_symbols(object)));
+        let libraries = libraries::defining(self.support, &undefined)?;
+        let linker = || self.linker(objects, &libraries, &undefined, output);
         // Most of a link is spent reading C++'s library, which few kernels need.
-        let mut lean = self.linker(objects, output);
+        let mut lean = linker();
         lean.args((!self.support.cxx.clang).then_some("-fno-use-linker-plugin"));
         if !self.whole_program && matches!(self.run(lean.args(["-nodefaultlibs", "-lm", "-lc"])), Ok(Ok(()))) {
             return Ok(Ok(()));
         }
-        self.run(&mut self.linker(objects, output))
+        self.run(&mut linker())
     }
 
-    fn linker(&self, objects: &[PathBuf], output: &Path) -> Command {
+    fn linker(&self, objects: &[PathBuf], libraries: &[Entry], undefined: &BTreeSet<String>, output: &Path) -> Command {
         let mut command = self.support.cxx.command();
         // `cuda/builtins.cpp` says why it comes first.
         command.args(&self.common).arg(self.support.folder.join("builtins.o")).arg("-Wl,-u,__grader_first_in_tbss");
-        command.args(objects).arg("-o").arg(output);
+        command.args(objects).args(libraries.iter().map(|library| library.as_os_str())).arg("-o").arg(output);
         // Only a trial uses this, and its constructor would read the environment in any other run.
-        let undefined: BTreeSet<_> = objects.iter().flat_map(|object| undefined_symbols(object)).collect();
         command.args(undefined.contains("graderReachesSite").then(|| self.support.folder.join("edits.o")));
         command.args(undefined.contains("__grader_flow").then(|| self.support.folder.join("flow.o")));
         let parts = ["hooks.o", "intrinsics.o", "runtime.o", "cpu/libcuda.so", RUNNING_LIBRARY];
@@ -352,17 +385,10 @@ impl<'a> Compilation<'a> {
             dynamic_shared_arrays(objects).iter().map(|name| format!("-Wl,--defsym={name}=__grader_dynamic_shared")),
         );
         command.args(self.placed_options().list("--library-path").map(|folder| format!("-L{folder}")));
-        let built_in = |name: &&str| ["cuda", "cudart", "cudart_static", "cudadevrt"].contains(name);
-        command.args(self.options.list("--library").filter(|name| !built_in(name)).map(|name| format!("-l{name}")));
+        let others = self.options.list("--library").filter(|name| !libraries::is_built_in(name));
+        command.args(others.map(|name| format!("-l{name}")));
         command
     }
-}
-
-fn undefined_symbols(object: &Path) -> Vec<String> {
-    let bytes = std::fs::read(object).unwrap_or_default();
-    let Ok(file) = object::File::parse(&*bytes) else { return Vec::new() };
-    let undefined = file.symbols().filter(|symbol| symbol.is_undefined());
-    undefined.filter_map(|symbol| symbol.name().ok().map(String::from)).collect()
 }
 
 /// The `extern __shared__` arrays: thread-local symbols that no file defines and no library has.

@@ -23,7 +23,7 @@ pub fn plain_path(path: &str) -> String {
 pub fn is_foreign(path: &str) -> bool {
     const SIGNS: &str = concat!(
         r"^<|^/usr/(include|lib)|^/usr/.*/include/|^/rustc/",
-        r"|/(support|prelude)/[0-9a-f]{24}/|/targets/[\w-]+/include/|/include/c\+\+/",
+        r"|/(support|prelude)/[0-9a-f]{24}/|/targets/[\w-]+/include/|/include/c\+\+/|(^|/)grader-cccl/",
     );
     static FOREIGN: LazyLock<Regex> = LazyLock::new(|| pattern(SIGNS));
     FOREIGN.is_match(path)
@@ -77,7 +77,10 @@ fn concerns_the_student(line: &str) -> bool {
     let is_aside =
         line.starts_with("make: *** [") || line.contains(": warning: ") || line.ends_with("required from here");
     let is_a_way_in = line.starts_with("In file included from ") || line.trim_start().starts_with("from ");
-    !(is_aside || is_ours || is_a_way_in && (line.contains("/support/") || line.contains("<command-line>")))
+    !(is_aside
+        || is_ours
+        || is_a_way_in
+            && (line.contains("/support/") || line.contains("grader-cccl/") || line.contains("<command-line>")))
 }
 
 /// The first line of a tool that could not do its work, for a [`MachineFault`].

@@ -1,9 +1,11 @@
 //! Turns CUDA sources into artifacts for the CPU device or for a GPU, cached by content.
 
+mod cccl;
 pub(crate) mod copy;
 pub mod cpu;
 mod cxx;
 pub(crate) mod executable;
+mod libraries;
 pub(crate) mod make;
 pub(crate) mod messages;
 mod nvcc;
@@ -16,6 +18,7 @@ pub(crate) mod support;
 mod translate;
 mod unsupported;
 
+pub use cccl::Cccl;
 pub use cxx::Cxx;
 pub use nvcc::Nvcc;
 pub use options::Options;

@@ -3,7 +3,7 @@
 use super::{
     Built, Options, accepted,
     copy::{Copied, read_outside},
-    messages,
+    libraries, messages,
     options::is_architecture,
 };
 use crate::{
@@ -153,7 +153,15 @@ impl Nvcc {
 
     /// A whole program with debug information, built from the files where they are.
     pub fn program(&self, options: &Options, openmp: bool, architecture: Option<&str>, output: &Path) -> Built<()> {
-        self.attempt(self.whole_build(options, openmp, architecture).args(["-g", "-G", "-o"]).arg(output), architecture)
+        let mut command = self.whole_build(options, openmp, architecture);
+        let built = self.attempt(command.args(["-g", "-G", "-o"]).arg(output), architecture)?;
+        // The CPU device needs no `-l` for its libraries, so the same command is to do on a GPU.
+        let log = built.as_ref().err().map_or("", |refusal| &refusal.log);
+        let lacks = |library: &&str| log.contains(&format!("undefined reference to `{library}"));
+        match Vec::from_iter(libraries::OF_NVIDIA.into_iter().filter(lacks)) {
+            lacking if lacking.is_empty() => Ok(built),
+            lacking => self.attempt(command.args(lacking.iter().map(|name| format!("-l{name}"))), architecture),
+        }
     }
 
     /// Runs nvcc. If it fails on a trivial kernel too, the set-up is at fault and not the code.
@@ -165,6 +173,11 @@ impl Nvcc {
         let mut refusal = messages::refusal("nvcc", &finished)?;
         if command.get_args().any(|word| word == "--dryrun") {
             refusal.log.clear();
+        }
+        let absent =
+            pattern(r"(cublas|cufft|curand)(?:_v2|_kernel)?\.h: No such file|cannot find -l(cublas|cufft|curand)\b");
+        if let Some(library) = absent.captures(&finished.stderr).and_then(|parts| parts.get(1).or(parts.get(2))) {
+            bail!(MachineFault::ToolkitLacks { library: library.as_str().into() });
         }
         let on_a_line = refusal.line.is_some() && !finished.stderr.contains("/include/");
         if !on_a_line || setup::recognise(&finished.stderr).is_some() {

@@ -5,7 +5,7 @@ use grader_model::{Feature, Place, Sources, Unsupported, protocol::CPU_DEVICE_NA
 use grader_sys::pattern;
 
 /// An instructor may well have a macro such as `GRADER_BUILD`, so only the names that the grader does use count.
-fn is_in_use(name: &str) -> bool {
+pub(super) fn is_in_use(name: &str) -> bool {
     let texts = bundle::CUDA.iter().chain(bundle::HOST_CRATE).filter_map(|(_, bytes)| str::from_utf8(bytes).ok());
     texts
         .flat_map(|text| text.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))

@@ -1,6 +1,6 @@
 //! What every kernel and host needs around it, built once for each compiler: headers, hooks, and the two `libcuda.so`.
 
-use super::{Cxx, messages};
+use super::{Cxx, cccl, messages};
 use crate::{
     bundle,
     cache::{Cache, Entry, Key},
@@ -16,8 +16,15 @@ use std::{
 };
 
 /// The toolkit's headers whose contents are all in `cuda_runtime.h`.
-const ALIASES: [&str; 14] = [
+const ALIASES: [&str; 21] = [
     "builtin_types.h",
+    "channel_descriptor.h",
+    "driver_functions.h",
+    "surface_indirect_functions.h",
+    "surface_types.h",
+    "texture_fetch_functions.h",
+    "texture_indirect_functions.h",
+    "texture_types.h",
     "cuda.h",
     "cuda_device_runtime_api.h",
     "cuda_profiler_api.h",
@@ -32,6 +39,10 @@ const ALIASES: [&str; 14] = [
     "vector_functions.h",
     "vector_types.h",
 ];
+/// The same for `cub/cub.cuh`.
+const CUB_ALIASES: &str = "block/block_load block/block_radix_sort block/block_reduce block/block_scan block/block_store \
+    device/device_histogram device/device_radix_sort device/device_reduce device/device_scan \
+    device/device_segmented_reduce device/device_select util_allocator warp/warp_reduce warp/warp_scan";
 const OBJECTS: [&str; 7] = ["intrinsics", "builtins", "hooks", "runtime", "program", "edits", "flow"];
 /// Only exercises in C++ link these.
 const PARTS: [&str; 5] = ["harness", "no_device", "on_gpu", "start", "fence"];
@@ -58,7 +69,7 @@ impl Support {
             .with(FLAGS)
             .with(bundle::CPU_DEVICE)
             .with_files(bundle::CUDA.iter().copied());
-        let folder = cache.fixture(&key.with(ALIASES.concat()), |folder| fill(&cxx, folder))?;
+        let folder = cache.fixture(&key.with(ALIASES.concat()).with(CUB_ALIASES), |folder| fill(&cxx, folder))?;
         Ok(Self { cxx, folder, cache: cache.clone() })
     }
 
@@ -74,6 +85,18 @@ impl Support {
             let sources = PARTS.map(|name| self.folder.join(format!("{name}.cpp")));
             compile(&self.cxx, folder, self.cxx.command().arg("-c").args(sources))
         })
+    }
+
+    /// The object of one of `cuda/libraries/`, which is built when it is first needed.
+    pub(super) fn library(&self, name: &str) -> Result<Entry> {
+        let key = Key::new("support").with(self.folder.as_os_str().as_encoded_bytes()).with(name);
+        let built = self.cache.fixture(&key, |folder| {
+            let mut command = self.cxx.command();
+            command.args(["-c", "-fvisibility=hidden", "-ffunction-sections", "-o", "library.o", "-I"]);
+            command.arg(self.folder.join("include")).arg(self.folder.join(format!("libraries/{name}.cpp")));
+            compile(&self.cxx, folder, &mut command)
+        })?;
+        Ok(built.file("library.o"))
     }
 
     /// The folder whose `libcuda.so` is the CPU device.
@@ -106,9 +129,12 @@ fn compile(cxx: &Cxx, folder: &Path, command: &mut Command) -> Result<()> {
 fn fill(cxx: &Cxx, folder: &Path) -> Result<()> {
     bundle::unpack(bundle::CUDA, folder)?;
     files::write(&folder.join("cpu/libcuda.so"), bundle::CPU_DEVICE)?;
-    ALIASES
-        .iter()
-        .try_for_each(|alias| files::write(&folder.join("include").join(alias), "#include <cuda_runtime.h>\n"))?;
+    let header = |name: &str, text: &str| files::write(&folder.join("include").join(name), text);
+    ALIASES.iter().try_for_each(|alias| header(alias, "#include <cuda_runtime.h>\n"))?;
+    CUB_ALIASES
+        .split_whitespace()
+        .try_for_each(|alias| header(&format!("cub/{alias}.cuh"), "#include <cub/cub.cuh>\n"))?;
+    cccl::TRIPWIRES.iter().try_for_each(|name| header(name, &cccl::missing(name)))?;
     let run = |command: &mut Command| compile(cxx, folder, command);
     let object = |name: &&str| {
         run(cxx

@@ -31,7 +31,9 @@ impl Resolver<'_> {
         let has_addresses =
             |record: &Record| !record.faults.is_empty() || !record.traffic.is_empty() || repeats(record);
         let module = self.module.filter(|_| records.iter().any(has_addresses)).map(files::read).transpose()?;
-        let has_host_lines = |fault: &protocol::Fault| is_in_host(fault) || !fault.history.related.is_empty();
+        let has_host_lines = |fault: &protocol::Fault| {
+            is_in_host(fault) || !fault.history.related.is_empty() || !fault.history.launch.is_empty()
+        };
         let has_calls = |record: &Record| !record.calls.is_empty() || record.faults.iter().any(has_host_lines);
         let host = self.host.filter(|_| records.iter().any(has_calls)).map(mapped).transpose()?;
         let in_module = module.as_deref().and_then(Symbols::read);
@@ -75,6 +77,9 @@ impl Resolver<'_> {
         let protocol::Fault { launch, problem, by, history } = fault;
         let place_of = |trace: &[u64]| symbols?.place(trace);
         let place = if is_in_host(fault) { place_call(&by.trace) } else { place_of(&by.trace) };
+        // A library's kernel has none of the student's lines.
+        let call = place.is_none().then(|| place_call(&history.launch)).flatten();
+        let (is_in_library, place) = (call.is_some(), place.or(call));
         let mut reported = problem.clone();
         let variable = match problem {
             Problem::BadIndex { array_type, .. } => {
@@ -89,7 +94,10 @@ impl Resolver<'_> {
                 local
             }
             Problem::Remark(_) => history.parameter.and_then(|(site, index)| symbols?.parameter(&[site], index)),
-            _ => problem.touch().filter(|_| by.thread.is_some()).and_then(|touch| variable(touch, &by.trace, symbols)),
+            _ => problem
+                .touch()
+                .filter(|_| by.thread.is_some() && !is_in_library)
+                .and_then(|touch| variable(touch, &by.trace, symbols)),
         };
         let other = match problem {
             Problem::Race { earlier: other, .. } | Problem::Divergence { other, .. } => place_of(&other.trace),
@@ -105,8 +113,20 @@ impl Resolver<'_> {
             (Some(*launch).filter(|&launch| launch != u32::MAX), present.iter().map(kernel).collect());
         let related =
             history.related.iter().filter_map(|(role, trace)| Some(Related { role: *role, place: place_call(trace)? }));
+        let related = related.filter(|it| !is_in_library || Some(&it.place) != place.as_ref());
         let (related, figures) = (related.collect(), history.figures.clone());
-        Some(Fault { problem: reported, launch, thread: by.thread, place, other, variable, kernels, related, figures })
+        Some(Fault {
+            problem: reported,
+            launch,
+            thread: by.thread,
+            place,
+            other,
+            variable,
+            kernels,
+            related,
+            figures,
+            is_in_library,
+        })
     }
 
     fn line(&self, Place { file, line }: &Place) -> Option<String> {

@@ -6,32 +6,9 @@
 #define CUDART_VERSION 13000
 #define CUDA_VERSION 13000
 #define CUDART_CB
+#define CUDARTAPI
 
-#define GRADER_ERRORS(X)                                                                        \
-    X(cudaSuccess, 0, "no error")                                                               \
-    X(cudaErrorInvalidValue, 1, "invalid argument")                                             \
-    X(cudaErrorMemoryAllocation, 2, "out of memory")                                            \
-    X(cudaErrorInitializationError, 3, "initialization error")                                  \
-    X(cudaErrorCudartUnloading, 4, "driver shutting down")                                      \
-    X(cudaErrorInvalidConfiguration, 9, "invalid configuration argument")                       \
-    X(cudaErrorInvalidPitchValue, 12, "invalid pitch argument")                                 \
-    X(cudaErrorInvalidSymbol, 13, "invalid device symbol")                                      \
-    X(cudaErrorInvalidDevicePointer, 17, "invalid device pointer")                              \
-    X(cudaErrorInvalidMemcpyDirection, 21, "invalid copy direction for memcpy")                 \
-    X(cudaErrorInsufficientDriver, 35, "CUDA driver version is insufficient for CUDA runtime version") \
-    X(cudaErrorInvalidDeviceFunction, 98, "invalid device function")                            \
-    X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected")                             \
-    X(cudaErrorInvalidDevice, 101, "invalid device ordinal")                                    \
-    X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                           \
-    X(cudaErrorNotReady, 600, "device not ready")                                               \
-    X(cudaErrorIllegalAddress, 700, "an illegal memory access was encountered")                 \
-    X(cudaErrorLaunchOutOfResources, 701, "too many resources requested for launch")            \
-    X(cudaErrorLaunchTimeout, 702, "the launch timed out and was terminated")                   \
-    X(cudaErrorAssert, 710, "device-side assert triggered")                                     \
-    X(cudaErrorMisalignedAddress, 716, "misaligned address")                                    \
-    X(cudaErrorLaunchFailure, 719, "unspecified launch failure")                                \
-    X(cudaErrorNotSupported, 801, "operation not supported")                                    \
-    X(cudaErrorUnknown, 999, "unknown error")
+#include "errors.h"
 
 // Each property with its attribute and that attribute's number.
 #define GRADER_PROPERTIES(X)                                                      \
@@ -82,11 +59,9 @@
     X(size_t, reservedSharedMemPerBlock, ReservedSharedMemoryPerBlock, 111)       \
     X(int, memoryPoolsSupported, MemoryPoolsSupported, 115)
 
-#define GRADER_ERROR(name, code, text) name = code,
 #define GRADER_ATTRIBUTE(T, field, name, code) cudaDevAttr##name = code,
 #define GRADER_FIELD(T, field, name, code) T field;
 
-typedef enum cudaError { GRADER_ERRORS(GRADER_ERROR) } cudaError_t;
 enum cudaDeviceAttr {
     GRADER_PROPERTIES(GRADER_ATTRIBUTE)
     cudaDevAttrMaxBlockDimX = 2, cudaDevAttrMaxBlockDimY, cudaDevAttrMaxBlockDimZ,
@@ -158,6 +133,8 @@ cudaError_t cudaMallocManaged(void**, size_t, unsigned flags GRADER_DEFAULT(cuda
 cudaError_t cudaMallocHost(void**, size_t);
 cudaError_t cudaHostAlloc(void**, size_t, unsigned flags);
 cudaError_t cudaHostGetDevicePointer(void**, void*, unsigned flags);
+cudaError_t cudaMallocAsync(void**, size_t, cudaStream_t);
+cudaError_t cudaFreeAsync(void*, cudaStream_t);
 cudaError_t cudaFree(void*);
 cudaError_t cudaFreeHost(void*);
 cudaError_t cudaHostRegister(void*, size_t, unsigned flags);
@@ -202,7 +179,7 @@ cudaError_t __grader_memset(void*, double value, int is_suspect, size_t, const c
 
 // The same calls for any pointer type, and for variables and kernels by name.
 template <class T> GRADER_INLINE cudaError_t cudaMalloc(T** p, size_t n) { return cudaMalloc((void**)p, n); }
-template <class T> GRADER_INLINE cudaError_t cudaMallocAsync(T** p, size_t n, cudaStream_t) { return cudaMalloc((void**)p, n); }
+template <class T> GRADER_INLINE cudaError_t cudaMallocAsync(T** p, size_t n, cudaStream_t stream) { return cudaMallocAsync((void**)p, n, stream); }
 template <class T> GRADER_INLINE cudaError_t cudaMallocPitch(T** p, size_t* pitch, size_t w, size_t h) { return cudaMallocPitch((void**)p, pitch, w, h); }
 template <class T> GRADER_INLINE cudaError_t cudaMallocManaged(T** p, size_t n, unsigned flags = cudaMemAttachGlobal) { return cudaMallocManaged((void**)p, n, flags); }
 template <class T> GRADER_INLINE cudaError_t cudaMallocHost(T** p, size_t n, unsigned = 0) { return cudaHostAlloc((void**)p, n, 0); }
@@ -238,7 +215,6 @@ template <class F> GRADER_INLINE cudaError_t cudaOccupancyMaxPotentialBlockSize(
     return __grader_best_block_size(grid, block, (const void*)kernel, shared, limit);
 }
 template <class F> GRADER_INLINE cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, F* kernel) { return cudaFuncGetAttributes(attributes, (const void*)kernel); }
-GRADER_INLINE cudaError_t cudaFreeAsync(void* p, cudaStream_t) { return cudaFree(p); }
 GRADER_INLINE cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags = 0) { return cudaEventCreateWithFlags(event, flags); }
 GRADER_INLINE cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int) { return cudaStreamCreateWithFlags(stream, flags); }
 inline cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned) {

@@ -38,6 +38,16 @@ GRADER_VECTORS(ulonglong, unsigned long long)
 GRADER_VECTORS(float, float)
 GRADER_VECTORS(double, double)
 
+// CUDA 13 has these in place of the widest ones.
+#define GRADER_ALIGNED_VECTORS(name, T)                                    \
+    typedef struct __align__(16) name##4_16a { T x, y, z, w; } name##4_16a; \
+    typedef struct __align__(32) name##4_32a { T x, y, z, w; } name##4_32a;
+GRADER_ALIGNED_VECTORS(long, long)
+GRADER_ALIGNED_VECTORS(ulong, unsigned long)
+GRADER_ALIGNED_VECTORS(longlong, long long)
+GRADER_ALIGNED_VECTORS(ulonglong, unsigned long long)
+GRADER_ALIGNED_VECTORS(double, double)
+
 typedef struct dim3 {
     unsigned x, y, z;
 #ifdef __cplusplus

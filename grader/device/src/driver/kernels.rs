@@ -191,6 +191,7 @@ api! {
             let launch = Launch {
                 invocation: Invocation { module, invoke, arguments, grid },
                 kernel_site: module.site(kernel.function),
+                is_a_librarys: false,
                 stream,
                 integers,
                 dynamic_shared: shared as usize,

@@ -1,6 +1,6 @@
 //! Allocating and freeing.
 
-use super::{Error, Out, Status, api, call};
+use super::{Error, Out, SUCCESS, Status, api, call};
 use crate::{
     calls, history,
     host::buffers::HostBuffer,
@@ -55,6 +55,10 @@ fn out_of_memory(device: &Device, bytes: usize) -> Error {
 /// `kinds` are those that this call frees.
 fn free(pointer: usize, kinds: &[MemoryKind]) -> Status {
     device().synchronize();
+    release(pointer, kinds)
+}
+
+fn release(pointer: usize, kinds: &[MemoryKind]) -> Status {
     call(|device| {
         let mut history = history::of_buffer(device, pointer);
         let reason = match (device.memory.get(pointer), device.memory.freed_at(pointer)) {
@@ -63,7 +67,8 @@ fn free(pointer: usize, kinds: &[MemoryKind]) -> Status {
             (Some((_, allocation)), _) if !kinds.contains(&allocation.kind) => {
                 Reason::WrongFree { memory: allocation.kind }
             }
-            (Some(_), _) => {
+            (Some((_, allocation)), _) => {
+                device.timeline.forget(pointer..pointer + allocation.len());
                 remarks::last_look(device, pointer);
                 trace::note(|journal| journal.free(pointer));
                 device.memory.free(pointer, &calls::host_trace(), false);
@@ -93,6 +98,12 @@ api! {
     fn cuMemAllocManaged(pointer: Out<usize>, len: usize, _: u32) { allocate(pointer, len, MemoryKind::Managed, None) }
     fn cuMemHostAlloc(pointer: Out<usize>, len: usize, _: u32) { allocate(pointer, len, MemoryKind::Pinned, None) }
     fn cuMemFree_v2(pointer: usize) { free(pointer, &[MemoryKind::Device, MemoryKind::Managed]) }
+    fn graderFreeInOrder(pointer: usize, stream: usize) {
+        match call(|device| device.check_stream(stream)) {
+            SUCCESS => release(pointer, &[MemoryKind::Device]),
+            failure => failure,
+        }
+    }
     fn cuMemFreeHost(pointer: usize) { free(pointer, &[MemoryKind::Pinned]) }
     fn cuMemHostRegister_v2(pointer: usize, len: usize, _: u32) {
         call(|device| {

@@ -12,6 +12,7 @@ mod context;
 mod copies;
 mod error;
 mod kernels;
+mod libraries;
 pub mod limits;
 mod memory;
 mod modules;

@@ -122,6 +122,7 @@ api! {
             let launch = Launch {
                 invocation: Invocation { module, invoke, arguments, grid },
                 kernel_site: kernel.and_then(|kernel| module.site(kernel.function)),
+                is_a_librarys: kernel.is_none_or(|kernel| kernel.name.starts_with("_ZN8__grader")),
                 stream,
                 dynamic_shared: request.shared,
                 max_threads: kernel.map_or(limits::THREADS, |kernel| kernel.max_threads),

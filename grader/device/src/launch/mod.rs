@@ -17,7 +17,7 @@ use crate::{
     host::buffers::HostBuffer,
     memory::LastLaunch,
     remarks,
-    signals::floats,
+    signals::{PROGRAM, floats},
     state::{Device, HeldOutput},
     trace,
 };
@@ -30,6 +30,8 @@ pub struct Launch {
     pub invocation: Invocation,
     /// A site in the kernel's own function, if that is known.
     pub kernel_site: Option<u64>,
+    /// How a library shares out its work is none of the student's doing.
+    pub is_a_librarys: bool,
     pub stream: usize,
     pub dynamic_shared: usize,
     /// The kernel's launch bounds.
@@ -140,14 +142,16 @@ impl Launch {
             if entry.is_fatal {
                 device.sticky_error.get_or_insert(driver_error(&entry.fault.problem));
             }
-            let history = self.history(device, execution, &entry.fault.problem, &trace);
+            let mut history = self.history(device, execution, &entry.fault.problem, &trace);
+            history.launch.extend(PROGRAM.get().into_iter().flat_map(|_| &trace));
             faults.push(Fault { history, ..entry.fault });
         }
         repeats::settle();
         outcome.gaps.into_iter().for_each(|gap| Event::Limited(gap).emit());
         outcome.counts.into_iter().for_each(|counts| Event::Counted(counts).emit());
         faults.into_iter().for_each(|fault| Event::Fault(fault).emit());
-        if let Some(workload) = outcome.workload.filter(|workload| workload.accesses > device.most_accesses) {
+        if let Some(workload) = outcome.workload.filter(|it| it.accesses > device.most_accesses && !self.is_a_librarys)
+        {
             device.most_accesses = workload.accesses;
             Event::Worked(workload.into()).emit();
         }

@@ -3,7 +3,7 @@
 use super::causes;
 use grader_model::{
     ElementKind, Fault, Finding, Located,
-    finding::{Access, DriverError, Process},
+    finding::{Access, Cause, DriverError, Process},
     printable,
     protocol::{Problem, Signature, Touch},
 };
@@ -75,6 +75,9 @@ pub fn finding(fault: &Fault, signatures: &[Signature], process: Process) -> Opt
         }
     };
     let located = finding.at(fault.place.clone());
+    if fault.is_in_library {
+        return Some(Located { related: fault.related.clone(), cause: Some(Cause::InLibrary), ..located });
+    }
     let (other, related, cause) = (fault.other.clone(), fault.related.clone(), causes::of(fault));
     Some(Located { launch: fault.launch, thread: fault.thread, other, related, cause, ..located })
 }

@@ -85,6 +85,7 @@ pub fn fault(problem: Problem, line: u32) -> Fault {
         kernels,
         related,
         figures,
+        is_in_library: false,
     }
 }
 

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Cause {
+    /// It has happened inside a library, whose threads mean nothing to the student.
+    InLibrary,
     NegativeIndex,
     /// The kernel needs as many elements as the buffer has bytes.
     CountForBytes {
@@ -110,6 +112,7 @@ impl Cause {
             Self::Overlap { .. } => "overlap",
             Self::UnusedAxis { .. } => "unused-axis",
             Self::FlatLaunch => "flat-launch",
+            Self::InLibrary => "in-library",
         }
     }
 }

@@ -5,6 +5,7 @@
 
 subject-thread = thread { $thread } of block { $block }
 subject-host = the host
+subject-library = the library
 subject-unknown = a thread
 action = { $action ->
     [Read] reads

@@ -64,6 +64,7 @@ doctor-installed = installed
 doctor-does-not-start = { $path } does not start ({ $complaint }); install it again
 doctor-no-make = it is not installed; run `sudo apt install make`
 doctor-no-cargo = it is not installed, so only hosts that `grader build` made elsewhere will run; rustup installs it
+doctor-no-cccl = it is not installed, so the CPU device cannot run programs that use Thrust; { get-cccl }
 doctor-no-gdb = it is not installed, so there is no debugging without a GPU; run `sudo apt install gdb`
 doctor-no-toolkit-tool = it is not installed; it comes with the CUDA toolkit, and only a GPU needs it
 doctor-no-slurm = it is not installed, and only a cluster has it

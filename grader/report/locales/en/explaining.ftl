@@ -49,6 +49,7 @@ explain-writer = { $writers ->
     [1] { $who } of { $launch } wrote it
    *[other] { $writers } threads of { $launch } wrote it, and the last was { $who }
 }
+explain-library = a library wrote it, and the trail ends there
 explain-writer-untraced = its writer's block makes more accesses than a trace can hold; try a smaller input
 explain-uploaded = no thread wrote it, so it still holds what the host uploaded
 explain-filled = no thread wrote it, so it still holds what the host filled it with

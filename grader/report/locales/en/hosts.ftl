@@ -26,6 +26,7 @@ origin-fill = { $there ->
    *[known] the copy or fill { $there }
 }
 
+cause-in-library = A library uses every element that the call's sizes, steps and iterators name. Compare those with what was allocated, and with what has been written.
 cause-negative-index = the index is negative
     .advice = Look at what is subtracted from the index for the first thread, row or column, and at any value that it is read from.
 cause-count-for-bytes = the kernel reaches { $times } times the { COUNT($bytes, "byte") } { $origin }

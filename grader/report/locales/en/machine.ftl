@@ -14,6 +14,7 @@ machine-rustc-fails = rustc could not work ({ $message }); repair the Rust insta
 machine-cannot-build-cudarc = cargo could not build cudarc ({ $message }); the first build needs the network, so run `grader build` in this lab on a machine that has it
 machine-bad-nvcc-variable = GRADER_NVCC names { $chosen }, which is no program; correct it or unset it
 machine-not-nvcc = { $path } does not answer as nvcc does; repair the toolkit, or set GRADER_NVCC=none
+machine-toolkit-lacks = this CUDA toolkit is installed without { $library }; install that part of it, such as the package lib{ $library }-dev
 machine-nvcc-unusable = nvcc { $version } cannot compile even a trivial kernel ({ $message }); { $setup ->
     [none] repair the toolkit
    *[known] { $setup }

@@ -58,6 +58,8 @@ skip-no-summary = it left no summary
 unsupported-at = { $feature } ({ $place })
 feature-runtime = { $runtime }
 feature-header = the header <{ $name }>
+feature-cub = this use of `{ $name }`
+feature-no-cccl = Thrust or libcu++ without NVIDIA's headers (CCCL)
 feature-library = the library { $name }
 feature-identifier = `{ $name }`
 feature-driver-call = the driver call `{ $name }`
@@ -73,6 +75,7 @@ runtime-large-tile = a tile of more than 32 threads
 runtime-grid-barrier = a barrier over the whole grid
 runtime-unseen-write = a launch that writes memory out of the checkers' sight, as a library function or assembly code does
 runtime-untyped-launch = `cudaLaunchKernel` on a kernel that is cast to `void*`
+runtime-captured-library = a call of cuBLAS, cuFFT, cuRAND or a sort in a stream that is being captured
 runtime-wait-for-later-block = a block that waits for a later block
 runtime-large-memory = more than 4 GiB of memory
 
@@ -85,6 +88,11 @@ unjudged-long-kernel = the kernel was still working after { VALUE($seconds) } s{
    *[known] , at { $place }
 }, as the CPU device is far slower than a GPU; raise --time-limit or run this on a GPU, and if it should be quick, check that its loops end
 unjudged-long-launch = the program cannot end within { VALUE($seconds) } s on the CPU device, where launch { $launch } alone needs about { VALUE($needed) } s; it was stopped after { PERCENT($share) } of that launch's threads, with nothing found so far; use a smaller input, raise --time-limit or run this on a GPU
+unjudged-no-cccl = { $place ->
+    [none] the code
+   *[other] { $place }
+} needs NVIDIA's headers of Thrust and libcu++ (CCCL), and none were found; that is no mistake of yours, so { get-cccl }
+get-cccl = run `sudo apt install libthrust-dev libcu++-dev`, install conda-forge's `cccl`, or set GRADER_CCCL to a folder that holds `thrust/`
 unjudged-memory = the run needs more than { $gibibytes } GiB on the CPU device, with its device memory and the checkers' records; use a smaller input, look for a loop that keeps allocating, or run this on a GPU
 unjudged-too-slow = the kernel is too slow for the CPU device on the case { $case }, though it was getting on and nothing was wrong so far; give each thread less work, or check it on a GPU
 unjudged-unmeasured = { note-unmeasured }; run this on a GPU

@@ -144,6 +144,31 @@ reason-address-of-symbol = it is given a pointer to the variable, and not the va
 reason-symbol-as-string = it is given the variable's name as a string
     .advice = Name the variable itself, with no quotes. Only very old versions of CUDA took a string.
 reason-no-such-device = there is no device { $ordinal }; the only one here is device 0
+reason-library = { $rule ->
+    [no-handle] its handle does not come from `{ $name }`, or has been destroyed
+    [odd-count] normal numbers come in pairs, and { PLAIN($given) } is odd
+    [negative-size] a size is { $given }
+    [leading-dimension] `{ $name }` is { PLAIN($given) }, and must be at least the { PLAIN($limit) } rows of the stored matrix; cuBLAS stores a matrix column by column
+    [plan-size] a plan needs one to three sizes and a batch, each of at least 1
+    [channels] a texel has 1, 2 or 4 channels of equal size, each of 8, 16 or 32 bits
+    [array-width] it reaches byte { PLAIN($given) } of rows that have { PLAIN($limit) }
+    [array-height] it reaches row { PLAIN($given) } of an array that has { PLAIN($limit) }
+    [array-depth] it reaches slice { PLAIN($given) } of an array that has { PLAIN($limit) }
+    [array-or-pointer] each side must be either an array or a pointer; set all of the `cudaMemcpy3DParms` to zero first
+    [slice-height] it copies { PLAIN($given) } rows of each slice, and the pitched pointer's `ysize` is { PLAIN($limit) }
+    [texture-start] a texture must start at a multiple of 512 bytes in device memory, as an allocation does
+    [texture-pitch] a texture's pitch must be a multiple of 32 bytes, and { PLAIN($given) } is not; `cudaMallocPitch` gives one
+    [normalised-reads] `cudaReadModeNormalizedFloat` is only for integers of 8 or 16 bits
+    [filtered-integers] linear filtering gives floats, so integers need `cudaReadModeNormalizedFloat`
+    [surface-array] a surface needs a CUDA array
+    [capture-default-stream] the default stream can take no part in a capture; give every launch and every copy the captured stream
+    [capture-wait] the host may neither wait nor allocate while a stream is being captured
+    [capture-event] a captured stream can wait only for an event that was recorded in the same capture
+    [capture-twice] the stream is being captured already
+    [capture-not-begun] no capture has begun in this stream
+    [capture-unjoined] another stream has joined the capture, and the first one has not waited for its end
+   *[other] an argument is invalid
+}
 reason-no-such-stream = the stream was never created, or has been destroyed
 reason-event-without-timing = the event was created with timing disabled
 reason-event-not-recorded = the event was never recorded

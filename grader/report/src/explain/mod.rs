@@ -118,7 +118,8 @@ impl Account {
                         !self.is_asked_for,
                     );
                     writer.origin(&story, shape);
-                    self.tells_of_inputs = story.writer.is_some() && (story.race.is_none() || self.is_asked_for);
+                    self.tells_of_inputs = story.writer.as_ref().is_some_and(|it| !it.is_a_librarys())
+                        && (story.race.is_none() || self.is_asked_for);
                     if self.tells_of_inputs {
                         writer.inputs(&story, is_wrong);
                     }

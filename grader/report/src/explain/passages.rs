@@ -94,6 +94,7 @@ impl<'a> Writer<'a> {
 
     pub fn origin(&mut self, story: &Story, shape: Shape) {
         match (&story.writer, &story.filler) {
+            (Some(writer), _) if writer.is_a_librarys() => self.say(text!("explain-library"), None),
             (Some(writer), _) => {
                 let (who, launch) = (subject(Some(writer.shape)), self.launch_of(writer));
                 self.say(text!("explain-writer", who, launch, writers = story.writers), writer.place());

@@ -8,7 +8,7 @@ use crate::{
 };
 use grader_model::{
     Finding, Located, MAKEFILE, Refusal,
-    finding::{Cost, DriverError, Misuse, Process},
+    finding::{Cause, Cost, DriverError, Misuse, Process},
     printable,
     protocol::{Class, Parameter, Reason},
 };
@@ -34,7 +34,9 @@ pub fn of(found: &Located) -> Wording {
 }
 
 fn what_was_seen(found: &Located) -> Wording {
-    let (subject, output) = (threads::subject(found.thread), found.output.as_deref());
+    let is_in_library = found.cause == Some(Cause::InLibrary);
+    let subject = if is_in_library { text!("subject-library") } else { threads::subject(found.thread) };
+    let output = found.output.as_deref();
     let message = match &found.finding {
         Finding::CompileError(refusal) => {
             let detail = (refusal.log.lines().count() > 1).then(|| refusal.log.clone());

@@ -26,7 +26,7 @@ pub fn with_cause(wording: Wording, found: &Located, cause: Cause) -> Wording {
         false => text!("origin-allocation", there = line_of(found, Relation::Allocated)),
     };
     let fill = text!("origin-fill", there = line_of(found, Relation::Filled));
-    if matches!(cause, Cause::SameElement | Cause::LostUpdate) {
+    if matches!(cause, Cause::SameElement | Cause::LostUpdate | Cause::InLibrary) {
         // The message says what was seen already.
         return Wording { advice: Some(Message::of_variant("cause", &cause).text()), ..wording };
     }

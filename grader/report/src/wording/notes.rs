@@ -69,6 +69,9 @@ impl Worded for Unjudged {
             Self::Unsupported(Unsupported { feature: Feature::CheckersMemory { gibibytes }, .. }) => {
                 text!("unjudged-memory", gibibytes)
             }
+            Self::Unsupported(Unsupported { feature: Feature::NoCccl, place }) => {
+                text!("unjudged-no-cccl", place = place.as_ref().map(ToString::to_string))
+            }
             Self::Unsupported(unsupported) if unsupported.feature.evades_the_checkers() => {
                 text!("unjudged-evasion", unsupported = say(unsupported))
             }

@@ -6,6 +6,8 @@ use crate::{Suite, support::*};
 /// `in` holds 64 floats. Each kernel has one block of 32 threads, and the value asked for is `out[5]`.
 const PROGRAM: &str = r#"#include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
+#include <cub/cub.cuh>
+#include <cuda_fp16.h>
 #include <vector>
 struct Big { float v[80]; };
 struct Pair { float a, b; };
@@ -32,7 +34,7 @@ int main() {
 }"#;
 
 /// A kernel's body, and the elements that reach the value. A question mark follows one that is only tested.
-const WAYS: [(&str, &str); 24] = [
+const WAYS: [(&str, &str); 26] = [
     ("float unused = in[t + 1]; out[t] = in[t];", "in[5]"),
     ("float a = in[t], b = in[t + 1]; tile[t] = b; a = in[t + 2]; out[t] = a;", "in[7]"),
     ("for (int i = t % 2; i < 32 && t < 2; i += 2) out[i] = in[i] * in[i + 32];", "in[5] in[37]"),
@@ -69,12 +71,18 @@ const WAYS: [(&str, &str); 24] = [
     ("unsigned p = (unsigned char)in[t] | (unsigned char)in[t + 1] << 8; out[t] = p >> 8 & 255;", "in[6]"),
     ("double d = in[t]; long long n = d * 3; out[t] = n / 2 + weights[t % 4];", "in[5] weights[1]"),
     ("float v[2]; memcpy(v, in + t, sizeof v); out[t] = v[1];", "in[6]"),
+    ("half a = in[t], b = in[t + 1]; tile[t] = b; out[t] = a * half(in[0]);", "in[0] in[5]"),
+    (
+        "cub::WarpScan<float, 4>::TempStorage none; cub::WarpScan<float, 4>(none).InclusiveSum(in[t], out[t]);",
+        "in[4] in[5]",
+    ),
 ];
 
 pub fn tests(suite: &mut Suite) {
     for compiler in ["g++", "g++-11", "clang++"] {
         for (way, (body, expected)) in WAYS.into_iter().enumerate() {
-            let is_sample = compiler == "g++" && [1, 6, 9, 13, 20].contains(&way) || compiler == "clang++" && way == 16;
+            let is_sample =
+                compiler == "g++" && [1, 6, 9, 13, 20, 24].contains(&way) || compiler == "clang++" && way == 16;
             suite.add_one_of_many(
                 is_sample,
                 format!("explain::flow::{compiler}::{way}"),

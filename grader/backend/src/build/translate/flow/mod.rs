@@ -13,8 +13,18 @@ use std::{collections::BTreeSet, fmt::Write};
 /// The registers that hold a call's arguments, in order: `rdi`, `rsi`, `rdx`, `rcx`, `r8` and `r9`.
 const INTEGER_ARGUMENTS: [u16; 6] = [7, 6, 2, 1, 8, 9];
 const FLOAT_ARGUMENTS: std::ops::Range<u16> = 16..24;
-/// These calls are the compilers' own, and move none of the program's data.
-const HOOKS: [&str; 6] = ["__tsan_", "__ubsan_", "__sanitizer_", "__tls_get_addr", "__grader_aligned", "_ZN8__grader"];
+/// These calls are the compilers' or the translation's own, and move none of the program's data.
+const HOOKS: [&str; 9] = [
+    "__tsan_",
+    "__ubsan_",
+    "__sanitizer_",
+    "__tls_get_addr",
+    "__grader_aligned",
+    "_ZN8__grader11unset_bytes",
+    "_ZN8__grader9reach_end",
+    "_ZN8__grader12is_on_device",
+    "_ZN8__grader13is_only_asked",
+];
 
 enum Line<'a> {
     Label(&'a str),
