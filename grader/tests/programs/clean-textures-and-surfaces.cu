@@ -108,5 +108,9 @@ int main() {
     copy.dstPos = make_cudaPos(8, 1, 0), copy.extent = make_cudaExtent(6, 3, 2), copy.kind = cudaMemcpyDeviceToDevice;
     cudaMemcpy3D(&copy);
     show((float*)copy.dstPtr.ptr, 128 * 4 * 2);
+    const cudaMemcpy3DParms back = {nullptr, make_cudaPos(8, 1, 1), copy.dstPtr, arrays[0], make_cudaPos(1, 1, 0), {}, make_cudaExtent(4, 2, 1), copy.kind};
+    cudaMemcpy3D(&back);
+    cudaMemcpyFromArray(out, arrays[0], 0, 0, WIDTH * HEIGHT * sizeof(float), cudaMemcpyDeviceToDevice);
+    show(out, WIDTH * HEIGHT);
     printf(" %s\n", cudaGetErrorName(cudaDeviceReset()));
 }

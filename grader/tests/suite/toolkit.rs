@@ -6,7 +6,9 @@ use std::process::Command;
 pub fn tests(suite: &mut Suite) {
     let folders = ["exercises", "solutions", "grader/tests"];
     let kernels = folders.into_iter().flat_map(|folder| cuda_files(repository().join(folder)));
-    for (index, path) in kernels.enumerate() {
+    // A compiler may be installed without NVIDIA's libraries. The tests on a GPU have nvcc build these.
+    let needs_a_library = |text: String| ["<cublas", "<cufft", "<curand"].iter().any(|header| text.contains(header));
+    for (index, path) in kernels.filter(|path| !needs_a_library(read(path))).enumerate() {
         let name = format!("nvcc::{}", path.strip_prefix(repository()).unwrap().display());
         suite.add_one_of_many(index % 32 == 0, name, &[NVCC], move || {
             let folder = tempfile::tempdir().unwrap();

@@ -154,13 +154,15 @@ impl Nvcc {
     /// A whole program with debug information, built from the files where they are.
     pub fn program(&self, options: &Options, openmp: bool, architecture: Option<&str>, output: &Path) -> Built<()> {
         let mut command = self.whole_build(options, openmp, architecture);
-        let built = self.attempt(command.args(["-g", "-G", "-o"]).arg(output), architecture)?;
+        command.args(["-g", "-G", "-o"]).arg(output);
         // The CPU device needs no `-l` for its libraries, so the same command is to do on a GPU.
-        let log = built.as_ref().err().map_or("", |refusal| &refusal.log);
-        let lacks = |library: &&str| log.contains(&format!("undefined reference to `{library}"));
-        match Vec::from_iter(libraries::OF_NVIDIA.into_iter().filter(lacks)) {
-            lacking if lacking.is_empty() => Ok(built),
-            lacking => self.attempt(command.args(lacking.iter().map(|name| format!("-l{name}"))), architecture),
+        let mut unlinked = libraries::OF_NVIDIA.to_vec();
+        loop {
+            let built = self.attempt(&mut command, architecture)?;
+            let message = built.as_ref().err().map_or("", |refusal| &refusal.message);
+            let is_lacking = |library: &&str| message.starts_with(&format!("undefined reference to `{library}"));
+            let Some(lacking) = unlinked.iter().position(is_lacking) else { return Ok(built) };
+            command.arg(format!("-l{}", unlinked.swap_remove(lacking)));
         }
     }
 

@@ -5,8 +5,8 @@ use crate::{
     inquiry::{Inquiry, Step},
 };
 use grader_model::{
-    Batch, CaseTraffic, Failure, Feature, Goal, Kind, Limit, Located, Mode, Note, Role, Run, Source, Stop, ToolReport,
-    Turn, Unjudged,
+    Batch, CaseTraffic, Failure, Feature, Finding, Goal, Kind, Limit, Located, Mode, Note, Role, Run, Source, Stop,
+    ToolReport, Turn, Unjudged,
 };
 
 fn batch(role: Role, rerun: bool) -> Batch {
@@ -89,11 +89,18 @@ impl Inquiry<'_> {
     /// Only the target knows its own limits. If it accepts a call that the checkers' device refused, the two runs differ
     /// from there on, and nothing that the checkers found later counts.
     fn drop_refusals_that_the_target_accepts(&mut self, reports: &[ToolReport]) {
-        let has_refusal = |findings: &[Located]| findings.iter().any(|found| found.kind() == Kind::DriverError);
+        // compute-sanitizer does not watch the calls of a library, so its silence says nothing of those.
+        let is_refusal = |found: &Located| match &found.finding {
+            Finding::DriverError(error) => {
+                !["CUBLAS_", "CUFFT_", "CURAND_"].iter().any(|it| error.name.starts_with(it))
+            }
+            _ => found.kind() == Kind::DriverError,
+        };
+        let has_refusal = |findings: &[Located]| findings.iter().any(is_refusal);
         let calls_were_watched = reports.first().is_some_and(|memcheck| memcheck.skip.is_none());
         let target_refuses = reports.iter().any(|report| has_refusal(&report.findings));
         if calls_were_watched && !target_refuses && has_refusal(&self.findings) {
-            self.findings.truncate(self.findings.iter().take_while(|found| found.kind() != Kind::DriverError).count());
+            self.findings.truncate(self.findings.iter().take_while(|found| !is_refusal(found)).count());
             self.notes.push(Note::CheckersRefuseAlone);
             self.set_checkers_saw_all(false);
         }
