@@ -62,6 +62,14 @@ impl Wishes<'_> {
 }
 
 impl Plan {
+    fn new(machine: &Machine, tracing: &Tracing, launch: Launch, mut stop: Stop, remarks: Vec<String>) -> Self {
+        // gdb is told by the CPU device when the moment has come. Only cuda-gdb must count.
+        if machine.gpu.is_some() {
+            stop.count_visits(tracing, &launch.cwd);
+        }
+        Self { launch, stop, remarks }
+    }
+
     pub fn of_exercise(machine: &Machine, exercise: &ExerciseFolder, wishes: &Wishes, folder: &Path) -> Planned {
         let (sources, named) = (exercise.sources()?, |name: &str| case_named(exercise, name));
         let chosen = wishes.case.map(named).transpose()?;
@@ -101,11 +109,8 @@ impl Plan {
         let launch = backends.launch(&one_case, folder)?;
         let of_a_program =
             exercise.editable().find(|name| name.ends_with(".cu")).filter(|_| sources.form() == Form::Program);
-        let mut stop = wishes.amend(stop, &launch.cwd, of_a_program.unwrap_or(KERNEL))?;
-        if machine.gpu.is_some() {
-            stop.count_visits(&tracing, &launch.cwd);
-        }
-        Ok(Ok(Self { stop, launch, remarks }))
+        let stop = wishes.amend(stop, &launch.cwd, of_a_program.unwrap_or(KERNEL))?;
+        Ok(Ok(Self::new(machine, &tracing, launch, stop, remarks)))
     }
 
     /// With `may_run`, the program first runs under the checkers, unless the wishes name a thread.
@@ -144,10 +149,7 @@ impl Plan {
                 .find_map(Stop::of_finding)
                 .unwrap_or(Stop::entry(text!("debug-nothing-caught")));
         }
-        let mut stop = wishes.amend(stop, &launch.cwd, &first)?;
-        if machine.gpu.is_some() {
-            stop.count_visits(&tracing, &launch.cwd);
-        }
-        Ok(Ok(Self { stop, launch, remarks }))
+        let stop = wishes.amend(stop, &launch.cwd, &first)?;
+        Ok(Ok(Self::new(machine, &tracing, launch, stop, remarks)))
     }
 }

@@ -176,8 +176,8 @@ impl Nvcc {
         if command.get_args().any(|word| word == "--dryrun") {
             refusal.log.clear();
         }
-        let absent =
-            pattern(r"(cublas|cufft|curand)(?:_v2|_kernel)?\.h: No such file|cannot find -l(cublas|cufft|curand)\b");
+        let names = libraries::OF_NVIDIA.join("|");
+        let absent = pattern(&format!(r"({names})(?:_v2|_kernel)?\.h: No such file|cannot find -l({names})\b"));
         if let Some(library) = absent.captures(&finished.stderr).and_then(|parts| parts.get(1).or(parts.get(2))) {
             bail!(MachineFault::ToolkitLacks { library: library.as_str().into() });
         }
