@@ -7,7 +7,7 @@ use std::{
     io::Write,
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 /// Decodes text as editors and spreadsheets save it, and gives it Unix line ends.
@@ -79,16 +79,17 @@ impl Scratch {
     }
 
     pub fn inside(parent: &Path) -> Result<Self> {
+        // The folder is made under the lock, so that an interrupt knows of every one that exists.
+        let mut folders = Self::all();
         let folder = tempfile::Builder::new().prefix(".grader-").tempdir_in(parent);
         let path = folder.with_context(|| format!("cannot make a folder in {}", parent.display()))?.keep();
-        SCRATCH_FOLDERS.lock().unwrap_or_else(PoisonError::into_inner).push(path.clone());
+        folders.push(path.clone());
         Ok(Self(path))
     }
 
-    pub fn remove_all() {
-        for folder in SCRATCH_FOLDERS.lock().unwrap_or_else(PoisonError::into_inner).drain(..) {
-            let _ = fs::remove_dir_all(folder);
-        }
+    /// The folders that exist. No other is made while this is held.
+    pub fn all() -> MutexGuard<'static, Vec<PathBuf>> {
+        SCRATCH_FOLDERS.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -103,7 +104,7 @@ impl std::ops::Deref for Scratch {
 impl Drop for Scratch {
     fn drop(&mut self) {
         let _ = fs::remove_dir_all(&self.0);
-        SCRATCH_FOLDERS.lock().unwrap_or_else(PoisonError::into_inner).retain(|folder| *folder != self.0);
+        Self::all().retain(|folder| *folder != self.0);
     }
 }
 

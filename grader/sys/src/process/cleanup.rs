@@ -8,6 +8,7 @@ use signal_hook::{
 };
 use std::{
     io,
+    os::unix::process::CommandExt,
     process::{Child, Command},
     sync::{
         Mutex, MutexGuard, PoisonError,
@@ -82,11 +83,19 @@ pub fn handle_interrupts() -> io::Result<()> {
             sweep();
             HOOKS.lock().unwrap_or_else(PoisonError::into_inner).iter().for_each(|hook| hook());
             super::keyboard::restore();
-            Scratch::remove_all();
-            std::process::exit(128 + signal);
+            remove_scratch_folders_and_exit(128 + signal);
         }
     });
     Ok(())
+}
+
+/// Other threads may still be writing to the folders, and would bring back what this one removed.
+/// So the process becomes a shell, which ends them all at once, and the shell does the removing.
+fn remove_scratch_folders_and_exit(status: i32) -> ! {
+    let folders = Scratch::all();
+    let script = format!(r#"trap '' INT TERM HUP QUIT; command -p rm -rf -- "$@"; exit {status}"#);
+    let _ = Command::new("/bin/sh").args(["-c", &script, "sh"]).args(folders.iter()).exec();
+    std::process::exit(status)
 }
 
 /// Never returns once a signal is ending the grader, so that its clean-up is finished and its exit status stands.
