@@ -92,9 +92,10 @@ void* allocated(void* start, size_t size, void* frame) {
 
 // Whether this is the C library's to free.
 bool releases(void* start, void* frame) {
+    if (!start) return true;
+    if (void* worker = __grader_running.worker) return graderKernelFrees(worker, start, frame), false;
     uintptr_t at = uintptr_t(start);
-    bool may_be_cudas = is_inside(at, graderWatched[0]) || is_inside(at, graderWatched[1]);
-    return !start || graderHostReleases(start, may_be_cudas && !__grader_running.worker, frame);
+    return graderHostReleases(start, is_inside(at, graderWatched[0]) || is_inside(at, graderWatched[1]), frame);
 }
 
 }  // namespace
@@ -250,11 +251,15 @@ FILL(__wrap_memset) FILL(__tsan_memset)
 RESULTS_BY_POINTER(float, f)
 RESULTS_BY_POINTER(double, )
 
-#define ALLOCATOR(name)                                               \
-    void* __real_##name(size_t);                                      \
-    void* __wrap_##name(size_t size) {                                \
-        forbid_in_kernel(__grader::Feature::DeviceAllocation, FRAME); \
-        return allocated(__real_##name(with_red_zone(size)), size, FRAME); \
+// The translator adds calls of these two, and the device looks for their symbols.
+int __grader_uses_heap() { return 0; }
+int __grader_names_second_device() { return 0; }
+
+#define ALLOCATOR(name)                                                                                 \
+    void* __real_##name(size_t);                                                                        \
+    void* __wrap_##name(size_t size) {                                                                  \
+        if (void* worker = __grader_running.worker) return graderKernelAllocates(worker, size, FRAME); \
+        return allocated(__real_##name(with_red_zone(size)), size, FRAME);                              \
     }
 ALLOCATOR(malloc) ALLOCATOR(_Znwm) ALLOCATOR(_Znam)
 

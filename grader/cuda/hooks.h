@@ -11,7 +11,7 @@
 
 // `Mode` in the checkers' execution.rs, and `Trap` in the device's hooks.rs.
 enum class Mode : uint32_t { Read, Write, VolatileRead, VolatileWrite, Atomic, ConditionalAtomic, CompareAndSwap };
-enum class Trap : uint32_t { Index, Division, Cast, Assert, Explicit, Shift };
+enum class Trap : uint32_t { Index, Division, Cast, Assert, Explicit, Shift, PartialWarp, MatrixStride };
 
 // The byte that fills a local variable until it is set.
 constexpr uint8_t UNSET = 0xfe;
@@ -64,6 +64,10 @@ uint64_t graderAbsentLane(void* worker, uint32_t lane, void* frame);
 void graderOverflow(void* worker, int64_t left, char sign, int64_t right, const char* type, void* frame);
 void graderPoll(void* worker, const volatile void* address);
 uint32_t graderBarrier(void* worker, bool predicate, void* frame);
+void graderWaitForGrid(void* worker, void* frame);
+bool graderIsCooperative(void* worker);
+void* graderKernelAllocates(void* worker, size_t size, void* frame);
+void graderKernelFrees(void* worker, void* start, void* frame);
 uint32_t graderExchange(void* worker, uint32_t mask, uint64_t value, const uint64_t** offers, void* frame);
 uint32_t graderConverged(void* worker, void* frame);
 void graderShuffled(void* worker, uint32_t lane);

@@ -16,6 +16,13 @@ extern "C" {
 int graderCalledFrom(void* frame);
 int graderResetDevice();
 int graderIsDebugged();
+int graderCurrentDevice();
+int graderSetDevice(int);
+int graderSetPeerAccess(int peer, bool is_enabled);
+int graderLocate(cudaMemoryType*, int* device, const void*);
+int graderNextChild(const __grader::Call**);
+void graderKernelLaunches(void* worker, const __grader::Call*, void* frame);
+int graderAllocatedInOrder(void*, cudaStream_t);
 int graderFreeInOrder(void*, cudaStream_t);
 int graderFindKernel(void** handle, const void* code, size_t max_threads);
 int graderLaunch(const __grader::Call*, void* kernel);
@@ -25,7 +32,10 @@ int graderCopy(const Rows& to, const Rows& from, size_t width, size_t height, cu
 int graderFill(const Rows& to, size_t width, size_t height, double value, bool is_suspect, const cudaStream_t*);
 int cuCtxSynchronize();
 int cuCtxGetStreamPriorityRange(int*, int*);
+int cuCtxGetLimit(size_t*, int);
+int cuCtxSetLimit(int, size_t);
 int cuDeviceGet(int*, int);
+int cuDeviceGetCount(int*);
 int cuDeviceGetAttribute(int*, int, int);
 int cuDeviceGetName(char*, int, int);
 int cuDeviceTotalMem_v2(size_t*, int);
@@ -63,6 +73,7 @@ namespace {
 __attribute__((section(".tdata"))) __thread cudaError_t last_error = cudaSuccess;
 // The device's handle of the kernel that was last called on the host.
 __attribute__((section(".tdata"))) __thread void* asked_kernel = nullptr;
+__attribute__((section(".tdata"))) __thread __grader::Unpacker asked_unpacker = nullptr;
 
 bool is_sticky(int status) { return status >= cudaErrorIllegalAddress && status <= cudaErrorLaunchFailure; }
 
@@ -89,7 +100,7 @@ Rows in_symbol(const void* symbol, size_t offset, size_t size) { return {symbol,
 
 // A kernel that is called on the host returns before it looks at any argument.
 void* kernel_at(const void* function) {
-    asked_kernel = nullptr;
+    asked_kernel = nullptr, asked_unpacker = nullptr;
     if (function) reinterpret_cast<void (*)()>(const_cast<void*>(function))();
     return asked_kernel;
 }
@@ -102,10 +113,32 @@ int describe(cudaFuncAttributes* attributes, void* kernel) {
 
 int valid(int device) { return cuDeviceGet(&device, device); }
 
+// Only this API has stream-ordered allocation, so the driver does not claim it.
+int read_attribute(int* value, int code) { return code == cudaDevAttrMemoryPoolsSupported ? (*value = 1, 0) : cuDeviceGetAttribute(value, code, 0); }
+
 int attribute(int code) {
     int value = 0;
-    cuDeviceGetAttribute(&value, code, 0);
+    read_attribute(&value, code);
     return value;
+}
+
+int start(const __grader::Call& call) {
+    asked_kernel = nullptr;
+    // A breakpoint in the kernel must not be hit by the host.
+    if (!graderIsDebugged()) call.invoke(call.closure);
+    return graderLaunch(&call, asked_kernel);
+}
+
+cudaError_t launch_by_address(const __grader::Launch& launch, const void* kernel, void** arguments) {
+    forbid_in_kernel(__grader::Feature::DynamicParallelism, FRAME);
+    if (!kernel_at(kernel)) return __grader::fail(cudaErrorInvalidDeviceFunction);
+    return asked_unpacker ? asked_unpacker(launch, kernel, arguments) : (__grader::unsupported(__grader::Feature::UntypedLaunch), cudaErrorNotSupported);
+}
+
+// A kernel's streams are only names, which say what runs in order.
+cudaStream_t stream_for_kernel() {
+    static uintptr_t last = 16;
+    return cudaStream_t(__atomic_add_fetch(&last, 1, __ATOMIC_RELAXED));
 }
 
 int describe(cudaDeviceProp* properties) {
@@ -135,13 +168,26 @@ bool __grader::is_only_asked(size_t max_threads, size_t, size_t) {
     return true;
 }
 
+void __grader::tell_unpacker(Unpacker unpacker) { asked_unpacker = unpacker; }
+
+// What a call does in place of the rest if a kernel makes it. A mistake there is a finding at once.
+#define IN_KERNEL(...) \
+    if (void* worker = __grader_running.worker) return __VA_ARGS__, cudaSuccess;
+
 cudaError_t __grader::launch(const Call& call) {
+    IN_KERNEL(graderKernelLaunches(worker, &call, FRAME))
     OFFER(add_launch, call)
     enter(FRAME);
-    asked_kernel = nullptr;
-    // A breakpoint in the kernel must not be hit by the host.
-    if (!graderIsDebugged()) call.invoke(call.closure);
-    return leave(graderLaunch(&call, asked_kernel));
+    const int status = start(call);
+    for (const Call* child; graderNextChild(&child), child;) start(*child);
+    return leave(status);
+}
+
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared, cudaStream_t stream) {
+    return launch_by_address({grid, block, shared, stream}, kernel, arguments);
+}
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared, cudaStream_t stream) {
+    return launch_by_address({grid, block, shared, stream, true}, kernel, arguments);
 }
 
 #define CALL(signature, ...) \
@@ -157,8 +203,9 @@ cudaError_t __grader::launch(const Call& call) {
         return work(stream);                                                            \
     }
 
-cudaError_t cudaPeekAtLastError() { return last_error; }
+cudaError_t cudaPeekAtLastError() { return __grader_running.worker ? cudaSuccess : last_error; }
 cudaError_t cudaGetLastError() {
+    IN_KERNEL(void())
     cudaError_t error = last_error;
     if (!is_sticky(error)) last_error = cudaSuccess;
     return error;
@@ -169,12 +216,17 @@ cudaError_t cudaGetLastError() {
 const char* cudaGetErrorName(cudaError_t error) { return GRADER_ERRORS(NAME) "unrecognized error code"; }
 const char* cudaGetErrorString(cudaError_t error) { return GRADER_ERRORS(TEXT) "unrecognized error code"; }
 
-CALL(cudaGetDeviceCount(int* count), *count = 1, 0)
-CALL(cudaGetDevice(int* device), *device = 0)
-CALL(cudaSetDevice(int device), valid(device))
+CALL(cudaGetDeviceCount(int* count), cuDeviceGetCount(count))
+OFFERED(cudaGetDevice(int* device), IN_KERNEL(store(device, graderCurrentDevice(), FRAME)), *device = graderCurrentDevice(), 0)
+CALL(cudaSetDevice(int device), graderSetDevice(device))
+CALL(cudaDeviceCanAccessPeer(int* can, int device, int peer), valid(device) ?: valid(peer) ?: (*can = device != peer, 0))
+CALL(cudaDeviceEnablePeerAccess(int peer, unsigned), graderSetPeerAccess(peer, true))
+CALL(cudaDeviceDisablePeerAccess(int peer), graderSetPeerAccess(peer, false))
+CALL(cudaDeviceSetLimit(cudaLimit limit, size_t value), cuCtxSetLimit(limit, value))
+CALL(cudaDeviceGetLimit(size_t* value, cudaLimit limit), cuCtxGetLimit(value, limit))
 CALL(cudaChooseDevice(int* device, const cudaDeviceProp*), *device = 0)
 CALL(cudaGetDeviceProperties(cudaDeviceProp* properties, int device), valid(device) ?: describe(properties))
-CALL(cudaDeviceGetAttribute(int* value, cudaDeviceAttr code, int device), valid(device) ?: cuDeviceGetAttribute(value, code, 0))
+CALL(cudaDeviceGetAttribute(int* value, cudaDeviceAttr code, int device), valid(device) ?: read_attribute(value, code))
 CALL(cudaDriverGetVersion(int* version), cuDriverGetVersion(version))
 CALL(cudaRuntimeGetVersion(int* version), *version = CUDART_VERSION, 0)
 WAITING(cudaDeviceSynchronize(), ForDevice, 0, cuCtxSynchronize())
@@ -183,15 +235,25 @@ CALL(cudaDeviceReset(), last_error = cudaSuccess, graderResetDevice())
 CALL(cudaThreadExit(), last_error = cudaSuccess, graderResetDevice())
 
 #define ALLOCATOR(signature, is_empty, call) WAITING(signature, ToAllocate, 0, allocate(p, is_empty, FRAME, [=] { return call; }))
-ALLOCATOR(cudaMalloc(void** p, size_t size), !size, cuMemAlloc_v2(p, size))
+cudaError_t cudaMalloc(void** p, size_t size) {
+    if (void* worker = __grader_running.worker) {
+        void* start = graderKernelAllocates(worker, size, FRAME);
+        return store(p, start, FRAME), start ? cudaSuccess : cudaErrorMemoryAllocation;
+    }
+    OFFER(synchronize, __grader::Waiting::ToAllocate, 0)
+    return enter(FRAME), leave(allocate(p, !size, FRAME, [=] { return cuMemAlloc_v2(p, size); }));
+}
 ALLOCATOR(cudaMallocPitch(void** p, size_t* pitch, size_t width, size_t height), !width || !height, cuMemAllocPitch_v2(p, pitch, width, height, 0))
 ALLOCATOR(cudaMallocManaged(void** p, size_t size, unsigned), !size, cuMemAllocManaged(p, size, 0))
 ALLOCATOR(cudaMallocHost(void** p, size_t size), !size, cuMemHostAlloc(p, size, 0))
 ALLOCATOR(cudaHostAlloc(void** p, size_t size, unsigned), !size, cuMemHostAlloc(p, size, 0))
 CALL(cudaHostGetDevicePointer(void** p, void* host, unsigned), *p = host, 0)
-CALL(cudaMallocAsync(void** p, size_t size, cudaStream_t), allocate(p, !size, FRAME, [=] { return cuMemAlloc_v2(p, size); }))
+// What a graph allocates is there from its capture on.
+CALL(cudaMallocAsync(void** p, size_t size, cudaStream_t stream), allocate(p, !size, FRAME, [=] {
+    return cuMemAlloc_v2(p, size) ?: __grader::is_captured(stream) ? 0 : graderAllocatedInOrder(*p, stream);
+}))
 OFFERED(cudaFreeAsync(void* p, cudaStream_t stream), OFFER(free, p, stream), graderFreeInOrder(p, stream))
-CALL(cudaFree(void* p), cuMemFree_v2(p))
+OFFERED(cudaFree(void* p), IN_KERNEL(p ? graderKernelFrees(worker, p, FRAME) : void()), cuMemFree_v2(p))
 CALL(cudaFreeHost(void* p), cuMemFreeHost(p))
 CALL(cudaHostRegister(void* p, size_t size, unsigned flags), cuMemHostRegister_v2(p, size, flags))
 CALL(cudaHostUnregister(void* p), cuMemHostUnregister(p))
@@ -200,6 +262,21 @@ WAITING(cudaMemcpy(void* to, const void* from, size_t size, cudaMemcpyKind kind)
      graderCopy(rows(to, size), rows(from, size), size, 1, kind, nullptr))
 IN_STREAM(cudaMemcpyAsync(void* to, const void* from, size_t size, cudaMemcpyKind kind, cudaStream_t stream),
      graderCopy(rows(to, size), rows(from, size), size, 1, kind, &stream))
+cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device, size_t size) {
+    enter(FRAME);
+    return cudaError_t(leave(valid(to_device) ?: valid(from_device)) ?: cudaMemcpy(to, from, size, cudaMemcpyDeviceToDevice));
+}
+cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device, size_t size, cudaStream_t stream) {
+    enter(FRAME);
+    return cudaError_t(leave(valid(to_device) ?: valid(from_device)) ?: cudaMemcpyAsync(to, from, size, cudaMemcpyDeviceToDevice, stream));
+}
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* it, const void* p) {
+    enter(FRAME);
+    const int status = graderLocate(&it->type, &it->device, p);
+    it->devicePointer = it->type == cudaMemoryTypeUnregistered ? nullptr : const_cast<void*>(p);
+    it->hostPointer = it->type == cudaMemoryTypeDevice ? nullptr : const_cast<void*>(p);
+    return leave(status);
+}
 CALL(cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height, cudaMemcpyKind kind),
      graderCopy(rows(to, to_pitch), rows(from, from_pitch), width, height, kind, nullptr))
 IN_STREAM(cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height, cudaMemcpyKind kind, cudaStream_t stream),
@@ -221,8 +298,8 @@ IN_STREAM(cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t size, s
      graderCopy(rows(to, size), in_symbol(symbol, offset, size), size, 1, kind, &stream))
 
 CALL(cudaStreamCreate(cudaStream_t* stream), cuStreamCreate(stream, 0))
-CALL(cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags), cuStreamCreate(stream, flags))
-CALL(cudaStreamDestroy(cudaStream_t stream), cuStreamDestroy_v2(stream))
+OFFERED(cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags), IN_KERNEL(store(stream, stream_for_kernel(), FRAME)), cuStreamCreate(stream, flags))
+OFFERED(cudaStreamDestroy(cudaStream_t stream), IN_KERNEL(void()), cuStreamDestroy_v2(stream))
 WAITING(cudaStreamSynchronize(cudaStream_t stream), ForStream, stream, cuStreamSynchronize(stream))
 CALL(cudaStreamQuery(cudaStream_t stream), cuStreamQuery(stream))
 OFFERED(cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags), OFFER(wait, stream, event), cuStreamWaitEvent(stream, event, flags))

@@ -14,7 +14,7 @@ record() {
     # Managed memory is not safe on a shared card, and occupancy differs from one GPU to the next.
     if grep -q -E 'cudaMallocManaged|cudaOccupancy' "$2"; then return; fi
     cd "$1" || return 255
-    if ! nvcc -g -G -arch=native --extended-lambda -w -DCORRECTED "$2" -o "$name" -lcublas -lcufft -lcurand ||
+    if ! nvcc -g -G -arch=native --extended-lambda -rdc=true -w -DCORRECTED "$2" -o "$name" -lcublas -lcufft -lcurand ||
         ! timeout 60 "./$name" >"record/$name.out" ||
         ! timeout 120 compute-sanitizer --error-exitcode 1 "./$name" >"$name.log"; then
         echo "$name fails on this GPU" >&2

@@ -287,7 +287,7 @@ impl<'a, M: Memory> Checkers<'a, M> {
         if let Some(recorder) = &mut self.recorder {
             recorder.step(&step, &self.map);
         }
-        if self.stateful.as_mut().is_some_and(|stateful| stateful.step(&step) == Flow::EndLaunch) {
+        if self.stateful.as_mut().is_some_and(|stateful| stateful.step(&step, &self.map) == Flow::EndLaunch) {
             return Flow::EndLaunch;
         }
         let flow = match step {
@@ -307,7 +307,7 @@ impl<'a, M: Memory> Checkers<'a, M> {
                 self.has_reached_end = false;
                 Flow::Continue
             }
-            Step::WarpMeets { .. } | Step::Fence => Flow::Continue,
+            _ => Flow::Continue,
         };
         self.heed_findings(flow)
     }
@@ -401,19 +401,18 @@ impl<'a, M: Memory> Checkers<'a, M> {
 }
 
 impl<M: Memory> Stateful<'_, M> {
-    fn step<S>(&mut self, step: &Step<S>) -> Flow {
+    fn step<S>(&mut self, step: &Step<S>, map: &Map) -> Flow {
         if let Step::BlockStarts(_) = step {
             self.tally.end_block();
         }
         match (&mut self.depth, step) {
             (Depth::Screened(screener), Step::BlockStarts(_)) => return screener.start_block(),
             (Depth::Screened(screener), Step::Barrier(_)) => return screener.barrier(),
+            (Depth::Screened(screener), Step::Reuses(_) | Step::Launches) => return screener.doubt(),
             (Depth::Screened(_), _) => {}
             (Depth::Full(full), _) => {
-                full.races.step(step, &self.memory);
-                if let Step::BlockStarts(_) = step {
-                    full.uninitialized.start_block();
-                }
+                full.races.step(step, &self.memory, map);
+                full.uninitialized.step(step);
             }
         }
         Flow::Continue

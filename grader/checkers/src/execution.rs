@@ -148,6 +148,16 @@ pub enum Step<'a, S> {
         lanes: u32,
     },
     Fence,
+    /// The running block waits for the whole grid. Blocks resume in the order in which they have paused.
+    BlockPauses,
+    /// All blocks have paused.
+    GridBarrier,
+    /// The block that has just started is one that had paused.
+    BlockResumes,
+    /// A kernel's `malloc` hands out these addresses again, and what was done there before matters no more.
+    Reuses(Range<usize>),
+    /// The running thread launches a kernel, which no screen can check.
+    Launches,
     /// One lane waits in a warp function for another, which waits for something else.
     Deadlock {
         waiting: Position<S>,

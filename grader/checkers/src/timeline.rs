@@ -4,7 +4,7 @@
 //! could still be doing. Each stream, each event and the host have a vector clock over the streams:
 //!
 //! - work follows the earlier work of its own stream, and all that the host has waited for;
-//! - work in the default stream follows the earlier work of every blocking stream, and the other way round;
+//! - work in a device's default stream follows the earlier work of its blocking streams, and the other way round;
 //! - an event holds the clock of its stream, and whoever waits for the event takes that over.
 //!
 //! Work stays *pending*, with its [`Footprint`], until the host has waited for it. New work races with pending work
@@ -14,7 +14,7 @@
 use crate::Footprint;
 use grader_protocol::{Action, Work};
 use std::{
-    collections::{BTreeMap, VecDeque},
+    collections::{BTreeMap, BTreeSet, VecDeque},
     ops::Range,
 };
 
@@ -30,6 +30,12 @@ const MOST_PENDING: usize = 256;
 pub struct Moment {
     stream: usize,
     time: u64,
+}
+
+impl Moment {
+    pub fn is_in(self, streams: &BTreeSet<usize>) -> bool {
+        streams.contains(&self.stream)
+    }
 }
 
 /// For each stream, the time of its latest work that is known to have ended.
@@ -56,6 +62,7 @@ impl Clock {
 #[derive(Default)]
 struct Stream {
     clock: Clock,
+    device: usize,
     is_non_blocking: bool,
     /// Its work goes on, but it takes no more.
     is_destroyed: bool,
@@ -78,14 +85,17 @@ pub struct Conflict<'a> {
 }
 
 pub struct Timeline {
+    /// The device that new streams belong to, and whose default stream is meant.
+    pub device: usize,
     streams: BTreeMap<usize, Stream>,
     host: Clock,
     now: u64,
     pending: VecDeque<Pending>,
 }
 
-fn canonical(stream: usize) -> usize {
-    if stream == LEGACY_STREAM { DEFAULT_STREAM } else { stream }
+/// The handle under which a device's default stream is kept.
+fn default_of(device: usize) -> usize {
+    device.wrapping_neg()
 }
 
 /// The parts of a sorted list that lie in `range`.
@@ -101,11 +111,34 @@ fn may_race(one: Action, other: Action) -> bool {
 
 impl Timeline {
     pub const fn new() -> Self {
-        Self { streams: BTreeMap::new(), host: Clock(BTreeMap::new()), now: 0, pending: VecDeque::new() }
+        Self { device: 0, streams: BTreeMap::new(), host: Clock(BTreeMap::new()), now: 0, pending: VecDeque::new() }
+    }
+
+    fn canonical(&self, stream: usize) -> usize {
+        if matches!(stream, DEFAULT_STREAM | LEGACY_STREAM) { default_of(self.device) } else { stream }
     }
 
     pub fn create_stream(&mut self, handle: usize, is_non_blocking: bool) {
-        self.streams.insert(handle, Stream { is_non_blocking, ..Stream::default() });
+        self.streams.insert(handle, Stream { device: self.device, is_non_blocking, ..Stream::default() });
+    }
+
+    pub fn device_of(&self, stream: usize) -> usize {
+        self.streams.get(&stream).filter(|_| stream > PER_THREAD_STREAM).map_or(self.device, |stream| stream.device)
+    }
+
+    /// Ends the streams of a kernel's children. Nobody can wait for a child alone, so their work becomes the parent's.
+    ///
+    /// Returns where that work is now.
+    pub fn absorb(&mut self, parent: usize, children: &BTreeSet<usize>) -> Moment {
+        let moment = self.enqueue(parent);
+        children.iter().for_each(|child| _ = self.streams.remove(child));
+        self.pending.iter_mut().filter(|work| work.moment.is_in(children)).for_each(|work| work.moment = moment);
+        moment
+    }
+
+    /// Destroys the current device's streams.
+    pub fn reset_device(&mut self) {
+        self.streams.retain(|_, stream| stream.device != self.device);
     }
 
     pub fn is_non_blocking(&self, handle: usize) -> bool {
@@ -136,12 +169,12 @@ impl Timeline {
 
     /// Takes the next place in a stream.
     pub fn enqueue(&mut self, stream: usize) -> Moment {
-        let handle = canonical(stream);
-        let mut stream = self.streams.remove(&handle).unwrap_or_default();
-        if handle == DEFAULT_STREAM {
-            let blocking = self.streams.values().filter(|other| !other.is_non_blocking);
+        let (handle, device) = (self.canonical(stream), self.device_of(stream));
+        let mut stream = Stream { device, ..self.streams.remove(&handle).unwrap_or_default() };
+        if handle == default_of(device) {
+            let blocking = self.streams.values().filter(|other| !other.is_non_blocking && other.device == device);
             blocking.for_each(|other| stream.clock.join(&other.clock));
-        } else if let Some(default) = self.streams.get(&DEFAULT_STREAM).filter(|_| !stream.is_non_blocking) {
+        } else if let Some(default) = self.streams.get(&default_of(device)).filter(|_| !stream.is_non_blocking) {
             stream.clock.join(&default.clock);
         }
         // What the host has waited for concerns nobody any more.
@@ -154,12 +187,23 @@ impl Timeline {
 
     /// What must have ended for the stream to be idle.
     pub fn end_of(&self, stream: usize) -> Clock {
-        let handle = canonical(stream);
-        let is_awaited = |other: usize, it: &Stream| other == handle || handle == DEFAULT_STREAM && !it.is_non_blocking;
-        self.join_of(is_awaited)
+        match self.canonical(stream) {
+            handle if handle == default_of(self.device) => self.end_of_default(self.device),
+            handle => self.streams.get(&handle).map(|stream| stream.clock.clone()).unwrap_or_default(),
+        }
     }
 
-    /// What must have ended for the device to be idle.
+    /// The same for the default stream of any device.
+    pub fn end_of_default(&self, device: usize) -> Clock {
+        self.join_of(|_, stream| stream.device == device && !stream.is_non_blocking)
+    }
+
+    /// What must have ended for the current device to be idle.
+    pub fn end_of_device(&self) -> Clock {
+        self.join_of(|handle, stream| stream.device == self.device || handle == PER_THREAD_STREAM)
+    }
+
+    /// What must have ended for every device to be idle.
     pub fn end_of_all(&self) -> Clock {
         self.join_of(|_, _| true)
     }
@@ -172,8 +216,8 @@ impl Timeline {
     }
 
     pub fn stream_waits_for(&mut self, stream: usize, clock: &Clock) {
-        self.enqueue(stream);
-        self.streams.entry(canonical(stream)).or_default().clock.join(clock);
+        let moment = self.enqueue(stream);
+        self.streams.entry(moment.stream).or_default().clock.join(clock);
     }
 
     pub fn host_waits_for(&mut self, clock: &Clock) {

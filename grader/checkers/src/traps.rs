@@ -15,6 +15,11 @@ pub fn check(at: Position<impl CallStack>, problem: Problem, log: &mut Log) -> F
             log.once(Kind::Arithmetic, at, || problem);
             Flow::Continue
         }
+        // The kernels' heap reports this one.
+        Problem::Uninitialized { .. } => {
+            log.once(Kind::Uninitialized, at, || problem);
+            Flow::Continue
+        }
         // The CPU would trap on the division itself, so this thread cannot go on.
         Problem::DivisionByZero => {
             log.once(Kind::Arithmetic, at, || problem);

@@ -8,12 +8,13 @@
 //! grader tells the two apart by their types. Memory that the host can write directly counts as written.
 
 use crate::{
-    CallStack, Map, Memory, Region, Space,
+    CallStack, Map, Memory, Region, Space, Step,
     footprint::Recorder,
     log::{Kind, Log},
     map::Hit,
 };
 use grader_protocol::{Action, Problem};
+use std::collections::VecDeque;
 
 /// No number is wider than this.
 const WIDEST_NUMBER: usize = 8;
@@ -21,16 +22,23 @@ const WIDEST_NUMBER: usize = 8;
 pub struct Uninitialized {
     /// Which bytes of each shared region are written, by its index. Other regions have none here.
     shared: Vec<Vec<bool>>,
+    /// The same for each block that waits for the grid.
+    paused: VecDeque<Vec<Vec<bool>>>,
 }
 
 impl Uninitialized {
     pub fn new(map: &Map) -> Self {
         let flags = |region: &Region| vec![false; if region.space == Space::Shared { region.len } else { 0 }];
-        Self { shared: map.regions().iter().map(flags).collect() }
+        Self { shared: map.regions().iter().map(flags).collect(), paused: VecDeque::new() }
     }
 
-    pub fn start_block(&mut self) {
-        self.shared.iter_mut().for_each(|flags| flags.fill(false));
+    pub fn step<S>(&mut self, step: &Step<S>) {
+        match step {
+            Step::BlockStarts(_) => self.shared.iter_mut().for_each(|flags| flags.fill(false)),
+            Step::BlockPauses => self.paused.push_back(self.shared.clone()),
+            Step::BlockResumes => self.paused.pop_front().into_iter().for_each(|flags| self.shared = flags),
+            _ => {}
+        }
     }
 
     /// The footprint must not have this access yet.

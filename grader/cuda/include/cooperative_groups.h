@@ -1,4 +1,4 @@
-// Cooperative groups: blocks, tiles and coalesced groups.
+// Cooperative groups: the grid, blocks, tiles and coalesced groups.
 #pragma once
 #pragma GCC system_header
 
@@ -94,7 +94,16 @@ struct grid_group {
     GRADER_INLINE static unsigned long long size() { return num_blocks() * __threads(); }
     GRADER_INLINE static unsigned long long num_threads() { return size(); }
     GRADER_INLINE static unsigned long long thread_rank() { return block_rank() * __threads() + __rank(); }
-    GRADER_INLINE static void sync() { __grader::unsupported(__grader::Feature::GridBarrier); }
+    GRADER_INLINE static dim3 group_dim() { return dim3(gridDim.x, gridDim.y, gridDim.z); }
+    GRADER_INLINE static dim3 dim_blocks() { return group_dim(); }
+    GRADER_INLINE static dim3 block_index() { return thread_block::group_index(); }
+    GRADER_INLINE static bool is_valid() { return __grader_is_cooperative(); }
+    // As on a GPU, a block's first thread waits for the other blocks, between two barriers of its own.
+    GRADER_INLINE static void sync() {
+        __syncthreads();
+        if (__rank() == 0) __grader_wait_for_grid();
+        __syncthreads();
+    }
 };
 GRADER_INLINE grid_group this_grid() { return grid_group(); }
 

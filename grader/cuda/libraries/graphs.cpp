@@ -1,6 +1,7 @@
-// Graphs that are captured from streams. A launch does their work again, with a stream for each branch, so that the
+// Graphs, captured from streams or built by hand. A launch does their work with a stream for each branch, so that the
 // checkers find the races between branches.
 #include <algorithm>
+#include <deque>
 #include <functional>
 #include <list>
 #include <map>
@@ -18,13 +19,17 @@ extern "C" __attribute__((visibility("default"))) int graderIsNonBlocking(cudaSt
 // Nodes, by their indices.
 using Nodes = std::set<size_t>;
 
+using Work = std::function<int(cudaStream_t)>;
+
 struct CUgraphNode_st {
-    std::function<int(cudaStream_t)> run;
+    Work run;
     Nodes after;
+    size_t index;
 };
 
 struct CUgraph_st {
-    std::vector<CUgraphNode_st> nodes;
+    // A node's handle is its address, which stays the same.
+    std::deque<CUgraphNode_st> nodes;
     // What the captured work frees lives for as long as any copy of the graph.
     std::vector<std::shared_ptr<void>> memory;
 };
@@ -73,11 +78,11 @@ cudaError_t use_outside(cudaStream_t stream) {
     return capture && is_default(stream) ? SPOIL(capture, cudaErrorStreamCaptureImplicit, "capture-default-stream") : UNCONCERNED;
 }
 
-cudaError_t add_node(cudaStream_t stream, std::function<int(cudaStream_t)> run) {
+cudaError_t add_node(cudaStream_t stream, Work run) {
     LOCKED;
     Capture* capture = capture_of(stream);
     if (!capture) return use_outside(stream);
-    capture->graph.nodes.push_back({run, capture->tails[stream]});
+    capture->graph.nodes.push_back({run, capture->tails[stream], capture->graph.nodes.size()});
     capture->tails[stream] = {capture->graph.nodes.size() - 1};
     return cudaSuccess;
 }
@@ -142,9 +147,9 @@ template <class T> cudaError_t hand_out(T** place, T* made) {
     return state.handles.insert(made), save(place, made), cudaSuccess;
 }
 
-cudaError_t check(const void* handle, const char* maker) {
+cudaError_t check_ready(cudaGraphExec_t handle) {
     LOCKED;
-    return state.handles.count(handle) ? cudaSuccess : REFUSE_CALL(cudaErrorInvalidValue, "no-handle", maker);
+    return state.handles.count(handle) ? cudaSuccess : REFUSE_CALL(cudaErrorInvalidValue, "no-handle", "cudaGraphInstantiate");
 }
 
 template <class T> cudaError_t destroy(T* handle) {
@@ -152,14 +157,29 @@ template <class T> cudaError_t destroy(T* handle) {
     return state.handles.erase(handle), delete handle, cudaSuccess;
 }
 
-cudaError_t run(CUgraph_st& graph, cudaStream_t stream) {
+// The nodes, each after those that it depends on. Those in or after a cycle are left out.
+std::vector<size_t> in_order(const CUgraph_st& graph) {
+    std::vector<size_t> order;
+    Nodes done;
+    for (size_t before = -1; before != order.size();) {
+        before = order.size();
+        for (const CUgraphNode_st& node : graph.nodes) {
+            const bool is_ready = std::all_of(node.after.begin(), node.after.end(), [&](size_t it) { return done.count(it); });
+            if (is_ready && done.insert(node.index).second) order.push_back(node.index);
+        }
+    }
+    return order;
+}
+
+cudaError_t run(const CUgraph_st& graph, cudaStream_t stream) {
     // Each branch has a stream, and the node that it has done last. The first is the caller's.
     constexpr size_t START = -1;
     std::vector<std::pair<cudaStream_t, size_t>> branches = {{stream, START}};
     std::map<size_t, cudaEvent_t> ends;
     auto mark = [&](size_t node, cudaStream_t in) { return cudaError_t(cudaEventCreate(&ends[node]) ?: cudaEventRecord(ends[node], in)); };
     cudaError_t error = mark(START, stream);
-    for (size_t node = 0; node < graph.nodes.size() && !error; node++) {
+    for (size_t node : in_order(graph)) {
+        if (error) break;
         const Nodes after = graph.nodes[node].after.empty() ? Nodes{START} : graph.nodes[node].after;
         auto branch = std::find_if(branches.begin(), branches.end(), [&](auto& it) { return after.count(it.second); });
         if (branch == branches.end()) branch = branches.insert(branch, {0, START}), cudaStreamCreateWithFlags(&branch->first, cudaStreamNonBlocking);
@@ -173,6 +193,43 @@ cudaError_t run(CUgraph_st& graph, cudaStream_t stream) {
     }
     for (auto [node, event] : ends) cudaEventDestroy(event);
     return error;
+}
+
+cudaError_t check_graph(cudaGraph_t graph) {
+    LOCKED;
+    return state.handles.count(graph) ? cudaSuccess : REFUSE_CALL(cudaErrorInvalidValue, "no-graph");
+}
+
+cudaError_t check_nodes(cudaGraph_t graph, const cudaGraphNode_t* nodes, size_t count) {
+    auto is_own = [=](cudaGraphNode_t node) { return std::any_of(graph->nodes.rbegin(), graph->nodes.rend(), [=](auto& it) { return &it == node; }); };
+    return cudaError_t(check_graph(graph) ?: std::all_of(nodes, nodes + count, is_own) ? cudaSuccess : REFUSE_CALL(cudaErrorInvalidValue, "graph-node"));
+}
+
+cudaError_t add_by_hand(GRADER_NEW_NODE, Work work) {
+    if (cudaError_t error = check_nodes(graph, after, count)) return error;
+    CUgraphNode_st& added = graph->nodes.emplace_back(CUgraphNode_st{work, {}, graph->nodes.size()});
+    for (size_t earlier = 0; earlier < count; earlier++) added.after.insert(after[earlier]->index);
+    return save(node, &added), cudaSuccess;
+}
+
+// The launch is captured from a stream that exists only here, which copies its arguments.
+cudaError_t set_launch(Work& work, const cudaKernelNodeParams& it) {
+    LOCKED;
+    const cudaStream_t stream = cudaStream_t(&work);
+    state.captures.push_front({stream, cudaStreamCaptureModeRelaxed, {}, {{stream, {}}}});
+    capturing = &CAPTURING;
+    const cudaError_t error = cudaLaunchKernel(it.func, it.gridDim, it.blockDim, it.kernelParams, it.sharedMemBytes, stream);
+    if (!error) work = state.captures.front().graph.nodes[0].run;
+    return state.captures.pop_front(), error;
+}
+
+cudaError_t fill(const cudaMemsetParams& it, cudaStream_t stream) {
+    if (it.height == 1 && (it.elementSize == 1 || it.value == 0)) return cudaMemsetAsync(it.dst, it.value, it.width * it.elementSize, stream);
+    return on_device(stream, it.width * it.height, [=](size_t index) {
+        char* element = static_cast<char*>(it.dst) + index / it.width * it.pitch + index % it.width * it.elementSize;
+        touch(element, it.elementSize, 1, Mode::Write);
+        for (size_t byte = 0; byte < it.elementSize; byte++) element[byte] = it.value >> byte % 4 * 8;
+    });
 }
 
 }  // namespace
@@ -203,8 +260,49 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* 
     return *status = cudaStreamCaptureStatus(capture ? 1 + capture->is_spoilt : 0), cudaSuccess;
 }
 
-#define OF_GRAPH(...) cudaError_t(check(graph, "cudaStreamEndCapture") ?: __VA_ARGS__)
-#define OF_READY(...) cudaError_t(check(ready, "cudaGraphInstantiate") ?: __VA_ARGS__)
+#define OF_GRAPH(...) cudaError_t(check_graph(graph) ?: __VA_ARGS__)
+#define OF_READY(...) cudaError_t(check_ready(ready) ?: __VA_ARGS__)
+
+#define ADD(...) add_by_hand(node, graph, after, count, __VA_ARGS__)
+
+cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned) { return hand_out(graph, new CUgraph_st); }
+cudaError_t cudaGraphAddEmptyNode(GRADER_NEW_NODE) { return ADD([](cudaStream_t) { return 0; }); }
+cudaError_t cudaGraphAddKernelNode(GRADER_NEW_NODE, const cudaKernelNodeParams* it) {
+    Work work;
+    return cudaError_t(set_launch(work, *it) ?: ADD(work));
+}
+cudaError_t cudaGraphAddMemcpyNode(GRADER_NEW_NODE, const cudaMemcpy3DParms* it) { return ADD([it = *it](cudaStream_t in) { return cudaMemcpy3DAsync(&it, in); }); }
+cudaError_t cudaGraphAddMemcpyNode1D(GRADER_NEW_NODE, void* to, const void* from, size_t size, cudaMemcpyKind kind) {
+    return ADD([=](cudaStream_t in) { return cudaMemcpyAsync(to, from, size, kind, in); });
+}
+cudaError_t cudaGraphAddMemsetNode(GRADER_NEW_NODE, const cudaMemsetParams* it) { return ADD([it = *it](cudaStream_t in) { return fill(it, in); }); }
+cudaError_t cudaGraphAddHostNode(GRADER_NEW_NODE, const cudaHostNodeParams* it) { return ADD([it = *it](cudaStream_t in) { return cudaLaunchHostFunc(in, it.fn, it.userData); }); }
+cudaError_t cudaGraphAddChildGraphNode(GRADER_NEW_NODE, cudaGraph_t child) {
+    return cudaError_t(check_graph(child) ?: ADD([copy = *child](cudaStream_t in) { return run(copy, in); }));
+}
+
+cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to, size_t count) {
+    if (cudaError_t error = cudaError_t(check_nodes(graph, from, count) ?: check_nodes(graph, to, count))) return error;
+    for (size_t edge = 0; edge < count; edge++) to[edge]->after.insert(from[edge]->index);
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const cudaKernelNodeParams* it) {
+    return node ? set_launch(node->run, *it) : REFUSE_CALL(cudaErrorInvalidValue, "graph-node");
+}
+cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t ready, cudaGraphNode_t node, const cudaKernelNodeParams* it) {
+    return OF_READY(cudaGraphKernelNodeSetParams(node && node->index < ready->graph.nodes.size() ? &ready->graph.nodes[node->index] : nullptr, it));
+}
+
+// A program that updates expects this to fail at times, and then instantiates anew. So that is no finding.
+cudaError_t cudaGraphExecUpdate(cudaGraphExec_t ready, cudaGraph_t graph, cudaGraphExecUpdateResultInfo* found) {
+    *found = {cudaGraphExecUpdateError};
+    if (cudaError_t error = OF_READY(OF_GRAPH(cudaSuccess))) return error;
+    const auto &old = ready->graph.nodes, &next = graph->nodes;
+    if (!std::equal(old.begin(), old.end(), next.begin(), next.end(), [](auto& one, auto& other) { return one.after == other.after; }))
+        return found->result = cudaGraphExecUpdateErrorTopologyChanged, fail(cudaErrorGraphExecUpdateFailure);
+    return ready->graph = *graph, found->result = cudaGraphExecUpdateSuccess, cudaSuccess;
+}
 
 cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* count) {
     if (cudaError_t error = OF_GRAPH(cudaSuccess)) return error;
@@ -213,6 +311,8 @@ cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t*
 }
 cudaError_t cudaGraphClone(cudaGraph_t* copy, cudaGraph_t graph) { return OF_GRAPH(hand_out(copy, new CUgraph_st(*graph))); }
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) { return OF_GRAPH(destroy(graph)); }
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* ready, cudaGraph_t graph, unsigned long long) { return OF_GRAPH(hand_out(ready, new CUgraphExec_st{*graph})); }
+cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* ready, cudaGraph_t graph, unsigned long long) {
+    return OF_GRAPH(in_order(*graph).size() < graph->nodes.size() ? REFUSE_CALL(cudaErrorInvalidValue, "graph-cycle") : hand_out(ready, new CUgraphExec_st{*graph}));
+}
 cudaError_t cudaGraphLaunch(cudaGraphExec_t ready, cudaStream_t stream) { return OF_READY(run(ready->graph, stream)); }
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t ready) { return OF_READY(destroy(ready)); }

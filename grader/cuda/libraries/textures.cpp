@@ -1,8 +1,7 @@
-// Texture and surface objects. A handle is a number in one table, and each texel that counts is an access.
+// Texture and surface objects. A handle is a number in the device's table, and each texel that counts is an access.
 #include <math.h>
 
 #include <algorithm>
-#include <atomic>
 
 #include "arrays.h"
 #include "grader/textures.h"
@@ -13,8 +12,7 @@ namespace __grader {
 float half_value(unsigned short bits, int fraction);
 }
 
-namespace {
-
+// The device's textures.rs has the same type, and the same size for the table.
 struct Texture {
     char* data;
     cudaChannelFormatDesc format;
@@ -23,15 +21,23 @@ struct Texture {
     cudaTextureDesc reading;
 };
 
-// A handle is used again once so many more have been made.
 constexpr size_t MOST = 1 << 16;
-Texture table[MOST];
-std::atomic<size_t> made;
+static_assert(sizeof(Texture) == 136);
+
+#pragma GCC visibility push(default)
+extern "C" {
+extern const Texture graderTextures[MOST];
+int graderAddTexture(unsigned long long* handle, const Texture*);
+int cuTexObjectDestroy(unsigned long long handle);
+}
+#pragma GCC visibility pop
+
+namespace {
 
 // What a handle leads to that was never made, or has been destroyed.
 const Texture NONE = {nullptr, {32, 0, 0, 0, cudaChannelFormatKindFloat}, {1, 1, 1}};
 
-const Texture& texture_of(unsigned long long handle) { return handle - 1 < MOST && table[handle - 1].data ? table[handle - 1] : NONE; }
+const Texture& texture_of(unsigned long long handle) { return handle - 1 < MOST && graderTextures[handle - 1].data ? graderTextures[handle - 1] : NONE; }
 
 unsigned bits_of(float value) { return __builtin_bit_cast(unsigned, value); }
 
@@ -100,8 +106,8 @@ cudaError_t describe(Texture& it, const cudaResourceDesc& resource) {
 }
 
 cudaError_t enter(unsigned long long* handle, const Texture& it) {
-    const size_t index = made++ % MOST;
-    return table[index] = it, save(handle, index + 1ull), cudaSuccess;
+    unsigned long long made;
+    return graderAddTexture(&made, &it), save(handle, made), cudaSuccess;
 }
 
 }  // namespace
@@ -171,8 +177,5 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* handle, const cudaResou
     return cudaError_t(describe(it, *resource) ?: enter(handle, it));
 }
 
-cudaError_t cudaDestroyTextureObject(cudaTextureObject_t handle) {
-    if (handle - 1 < MOST) table[handle - 1].data = nullptr;
-    return cudaSuccess;
-}
+cudaError_t cudaDestroyTextureObject(cudaTextureObject_t handle) { return cudaError_t(cuTexObjectDestroy(handle)); }
 cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t handle) { return cudaDestroyTextureObject(handle); }

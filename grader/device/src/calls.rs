@@ -2,6 +2,7 @@
 
 use crate::{
     frame::{self, Frame, Stack},
+    launch::family,
     signals::PROGRAM,
 };
 use grader_checkers::{CallStack, LONGEST_TRACE};
@@ -41,7 +42,7 @@ static HOST: LazyLock<Range<usize>> = LazyLock::new(|| {
 /// The host's calls that led to the API call in progress, innermost first and relative to its executable.
 pub fn host_trace() -> Vec<u64> {
     if PROGRAM.get().is_some() {
-        return frame::with_api_call(program_trace);
+        return family::launch_site().unwrap_or_else(|| frame::with_api_call(program_trace));
     }
     unwound_trace()
 }

@@ -1,6 +1,6 @@
 //! Finds the host's lines and figures that lie behind a fault.
 
-use crate::{memory::Allocation, state::Device};
+use crate::{memory::Allocation, signals::PROGRAM, state::Device};
 use grader_checkers::Conflict;
 use grader_protocol::{Figures, History, Problem, Relation, Work};
 
@@ -21,6 +21,12 @@ pub fn of_allocation(allocation: &Allocation) -> History {
 pub fn of_buffer(device: &Device, address: usize) -> History {
     if let Some((_, allocation)) = device.memory.get(address) {
         return of_allocation(allocation);
+    }
+    // A related line is the host's, so it can be a kernel's only where the two are one program.
+    if let Some((_, block)) = device.memory.heap.as_ref().and_then(|heap| PROGRAM.get().and(heap.block_near(address))) {
+        let freed = block.freed.iter().map(|trace| (Relation::Freed, trace.clone()));
+        let related = freed.chain([(Relation::Allocated, block.allocated.clone())]).collect();
+        return History { related, ..History::default() };
     }
     let Some(freed) = device.memory.freed_at(address) else { return History::default() };
     let related = vec![(Relation::Freed, freed.freed.clone()), (Relation::Allocated, freed.allocated.clone())];
@@ -57,8 +63,12 @@ pub fn of_conflict(device: &Device, work: Work, conflict: &Conflict) -> (Problem
         Work::Launch => Relation::Launched,
         Work::Fill => Relation::Filled,
         Work::Copy | Work::Host => Relation::Copied,
+        Work::Allocation => Relation::Allocated,
+        Work::Free => Relation::Freed,
+        Work::Parent => Relation::Used,
     };
     let mut history = of_buffer(device, address);
+    history.related.retain(|&(known, _)| known != relation);
     history.related.splice(0..0, [(relation, earlier.trace.clone())].into_iter().chain(last_wait(device)));
     (Problem::Unordered { work, action, earlier: earlier.work, earlier_action }, history)
 }

@@ -8,13 +8,14 @@
 
 use crate::{
     calls::{program_trace, trace_of_access},
+    driver::LaunchRequest,
     executor::Running,
     frame::Frame,
     host::{self, buffers},
     state::device,
 };
 use grader_checkers::{Mode, Segment};
-use grader_protocol::{History, Problem, RuntimeFeature};
+use grader_protocol::{Breach, History, Problem, RuntimeFeature};
 use std::ffi::{CStr, c_char};
 
 #[unsafe(export_name = "graderAccess")]
@@ -58,6 +59,34 @@ unsafe extern "C" fn poll(thread: Running, address: usize) {
 #[unsafe(export_name = "graderBarrier")]
 unsafe extern "C" fn barrier(thread: Running, predicate: bool, frame: Frame) -> u32 {
     thread.barrier(predicate, frame)
+}
+
+#[unsafe(export_name = "graderWaitForGrid")]
+unsafe extern "C" fn wait_for_grid(thread: Running, frame: Frame) {
+    thread.wait_for_grid(frame);
+}
+
+#[unsafe(export_name = "graderIsCooperative")]
+unsafe extern "C" fn is_cooperative(thread: Running) -> bool {
+    thread.is_cooperative()
+}
+
+#[unsafe(export_name = "graderKernelAllocates")]
+unsafe extern "C" fn kernel_allocates(thread: Running, len: usize, frame: Frame) -> usize {
+    thread.allocate(len, frame)
+}
+
+#[unsafe(export_name = "graderKernelFrees")]
+unsafe extern "C" fn kernel_frees(thread: Running, start: usize, frame: Frame) {
+    thread.free(start, frame);
+}
+
+/// # Safety
+/// The request's closure and values must be valid.
+#[unsafe(export_name = "graderKernelLaunches")]
+unsafe extern "C" fn kernel_launches(thread: Running, request: &LaunchRequest, frame: Frame) {
+    // SAFETY: the contract is this function's.
+    unsafe { thread.launch(request, frame) };
 }
 
 /// Serves every warp function: returns the lanes that took part, and points `offers` at their values.
@@ -142,6 +171,8 @@ enum Trap {
     Assert,
     Explicit,
     Shift,
+    PartialWarp,
+    MatrixStride,
 }
 
 /// Host code calls this too, when it fails an assertion.
@@ -166,6 +197,8 @@ unsafe extern "C" fn trap(
         Trap::Assert => Problem::Assert { condition: text() },
         Trap::Explicit => Problem::Trap,
         Trap::Shift => Problem::OversizedShift { distance: index, target: text() },
+        Trap::PartialWarp => Problem::Breach(Breach::PartialWarp { lanes: index as u32 }),
+        Trap::MatrixStride => Problem::Breach(Breach::MatrixStride { bytes: index }),
     };
     report(thread, problem, frame);
 }
@@ -193,11 +226,9 @@ unsafe extern "C" fn overflow(
 }
 
 /// The order is that of `Feature` in `cuda/include/grader/unsupported.h`.
-const FEATURES: [RuntimeFeature; 6] = [
+const FEATURES: [RuntimeFeature; 4] = [
     RuntimeFeature::DynamicParallelism,
-    RuntimeFeature::DeviceAllocation,
     RuntimeFeature::LargeTile,
-    RuntimeFeature::GridBarrier,
     RuntimeFeature::UntypedLaunch,
     RuntimeFeature::CapturedLibrary,
 ];

@@ -24,6 +24,7 @@ mod host;
 mod launch;
 mod memory;
 mod module;
+mod ordinals;
 mod remarks;
 mod settings;
 mod signals;

@@ -97,7 +97,10 @@ pub fn end_of_program(device: &mut Device) {
     }
     let starts: Vec<_> = device.memory.allocations().map(|(start, _)| start).collect();
     starts.into_iter().for_each(|start| last_look(device, start));
+    leaks(device);
+}
 
+pub fn leaks(device: &Device) {
     let mut leaks: BTreeMap<&[u64], Vec<&Allocation>> = BTreeMap::new();
     for (_, allocation) in device.memory.allocations().filter(|(_, it)| it.kind != MemoryKind::Registered) {
         leaks.entry(&allocation.allocated).or_default().push(allocation);

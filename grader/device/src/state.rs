@@ -6,6 +6,7 @@ use crate::{
     history,
     memory::Memory,
     module::{GlobalVariable, Kernel, Module},
+    ordinals::{self, Ordinals},
 };
 use grader_checkers::{Clock, Footprint, Moment, Pending, Timeline};
 use grader_protocol::{
@@ -31,6 +32,7 @@ pub struct Device {
     pub modules: Vec<&'static Module>,
     /// The kernels of a whole program, which become known as it uses them.
     pub program_kernels: Vec<&'static Kernel>,
+    pub ordinals: Ordinals,
     pub timeline: Timeline,
     pub events: Events,
     /// The byte that fills fresh memory.
@@ -65,6 +67,7 @@ static DEVICE: Mutex<Device> = Mutex::new(Device {
     memory: Memory::new(),
     modules: Vec::new(),
     program_kernels: Vec::new(),
+    ordinals: Ordinals::new(),
     timeline: Timeline::new(),
     events: Events::new(),
     poison: 0,
@@ -85,7 +88,9 @@ static DEVICE: Mutex<Device> = Mutex::new(Device {
 
 /// A launch holds this lock until it ends, so no kernel runs while anyone else has it.
 pub fn device() -> MutexGuard<'static, Device> {
-    DEVICE.lock().unwrap_or_else(PoisonError::into_inner)
+    let mut device = DEVICE.lock().unwrap_or_else(PoisonError::into_inner);
+    ordinals::follow_caller(&mut device);
+    device
 }
 
 impl Device {
@@ -101,6 +106,11 @@ impl Device {
         if let Some(events) = seal::signed_so_far() {
             Event::Sealed(seal::Seal { events, launches, has_unchecked_launch }).emit();
         }
+    }
+
+    /// The host waits for the current device.
+    pub fn synchronize_current(&mut self) {
+        self.wait_for(&self.timeline.end_of_device());
     }
 
     /// The host waits for all work.

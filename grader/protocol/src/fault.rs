@@ -1,6 +1,6 @@
 //! What the CPU device caught, in addresses and symbols. The grader puts it in the student's terms.
 
-use crate::{Class, History, Reason, Remark, RuntimeFeature, Slip, Work};
+use crate::{Breach, Class, History, Reason, Remark, RuntimeFeature, Slip, Work};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -134,6 +134,7 @@ pub enum Problem {
         error: String,
         reason: Reason,
     },
+    Breach(Breach),
     Slip(Slip),
     Remark(Remark),
     Unsupported(RuntimeFeature),
@@ -196,7 +197,11 @@ pub enum Buffer {
     Allocation {
         parameter: Option<(usize, usize)>,
     },
+    /// What `malloc` or `new` has given to a kernel.
+    Heap,
     Freed,
+    /// The memory of another device, to which the running one has no peer access.
+    OfDevice(usize),
     /// A `__shared__`, `__constant__` or `__device__` variable, by its symbol.
     Variable {
         symbol: String,

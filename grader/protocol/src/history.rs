@@ -18,6 +18,8 @@ pub enum Relation {
     Waited,
     /// Its signed arithmetic overflowed.
     Overflowed,
+    /// A parent kernel has used the memory that its child does.
+    Used,
 }
 
 /// Figures from which the cause of a fault may follow. Sizes are in bytes.

@@ -58,5 +58,7 @@ pub const EDITS_VARIABLE: &str = "GRADER_EDITS";
 pub const REACHED_VARIABLE: &str = "GRADER_REACHED";
 /// Set by tests to turn off every shortcut of the CPU device's checkers, which must change no finding.
 pub const NO_SHORTCUTS_VARIABLE: &str = "GRADER_NO_SHORTCUTS";
+/// How many devices the CPU device shows to a whole program. Users set this one.
+pub const DEVICES_VARIABLE: &str = "GRADER_CPU_DEVICES";
 /// The name that the CPU device gives itself.
 pub const CPU_DEVICE_NAME: &str = "grader CPU device";

@@ -37,6 +37,11 @@ pub enum Reason {
         asked: usize,
         limit: usize,
     },
+    /// The blocks of a cooperative launch are more than any GPU holds at once.
+    GridNotResident {
+        blocks: u64,
+        resident: usize,
+    },
     SharedMemoryOptInTooLarge {
         limit: usize,
     },
@@ -58,6 +63,8 @@ pub enum Reason {
     DoubleFree,
     FreedByReset,
     NotAnAllocation,
+    /// The host names memory that a kernel has allocated.
+    KernelsMemory,
     HostAllocation,
     WrongFree {
         memory: MemoryKind,
@@ -101,6 +108,15 @@ pub enum Reason {
     NoSuchDevice {
         ordinal: i32,
     },
+    NoSuchPeer,
+    StreamOfOtherDevice {
+        owner: usize,
+        current: usize,
+    },
+    EventOfOtherDevice {
+        owner: usize,
+        other: usize,
+    },
     NoSuchStream,
     EventWithoutTiming,
     EventNotRecorded,
@@ -119,6 +135,8 @@ impl Reason {
                 | Self::BlockTooLarge { .. }
                 | Self::GridTooLarge { .. }
                 | Self::TooMuchDynamicSharedMemory { .. }
+                | Self::GridNotResident { .. }
+                | Self::StreamOfOtherDevice { .. }
         )
     }
 
@@ -146,14 +164,17 @@ pub enum Operand {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum RuntimeFeature {
-    /// A launch or a runtime call inside a kernel.
+    /// A runtime call that a kernel cannot make here, or a launch by a kernel that a Rust host has loaded.
     DynamicParallelism,
-    /// `malloc` or `new` in a kernel.
+    /// `malloc` or `new` in a function that is not marked for the device.
     DeviceAllocation,
     /// A tile of more than 32 threads.
     LargeTile,
+    /// Only stored evidence has this.
     GridBarrier,
-    /// `cudaLaunchKernel` on a kernel that is cast to `void*`.
+    /// A trace meets a barrier over the grid, a launch by a kernel, or a kernel's `malloc`.
+    Untraceable,
+    /// The launch of a kernel of another file that is cast to `void*`.
     UntypedLaunch,
     /// A call of cuBLAS, cuFFT, cuRAND or a sort in a stream that is being captured.
     CapturedLibrary,

@@ -21,6 +21,36 @@ pub enum Work {
     Copy,
     Fill,
     Host,
+    /// These two take a place in a stream.
+    Allocation,
+    Free,
+    /// A kernel, after it has launched another.
+    Parent,
+}
+
+/// A rule of CUDA's that a kernel breaks. It ends the launch.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Breach {
+    GridBarrierInPlainLaunch,
+    /// The first thread of this block has returned, so the block never arrives.
+    GridBarrierMissed {
+        block: u64,
+    },
+    /// Only so many lanes call a function of `wmma`.
+    PartialWarp {
+        lanes: u32,
+    },
+    /// The rows of a matrix for `wmma` are so many bytes apart.
+    MatrixStride {
+        bytes: i64,
+    },
+    InvalidFree,
+    DoubleFree,
+    /// A launch in a kernel is given a pointer to local or shared memory.
+    PrivateArgument {
+        position: usize,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

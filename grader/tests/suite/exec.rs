@@ -154,7 +154,7 @@ fn a_typo_is_a_compile_error_and_a_lacking_feature_is_not() {
                 cufftSetStream(plan, s), cudaStreamBeginCapture(s, cudaStreamCaptureModeGlobal), cufftExecC2C(plan, 0, 0, 1); }",
             "being captured (a.cu:3)",
         ),
-        ("__global__ void k() { malloc(4); }\nint main() { k<<<1, 1>>>(); }", "`malloc` or `new` in a kernel"),
+        ("__global__ void k() { cudaDeviceSynchronize(); }\nint main() { k<<<1, 1>>>(); }", "call inside a kernel (a.cu:1)"),
     ] {
         exec(text).cannot_judge(feature, "no mistake of yours");
     }

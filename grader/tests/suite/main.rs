@@ -33,6 +33,7 @@ mod probes;
 mod programs;
 mod pty;
 mod released;
+mod several_devices;
 mod shortcuts;
 mod signatures;
 mod stages;
@@ -123,6 +124,7 @@ fn main() -> std::process::ExitCode {
         handouts::tests,
         manifests::tests,
         stages::tests,
+        several_devices::tests,
         shortcuts::tests,
         differential::tests,
         large::tests,

@@ -8,8 +8,21 @@ use std::path::{Path, PathBuf};
 const ENDLESS: &str = "race-before-a-timeout";
 
 /// No other test reaches the code behind these.
-const LIBRARY_SIGNS: [&str; 8] =
-    ["<thrust/", "<cub/", "<curand", "<cublas", "<cufft", "<cuda_fp16", "Object_t", "cudaGraph_t"];
+const LIBRARY_SIGNS: [&str; 13] = [
+    "<thrust/",
+    "<cub/",
+    "<curand",
+    "<cublas",
+    "<cufft",
+    "<cuda_fp16",
+    "<mma",
+    "Object_t",
+    "cudaGraph_t",
+    "this_grid",
+    "cudaMallocAsync",
+    "void parent(",
+    "void work(",
+];
 
 pub fn tests(suite: &mut Suite) {
     for (index, path) in programs().into_iter().enumerate() {

@@ -155,11 +155,17 @@ impl Nvcc {
     pub fn program(&self, options: &Options, openmp: bool, architecture: Option<&str>, output: &Path) -> Built<()> {
         let mut command = self.whole_build(options, openmp, architecture);
         command.args(["-g", "-G", "-o"]).arg(output);
-        // The CPU device needs no `-l` for its libraries, so the same command is to do on a GPU.
+        // The CPU device needs no `-l` for its libraries, and no `-rdc` for a launch in a kernel, so
+        // the same command is to do on a GPU.
         let mut unlinked = libraries::OF_NVIDIA.to_vec();
+        let mut may_relocate = true;
         loop {
             let built = self.attempt(&mut command, architecture)?;
             let message = built.as_ref().err().map_or("", |refusal| &refusal.message);
+            if message.contains("requires separate compilation mode") && std::mem::take(&mut may_relocate) {
+                command.arg("-rdc=true");
+                continue;
+            }
             let is_lacking = |library: &&str| message.starts_with(&format!("undefined reference to `{library}"));
             let Some(lacking) = unlinked.iter().position(is_lacking) else { return Ok(built) };
             command.arg(format!("-l{}", unlinked.swap_remove(lacking)));

@@ -160,7 +160,7 @@ fn variable(touch: &Touch, trace: &[u64], symbols: Option<&Symbols>) -> Option<D
             let found = symbols.and_then(|symbols| symbols.variable(trace, &name));
             found.or(Some(Declared { name, element: touch.size, extents: vec![0], ..Declared::default() }))
         }
-        Buffer::Freed | Buffer::Null => None,
+        Buffer::Freed | Buffer::Heap | Buffer::Null | Buffer::OfDevice(_) => None,
     };
     declared.filter(|declared| !declared.name.is_empty())
 }

@@ -3,6 +3,7 @@
 //! A checked launch runs one thread at a time, so one logical clock can stamp every access. An access is ordered if it
 //! is the thread's own, or is older than one of these:
 //!
+//! - the latest barrier over the whole grid;
 //! - the latest barrier, if both threads are in one block;
 //! - the latest meeting of the two lanes, if both are in one warp. Each thread has a vector clock over its warp;
 //! - a release that the thread has acquired. A release is an atomic or a volatile write after a fence in its block.
@@ -23,6 +24,7 @@ pub struct HappensBefore {
     /// The launch-wide number of the running block's thread 0.
     first_in_block: u32,
     last_barrier: u32,
+    last_grid_barrier: u32,
     /// For each thread, when it last met each lane of its warp, directly or through another lane.
     vector_clocks: Vec<[u32; WARP]>,
     /// For each thread, the time of the latest release that it has acquired.
@@ -40,6 +42,7 @@ impl HappensBefore {
             threads_per_block: threads_per_block as u32,
             first_in_block: 0,
             last_barrier: 0,
+            last_grid_barrier: 0,
             vector_clocks: vec![[0; WARP]; threads_per_block],
             acquired: vec![0; threads_per_block],
             releases: BTreeMap::new(),
@@ -97,7 +100,7 @@ impl HappensBefore {
                 self.tick();
                 self.first_in_block = (block as u32).wrapping_mul(self.threads_per_block);
                 self.block_has_fenced = false;
-                self.acquired.fill(0);
+                self.acquired.fill(self.last_grid_barrier);
             }
             Step::Barrier(_) => {
                 self.last_barrier = self.tick();
@@ -106,7 +109,8 @@ impl HappensBefore {
             }
             Step::WarpMeets { warp, lanes } => self.meet(warp, lanes),
             Step::Fence => (self.launch_has_fenced, self.block_has_fenced) = (true, true),
-            Step::Deadlock { .. } | Step::Trap(..) => {}
+            Step::GridBarrier => self.last_grid_barrier = self.tick(),
+            _ => {}
         }
     }
 

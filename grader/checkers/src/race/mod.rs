@@ -192,11 +192,18 @@ impl Races {
         earlier_writer
     }
 
-    pub fn step<S>(&mut self, step: &Step<S>, memory: &impl Memory) {
+    pub fn step<S>(&mut self, step: &Step<S>, memory: &impl Memory, map: &Map) {
         self.end_turn(memory);
         self.order.step(step);
         if let Step::BlockStarts(_) = step {
             self.shared.iter().for_each(|&index| self.histories[index].shadow.clear());
+        } else if let Step::Reuses(addresses) = step
+            && let Some((index, region)) = map.find(addresses.start, addresses.len())
+        {
+            for (stretch, offsets) in pieces(addresses.start - region.start..addresses.end - region.start, STRETCH) {
+                let cells = self.histories[index].shadow.cells(stretch, offsets, &mut self.budget);
+                cells.into_iter().for_each(|cells| cells.fill(Cell::default()));
+            }
         }
     }
 

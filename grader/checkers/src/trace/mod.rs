@@ -260,7 +260,7 @@ impl<'a> Recorder<'a> {
             Step::WarpMeets { warp, lanes } => {
                 self.meet((0..WARP).filter(|lane| lanes >> lane & 1 == 1).map(|lane| warp * WARP + lane));
             }
-            Step::Fence | Step::Deadlock { .. } | Step::Trap(..) => {}
+            _ => {}
         }
     }
 

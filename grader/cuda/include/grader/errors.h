@@ -30,6 +30,7 @@
     X(cudaErrorAssert, 710, "device-side assert triggered") \
     X(cudaErrorMisalignedAddress, 716, "misaligned address") \
     X(cudaErrorLaunchFailure, 719, "unspecified launch failure") \
+    X(cudaErrorCooperativeLaunchTooLarge, 720, "too many blocks in cooperative launch") \
     X(cudaErrorNotSupported, 801, "operation not supported") \
     X(cudaErrorStreamCaptureUnsupported, 900, "operation not permitted when stream is capturing") \
     X(cudaErrorStreamCaptureInvalidated, 901, "operation failed due to a previous error during capture") \

@@ -66,6 +66,7 @@ struct Call {
     size_t closure_size;
     const Value* values;
     size_t count;
+    bool is_cooperative;
 };
 cudaError_t launch(const Call&);
 
@@ -84,7 +85,9 @@ struct Launch {
     dim3 grid, block;
     size_t shared;
     cudaStream_t stream;
-    Launch(dim3 grid, dim3 block, size_t shared = 0, cudaStream_t stream = 0) : grid(grid), block(block), shared(shared), stream(stream) {}
+    bool is_cooperative;
+    Launch(dim3 grid, dim3 block, size_t shared = 0, cudaStream_t stream = 0, bool is_cooperative = false)
+        : grid(grid), block(block), shared(shared), stream(stream), is_cooperative(is_cooperative) {}
 
     // The arguments are evaluated once. `call` names the kernel, so C++ picks the overload and deduces templates.
     // Plain values are not bound to references, which a bit-field or an undefined static constant cannot be.
@@ -96,7 +99,7 @@ struct Launch {
     template <class F, class... A> GRADER_INLINE cudaError_t run(F call, A... arguments) const {
         auto closure = [=]() __attribute__((always_inline)) { call(const_cast<A&>(arguments)...); };
         const Value values[] = {value_of(arguments)..., {}};
-        return launch({grid, block, shared, stream, invoke_closure<decltype(closure)>, &closure, sizeof closure, values, sizeof...(A)});
+        return launch({grid, block, shared, stream, invoke_closure<decltype(closure)>, &closure, sizeof closure, values, sizeof...(A), is_cooperative});
     }
 };
 
@@ -104,11 +107,20 @@ template <class... P, size_t... I> GRADER_INLINE cudaError_t unpack(const Launch
     return launch.run(kernel, *(std::remove_reference_t<P>*)arguments[I]...);
 }
 
+// How a kernel that is known only by its address is launched. One that is asked answers with this, if its file may need it.
+using Unpacker = cudaError_t (*)(const Launch&, const void* kernel, void** arguments);
+void tell_unpacker(Unpacker);
+template <class... P> void tell_parameters(void (*)(P...)) {
+    tell_unpacker([](const Launch& launch, const void* kernel, void** arguments) {
+        return unpack(launch, (void (*)(P...))kernel, arguments, std::index_sequence_for<P...>());
+    });
+}
+
 }  // namespace __grader
 
 template <class... P> GRADER_INLINE cudaError_t cudaLaunchKernel(void (*kernel)(P...), dim3 grid, dim3 block, void** arguments, size_t shared = 0, cudaStream_t stream = 0) {
     return __grader::unpack({grid, block, shared, stream}, kernel, arguments, std::index_sequence_for<P...>());
 }
-GRADER_INLINE cudaError_t cudaLaunchKernel(const void*, dim3, dim3, void**, size_t = 0, cudaStream_t = 0) {
-    return __grader::unsupported(__grader::Feature::UntypedLaunch), cudaErrorNotSupported;
+template <class... P> GRADER_INLINE cudaError_t cudaLaunchCooperativeKernel(void (*kernel)(P...), dim3 grid, dim3 block, void** arguments, size_t shared = 0, cudaStream_t stream = 0) {
+    return __grader::unpack({grid, block, shared, stream, true}, kernel, arguments, std::index_sequence_for<P...>());
 }

@@ -12,6 +12,8 @@ GRADER_FUNCTION(void __syncthreads(), { barrier(false, FRAME); })
 GRADER_FUNCTION(int __syncthreads_count(int predicate), { return barrier(predicate, FRAME); })
 GRADER_FUNCTION(int __syncthreads_or(int predicate), { return barrier(predicate, FRAME) != 0; })
 GRADER_FUNCTION(int __syncthreads_and(int predicate), { return barrier(!predicate, FRAME) == 0; })
+GRADER_FUNCTION(void __grader_wait_for_grid(), { if (void* worker = __grader_running.worker) graderWaitForGrid(worker, FRAME); })
+GRADER_FUNCTION(bool __grader_is_cooperative(), { return __grader_running.worker && graderIsCooperative(__grader_running.worker); })
 GRADER_FUNCTION(void __threadfence(), { fence(); })
 GRADER_FUNCTION(void __threadfence_block(), { fence(); })
 GRADER_FUNCTION(void __threadfence_system(), { fence(); })
@@ -21,6 +23,12 @@ GRADER_FUNCTION(long long clock64(), { return nanoseconds(); })
 
 GRADER_FUNCTION(void __grader_syncwarp(unsigned mask), { Meeting(mask, 0, FRAME); })
 GRADER_INLINE void __syncwarp(unsigned mask = 0xffffffff) { __grader_syncwarp(mask); }
+// A function of `wmma` starts with this. The stride is that of its matrix in bytes, or 0.
+GRADER_FUNCTION(void __grader_join_whole_warp(long stride), {
+    const unsigned lanes = Meeting(~0u, 0, FRAME).lanes;
+    if (lanes != ~0u) trap(Trap::PartialWarp, __builtin_popcount(lanes), "", 0, FRAME);
+    if (stride % 16) trap(Trap::MatrixStride, stride, "", 0, FRAME);
+})
 GRADER_FUNCTION(unsigned __activemask(), { return converged(FRAME); })
 GRADER_FUNCTION(unsigned __ballot_sync(unsigned mask, int vote), { return Meeting(mask, !!vote, FRAME).equal_to(1); })
 GRADER_FUNCTION(int __any_sync(unsigned mask, int vote), { return Meeting(mask, !!vote, FRAME).equal_to(1) != 0; })

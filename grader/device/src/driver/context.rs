@@ -1,7 +1,13 @@
-//! The device, its one context, and the start and end of a run.
+//! The devices, their one context, and the start and end of a run.
 
-use super::{Error, Out, SUCCESS, Status, api, call, error, limits};
-use crate::{calls, memory::CAPACITY, remarks, signals, state::device, trace};
+use super::{Error, Out, SUCCESS, Status, api, call, error, limits, status};
+use crate::{
+    calls,
+    memory::CAPACITY,
+    ordinals, remarks, signals,
+    state::{Device, device},
+    trace,
+};
 use grader_protocol::{CPU_DEVICE_NAME, Call, Reason, Summary, trace::HostCall};
 use std::{
     cell::Cell,
@@ -9,6 +15,8 @@ use std::{
 };
 
 const CONTEXT: usize = 1;
+/// The `CUlimit` on the kernels' heap.
+const HEAP_LIMIT: u32 = 2;
 
 thread_local! {
     static CURRENT: Cell<usize> = const { Cell::new(0) };
@@ -31,6 +39,8 @@ extern "C" fn end_run() -> Summary {
     device.synchronize();
     if signals::PROGRAM.get().is_some() {
         remarks::end_of_program(&mut device);
+    } else if device.sticky_error.is_none() {
+        remarks::leaks(&device);
     }
     trace::note(|journal| journal.end(&device));
     device.seal();
@@ -39,6 +49,21 @@ extern "C" fn end_run() -> Summary {
 
 fn answer_text(out: Out<*const c_char>, text: Option<&'static CStr>) -> Status {
     text.map_or(Error::InvalidValue as Status, |text| out.answer(text.as_ptr()))
+}
+
+fn ordinal_of(device: &mut Device, ordinal: i32) -> Result<usize, Error> {
+    let known = usize::try_from(ordinal).ok().filter(|&known| device.ordinals.admits(known));
+    known.ok_or_else(|| device.refuse(Error::InvalidDevice, Reason::NoSuchDevice { ordinal }))
+}
+
+/// Programs often ask twice, and put up with the error, so that is no finding.
+fn set_peer_access(device: &mut Device, peer: i32, is_enabled: bool) -> Result<(), Error> {
+    let pair = (ordinals::current(), ordinal_of(device, peer)?);
+    match is_enabled {
+        _ if pair.0 == pair.1 => Err(device.refuse(Error::InvalidDevice, Reason::NoSuchPeer)),
+        true => device.ordinals.peers.insert(pair).then_some(()).ok_or(Error::PeerAccessAlreadyEnabled),
+        false => device.ordinals.peers.remove(&pair).then_some(()).ok_or(Error::PeerAccessNotEnabled),
+    }
 }
 
 api! {
@@ -50,10 +75,16 @@ api! {
     fn cuGetErrorName(status: i32, name: Out<*const c_char>) { answer_text(name, error::name(status)) }
     fn cuGetErrorString(status: i32, text: Out<*const c_char>) { answer_text(text, error::description(status)) }
 
-    fn cuDeviceGetCount(count: Out<i32>) { count.answer(1) }
+    fn cuDeviceGetCount(count: Out<i32>) { count.answer(device().ordinals.count() as i32) }
     fn cuDeviceGet(handle: Out<i32>, ordinal: i32) {
-        if ordinal == 0 { handle.answer(0) } else { device().refuse(Error::InvalidDevice, Reason::NoSuchDevice { ordinal }) as Status }
+        status(ordinal_of(&mut device(), ordinal).and_then(|_| handle.put(ordinal)))
     }
+    fn graderCurrentDevice() { ordinals::current() as i32 }
+    fn graderSetDevice(ordinal: i32) {
+        let mut device = device();
+        status(ordinal_of(&mut device, ordinal).map(|ordinal| device.ordinals.choose(ordinal)))
+    }
+    fn graderSetPeerAccess(peer: i32, is_enabled: bool) { call(|device| set_peer_access(device, peer, is_enabled)) }
     fn cuDeviceGetName(name: *mut u8, capacity: i32, _: i32) {
         if name.is_null() || capacity < 1 {
             return Error::InvalidValue as Status;
@@ -83,11 +114,27 @@ api! {
         calls::record(|| Call::Wait(None));
         trace::call(HostCall::Wait, None);
         // What kernels printed shows even after a fault.
-        device().synchronize();
+        device().synchronize_current();
         call(|_| Ok(()))
     }
     fn cuCtxSetFlags(_: u32) { call(|_| Ok(())) }
-    fn cuCtxSetLimit(_: u32, _: usize) { call(|_| Ok(())) }
+    fn cuCtxSetLimit(limit: u32, value: usize) {
+        call(|device| {
+            if limit == HEAP_LIMIT {
+                device.memory.heap_limit = value;
+            }
+            Ok(())
+        })
+    }
+    fn cuCtxGetLimit(value: Out<usize>, limit: u32) {
+        call(|device| value.put(match limit {
+            0 => 1 << 10, // a thread's stack
+            1 => 1 << 20, // the buffer of `printf`
+            HEAP_LIMIT => device.memory.heap_limit,
+            4 => 2048, // pending launches
+            _ => 0,
+        }))
+    }
     fn cuCtxSetCacheConfig(_: u32) { call(|_| Ok(())) }
     fn cuCtxGetStreamPriorityRange(least: Out<i32>, greatest: Out<i32>) {
         call(|_| least.put(0).and(greatest.put(-5)))

@@ -76,19 +76,28 @@ fn mark_written(device: &mut Device, to: &Side, from: Option<&Side>) {
     }
 }
 
+/// A synchronous call on another device's memory is ordered with that device's work. Returns whether it is one.
+fn wait_for_owner(device: &mut Device, side: &Side) -> bool {
+    let allocation = device.memory.get(side.start).filter(|(_, allocation)| !allocation.is_host_visible());
+    let owner = allocation.map(|(_, allocation)| allocation.ordinal).filter(|&owner| owner != device.timeline.device);
+    owner.map(|owner| device.wait_for(&device.timeline.end_of_default(owner))).is_some()
+}
+
 /// A copy without a stream is a synchronous one.
 ///
 /// # Safety
 /// A side that is in no allocation and no variable of the device must be valid for its rows.
-unsafe fn copy(to: Side, from: Side, stream: Option<usize>) -> Status {
+pub unsafe fn copy(to: Side, from: Side, stream: Option<usize>) -> Status {
     let mut locked = device();
+    let is_foreign = stream.is_none() && [to, from].map(|side| wait_for_owner(&mut locked, &side)).contains(&true);
     let (destination, source) = (residence(&locked, to.start), residence(&locked, from.start));
     let stays_on_device = destination == Residence::DeviceOnly && source == Residence::DeviceOnly;
     let stays_on_host = [(destination, to), (source, from)]
         .iter()
         .all(|(it, side)| *it != Residence::DeviceOnly && side.stated == Stated::Anywhere);
     // Even an asynchronous copy to ordinary host memory, or within the host, has ended when the call returns.
-    let waits = stream.is_none() && !stays_on_device || destination == Residence::Pageable || stays_on_host;
+    let waits =
+        stream.is_none() && !stays_on_device || destination == Residence::Pageable || stays_on_host || is_foreign;
     let stream = stream.unwrap_or(DEFAULT_STREAM);
     if waits {
         // What kernels printed shows even after a fault.
@@ -164,6 +173,7 @@ fn fill(to: Side, byte: u8, stream: Option<usize>) -> Status {
             return Ok(());
         }
         to.check(device, None)?;
+        let is_foreign = stream.is_none() && wait_for_owner(device, &to);
         let moment = device.enqueue(stream.unwrap_or(DEFAULT_STREAM))?;
         // SAFETY: the rows were just checked.
         let changes = |range| unsafe { bytes(range) }.iter().any(|&old| old != byte);
@@ -175,7 +185,7 @@ fn fill(to: Side, byte: u8, stream: Option<usize>) -> Status {
         mark_written(device, &to, None);
         trace::note(|journal| journal.fill(device, &to, stream.unwrap_or(DEFAULT_STREAM)));
         device.summary.zeroed |= byte == 0;
-        if stream.is_none() && residence(device, to.start) == Residence::Pinned {
+        if is_foreign || stream.is_none() && residence(device, to.start) == Residence::Pinned {
             device.wait_for(&device.timeline.end_of(DEFAULT_STREAM));
         }
         Ok(())

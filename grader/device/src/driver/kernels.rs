@@ -123,6 +123,45 @@ fn best_block_size(
     })
 }
 
+/// # Safety
+/// `arguments` must hold a pointer to a value for each of the kernel's parameters.
+unsafe fn launch(
+    function: *const Kernel,
+    [grid_dim, block_dim]: [[u32; 3]; 2],
+    shared: u32,
+    stream: usize,
+    arguments: *const *const u8,
+    is_cooperative: bool,
+) -> Status {
+    call(|device| {
+        let (module, kernel) = kernel(device, function)?;
+        let invoke = kernel.invoke.ok_or(Error::InvalidHandle)?;
+        let read_only = check_signature(device, module, kernel)?;
+        // SAFETY: the contract is this function's.
+        let Arguments { mut slots, pointers, integers } = unsafe { copy_arguments(device, kernel, arguments) };
+        let packed = slots.as_mut_ptr_range();
+        let arguments = packed.start as usize..packed.end as usize;
+        let grid = Grid { grid_dim, block_dim, launch: device.summary.launches };
+        let launch = Launch {
+            invocation: Invocation { module, invoke, arguments, grid, is_cooperative },
+            kernel_site: module.site(kernel.function),
+            is_a_librarys: false,
+            stream,
+            integers,
+            dynamic_shared: shared as usize,
+            max_threads: kernel.max_threads,
+            max_dynamic_shared: max_dynamic_shared(kernel),
+            pointers,
+            read_only,
+        };
+        // SAFETY: the slots are packed for this kernel of this module, and outlive the launch.
+        // `cuFuncSetAttribute` keeps the limit on shared memory low enough.
+        unsafe { launch.run(device) }?;
+        record_launch(kernel, grid, shared as usize);
+        Ok(())
+    })
+}
+
 api! {
     fn cuFuncGetAttribute(value: Out<i32>, attribute: u32, function: *const Kernel) {
         call(|device| {
@@ -178,33 +217,16 @@ api! {
         function: *const Kernel, grid_x: u32, grid_y: u32, grid_z: u32, block_x: u32, block_y: u32, block_z: u32,
         shared: u32, stream: usize, arguments: *const *const u8, _: usize
     ) {
-        call(|device| {
-            let (module, kernel) = kernel(device, function)?;
-            let invoke = kernel.invoke.ok_or(Error::InvalidHandle)?;
-            let read_only = check_signature(device, module, kernel)?;
-            // SAFETY: the API asks the caller for one pointer for each parameter.
-            let Arguments { mut slots, pointers, integers } = unsafe { copy_arguments(device, kernel, arguments) };
-            let packed = slots.as_mut_ptr_range();
-            let arguments = packed.start as usize..packed.end as usize;
-            let (grid_dim, block_dim) = ([grid_x, grid_y, grid_z], [block_x, block_y, block_z]);
-            let grid = Grid { grid_dim, block_dim, launch: device.summary.launches };
-            let launch = Launch {
-                invocation: Invocation { module, invoke, arguments, grid },
-                kernel_site: module.site(kernel.function),
-                is_a_librarys: false,
-                stream,
-                integers,
-                dynamic_shared: shared as usize,
-                max_threads: kernel.max_threads,
-                max_dynamic_shared: max_dynamic_shared(kernel),
-                pointers,
-                read_only,
-            };
-            // SAFETY: the slots are packed for this kernel of this module, and outlive the launch.
-            // `cuFuncSetAttribute` keeps the limit on shared memory low enough.
-            unsafe { launch.run(device) }?;
-            record_launch(kernel, grid, shared as usize);
-            Ok(())
-        })
+        let shape = [[grid_x, grid_y, grid_z], [block_x, block_y, block_z]];
+        // SAFETY: the API asks the caller for one pointer for each parameter.
+        unsafe { launch(function, shape, shared, stream, arguments, false) }
+    }
+    fn cuLaunchCooperativeKernel(
+        function: *const Kernel, grid_x: u32, grid_y: u32, grid_z: u32, block_x: u32, block_y: u32, block_z: u32,
+        shared: u32, stream: usize, arguments: *const *const u8
+    ) {
+        let shape = [[grid_x, grid_y, grid_z], [block_x, block_y, block_z]];
+        // SAFETY: as above.
+        unsafe { launch(function, shape, shared, stream, arguments, true) }
     }
 }

@@ -14,6 +14,9 @@ const BLOCKS_PER_MULTIPROCESSOR: usize = 32;
 const SHARED_RESERVED: usize = 1 << 10;
 const LAST_ATTRIBUTE: u32 = 150;
 
+/// A cooperative launch is refused only if it would not fit on so many, as it may be written for a large GPU.
+pub const MULTIPROCESSORS_OF_ANY_GPU: usize = 192;
+
 /// A measured run must give the same numbers on every machine.
 const MULTIPROCESSORS_WHEN_MEASURED: usize = 8;
 
@@ -39,6 +42,7 @@ pub fn attribute(attribute: u32) -> Option<usize> {
         13 | 36 => 1_000_000,    // clocks, in kHz: `clock64` counts nanoseconds
         14 => 512,               // texture alignment
         16 => multiprocessors(),
+        51 => 32,      // alignment of a texture's pitch
         37 => 64,      // memory bus width
         38 => 1 << 20, // L2 cache
         39 => THREADS_PER_MULTIPROCESSOR,
@@ -49,6 +53,7 @@ pub fn attribute(attribute: u32) -> Option<usize> {
         111 => SHARED_RESERVED,
         // Overlap, mapped memory, concurrent kernels, copy engines, unified addressing, priorities, managed memory.
         15 | 19 | 31 | 40 | 41 | 78 | 83 | 89 => 1,
+        95 => 1, // cooperative launches
         0 | LAST_ATTRIBUTE.. => return None,
         _ => 0,
     })

@@ -9,7 +9,8 @@ use crate::{
     state::{self, Device, device},
     trace,
 };
-use grader_protocol::{History, MemoryKind, Problem, Reason, RuntimeFeature};
+use grader_checkers::Footprint;
+use grader_protocol::{History, MemoryKind, Problem, Reason, RuntimeFeature, Work};
 
 /// No GPU has this much memory.
 const HUGE: usize = 1 << 39;
@@ -18,7 +19,7 @@ const LEAKY: usize = 16;
 /// Rows of a pitched allocation start at multiples of this.
 const PITCH_STEP: usize = 512;
 
-fn allocate(pointer: Out<usize>, len: usize, kind: MemoryKind, pitch: Option<usize>) -> Status {
+pub fn allocate(pointer: Out<usize>, len: usize, kind: MemoryKind, pitch: Option<usize>) -> Status {
     call(|device| {
         if pointer.is_null() {
             return Err(device.refuse(Error::InvalidValue, Reason::NullResult));
@@ -53,7 +54,7 @@ fn out_of_memory(device: &Device, bytes: usize) -> Error {
 }
 
 /// `kinds` are those that this call frees.
-fn free(pointer: usize, kinds: &[MemoryKind]) -> Status {
+pub fn free(pointer: usize, kinds: &[MemoryKind]) -> Status {
     device().synchronize();
     release(pointer, kinds)
 }
@@ -74,6 +75,7 @@ fn release(pointer: usize, kinds: &[MemoryKind]) -> Status {
                 device.memory.free(pointer, &calls::host_trace(), false);
                 return Ok(());
             }
+            (None, _) if device.memory.is_in_heap(pointer) => Reason::KernelsMemory,
             (None, Some(freed)) if freed.by_reset => Reason::FreedByReset,
             (None, Some(_)) => Reason::DoubleFree,
             (None, None) => match HostBuffer::at(pointer) {
@@ -88,6 +90,16 @@ fn release(pointer: usize, kinds: &[MemoryKind]) -> Status {
     })
 }
 
+/// Gives an allocation or a free its place in a stream, where it counts as a write of the whole buffer.
+fn order(start: usize, work: Work, stream: usize) -> Status {
+    call(|device| {
+        let moment = device.enqueue(stream)?;
+        let writes = Vec::from_iter(device.memory.room_at(start).map(|len| start..start + len));
+        device.add_work(moment, work, Footprint { writes, ..Footprint::default() }, |_| true);
+        Ok(())
+    })
+}
+
 api! {
     fn cuMemAlloc_v2(pointer: Out<usize>, len: usize) { allocate(pointer, len, MemoryKind::Device, None) }
     fn cuMemAllocPitch_v2(pointer: Out<usize>, pitch: Out<usize>, width: usize, height: usize, _: u32) {
@@ -98,8 +110,9 @@ api! {
     fn cuMemAllocManaged(pointer: Out<usize>, len: usize, _: u32) { allocate(pointer, len, MemoryKind::Managed, None) }
     fn cuMemHostAlloc(pointer: Out<usize>, len: usize, _: u32) { allocate(pointer, len, MemoryKind::Pinned, None) }
     fn cuMemFree_v2(pointer: usize) { free(pointer, &[MemoryKind::Device, MemoryKind::Managed]) }
+    fn graderAllocatedInOrder(pointer: usize, stream: usize) { order(pointer, Work::Allocation, stream) }
     fn graderFreeInOrder(pointer: usize, stream: usize) {
-        match call(|device| device.check_stream(stream)) {
+        match order(pointer, Work::Free, stream) {
             SUCCESS => release(pointer, &[MemoryKind::Device]),
             failure => failure,
         }
@@ -113,6 +126,18 @@ api! {
         })
     }
     fn cuMemHostUnregister(pointer: usize) { free(pointer, &[MemoryKind::Registered]) }
+    fn graderLocate(kind: Out<u32>, ordinal: Out<i32>, pointer: usize) {
+        call(|device| {
+            // These are the values of `cudaMemoryType`, and the ordinal of no device.
+            let Some((_, allocation)) = device.memory.get(pointer) else { return kind.put(0).and(ordinal.put(-2)) };
+            ordinal.put(allocation.ordinal as i32)?;
+            kind.put(match allocation.kind {
+                MemoryKind::Pinned | MemoryKind::Registered => 1,
+                MemoryKind::Device => 2,
+                MemoryKind::Managed => 3,
+            })
+        })
+    }
     fn cuMemGetInfo_v2(free: Out<usize>, total: Out<usize>) {
         call(|device| free.put(device.memory.available()).and(total.put(CAPACITY)))
     }

@@ -20,9 +20,11 @@ pub mod operands;
 mod pointers;
 mod program;
 mod streams;
+mod textures;
 
 pub use error::Error;
-pub use streams::Events;
+pub use program::{LaunchRequest, Value};
+pub use streams::{Events, new_handle};
 
 use crate::state::{Device, device};
 use pointers::{Out, Text};

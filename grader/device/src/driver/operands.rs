@@ -68,6 +68,7 @@ impl Side {
             }
             Some(room) if self.span() <= room => return Ok(()),
             Some(room) => Reason::PastTheEnd { operand, bytes: self.span(), room },
+            None if device.memory.is_in_heap(start) => Reason::KernelsMemory,
             None if start == 0 => Reason::NullPointer { operand },
             None => match device.memory.freed_at(start) {
                 Some(freed) if freed.by_reset => Reason::FreedByReset,

@@ -1,4 +1,4 @@
-//! The pointers that callers of the API pass. Only a caller in C can make one, so each is null or valid.
+//! The pointers that callers of the API pass. Each is null or valid.
 
 use super::{Error, Status, status};
 use std::ffi::{CStr, c_char};
@@ -8,6 +8,12 @@ use std::ffi::{CStr, c_char};
 pub struct Out<T>(*mut T);
 
 impl<T> Out<T> {
+    /// # Safety
+    /// The place must outlive the result.
+    pub unsafe fn to(place: &mut T) -> Self {
+        Self(place)
+    }
+
     pub fn is_null(&self) -> bool {
         self.0.is_null()
     }

@@ -6,35 +6,48 @@ use crate::{
     executor::Invocation,
     frame::{self, Frame},
     host::WATCHED,
-    launch::Launch,
+    launch::{Launch, family},
     module::{FindLocals, Invoke, Kernel, Module},
     remarks, signals,
     state::{Device, broken, device},
     trace,
 };
-use grader_checkers::{Grid, Timeline};
+use grader_checkers::Grid;
 use grader_protocol::{Breakage, CPU_DEVICE_NAME, Event, History, Problem, Slip, TURN_VARIABLE};
 use std::sync::atomic::Ordering::Relaxed;
 
 /// `__grader::Value` in `cuda/include/grader/launch.h`: an argument as a pointer and as an integer, or else 0.
 #[repr(C)]
-struct Value {
-    pointer: usize,
+#[derive(Clone, Copy)]
+pub struct Value {
+    pub pointer: usize,
     integer: i64,
 }
 
 /// One `<<<…>>>`: `__grader::Call` in the same header.
 #[repr(C)]
-struct LaunchRequest {
-    grid_dim: [u32; 3],
-    block_dim: [u32; 3],
-    shared: usize,
-    stream: usize,
-    invoke: Invoke,
-    closure: usize,
-    closure_size: usize,
-    values: *const Value,
-    count: usize,
+#[derive(Clone, Copy)]
+pub struct LaunchRequest {
+    pub grid_dim: [u32; 3],
+    pub block_dim: [u32; 3],
+    pub shared: usize,
+    pub stream: usize,
+    pub invoke: Invoke,
+    pub closure: usize,
+    pub closure_size: usize,
+    /// The address of `count` values.
+    pub values: usize,
+    pub count: usize,
+    pub is_cooperative: bool,
+}
+
+impl LaunchRequest {
+    /// # Safety
+    /// The values must be valid.
+    pub unsafe fn values(&self) -> &[Value] {
+        // SAFETY: the contract allows this slice.
+        unsafe { std::slice::from_raw_parts(self.values as *const Value, self.count) }
+    }
 }
 
 /// On a GPU the kernel would follow a pointer into the host's memory.
@@ -82,15 +95,19 @@ api! {
     fn graderIsDebugged() { (*debugger::ATTACHED).into() }
     fn graderResetDevice() {
         let (mut device, trace) = (device(), calls::host_trace());
-        device.synchronize();
-        let starts: Vec<_> = device.memory.allocations().map(|(start, _)| start).collect();
+        device.synchronize_current();
+        let ordinal = device.timeline.device;
+        let own = device.memory.allocations().filter(|(_, allocation)| allocation.ordinal == ordinal);
+        let starts: Vec<_> = own.map(|(start, _)| start).collect();
         for start in starts {
             remarks::last_look(&mut device, start);
             trace::note(|journal| journal.free(start));
             device.memory.free(start, &trace, true);
         }
-        (device.sticky_error, device.timeline) = (None, Timeline::new());
-        device.events.clear();
+        (device.sticky_error, device.memory.heap) = (None, None);
+        device.timeline.reset_device();
+        device.events.retain(|_, event| event.ordinal != ordinal);
+        device.ordinals.peers.retain(|&(from, to)| from != ordinal && to != ordinal);
         SUCCESS
     }
     fn graderSymbol(address: Out<usize>, size: Out<usize>, symbol: usize) {
@@ -110,17 +127,21 @@ api! {
         device.program_kernels.push(kernel);
         handle.answer(kernel)
     }
+    fn graderNextChild(request: Out<*const LaunchRequest>) {
+        request.answer(family::next_child(&mut device()).unwrap_or_default())
+    }
     fn graderLaunch(request: &LaunchRequest, kernel: *const Kernel) {
         call(|device| {
             let &LaunchRequest { grid_dim, block_dim, stream, invoke, closure, closure_size, .. } = request;
+            let is_cooperative = request.is_cooperative;
             let grid = Grid { grid_dim, block_dim, launch: device.summary.launches };
             let (module, arguments) = (device.modules[0], closure..closure + closure_size);
             // SAFETY: the header passes an array of `count` values.
-            let values = unsafe { std::slice::from_raw_parts(request.values, request.count) };
+            let values = unsafe { request.values() };
             // Under a debugger the kernel is not known, and gets the widest limits.
             let kernel = kernels::kernel(device, kernel).ok().map(|(_, kernel)| kernel);
             let launch = Launch {
-                invocation: Invocation { module, invoke, arguments, grid },
+                invocation: Invocation { module, invoke, arguments, grid, is_cooperative },
                 kernel_site: kernel.and_then(|kernel| module.site(kernel.function)),
                 is_a_librarys: kernel.is_none_or(|kernel| kernel.name.starts_with("_ZN8__grader")),
                 stream,
@@ -131,7 +152,9 @@ api! {
                 integers: values.iter().map(|value| value.integer).filter(|&integer| integer != 0).collect(),
                 read_only: kernel.map(|kernel| kernels::read_only_parameters(kernel, values.len())).unwrap_or_default(),
             };
-            check_arguments(device, &launch.pointers);
+            if family::launch_site().is_none() {
+                check_arguments(device, &launch.pointers);
+            }
             // SAFETY: the header passes a closure on its own stack, with the program's function that calls it.
             unsafe { launch.run(device) }?;
             kernel.inspect(|kernel| kernels::record_launch(kernel, grid, request.shared));

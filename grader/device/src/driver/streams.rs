@@ -19,7 +19,9 @@ use std::{
 const NON_BLOCKING: u32 = 1;
 const DISABLE_TIMING: u32 = 2;
 
+#[derive(Default)]
 pub struct Event {
+    pub ordinal: usize,
     has_timing: bool,
     recorded: Option<Instant>,
     /// The work that it marks the end of.
@@ -30,6 +32,18 @@ pub type Events = BTreeMap<usize, Event>;
 
 /// The handles below this name the default streams.
 static NEXT_HANDLE: AtomicUsize = AtomicUsize::new(16);
+
+pub fn new_handle() -> usize {
+    NEXT_HANDLE.fetch_add(1, Relaxed)
+}
+
+/// Refuses an event that belongs to another device than `other`.
+fn check_owner(device: &Device, handle: usize, other: usize) -> Result<(), Error> {
+    match event(device, handle)?.ordinal {
+        owner if owner == other => Ok(()),
+        owner => Err(device.refuse(Error::InvalidHandle, Reason::EventOfOtherDevice { owner, other })),
+    }
+}
 
 fn event(device: &Device, handle: usize) -> Result<&Event, Error> {
     device.events.get(&handle).ok_or_else(|| device.refuse_handle(handle, Reason::NoSuchEvent))
@@ -46,7 +60,7 @@ fn recorded_time(device: &Device, handle: usize) -> Result<Instant, Error> {
 
 fn create_stream(stream: Out<usize>, flags: u32) -> Status {
     call(|device| {
-        let handle = NEXT_HANDLE.fetch_add(1, Relaxed);
+        let handle = new_handle();
         device.timeline.create_stream(handle, flags & NON_BLOCKING != 0);
         stream.put(handle)
     })
@@ -108,6 +122,7 @@ impl Awaited {
 
 fn elapsed_milliseconds(device: &mut Device, start: usize, stop: usize) -> Result<f32, Error> {
     let (began, ended) = (recorded_time(device, start)?, recorded_time(device, stop)?);
+    check_owner(device, stop, device.events[&start].ordinal)?;
     if !device.timeline.host_has_awaited(&device.events[&stop].clock) {
         let history = history::of_early_timer(device);
         device.report_once(Problem::Slip(Slip::EarlyElapsedTime), calls::host_trace(), history);
@@ -159,9 +174,8 @@ api! {
 
     fn cuEventCreate(event: Out<usize>, flags: u32) {
         call(|device| {
-            let handle = NEXT_HANDLE.fetch_add(1, Relaxed);
-            let created = Event { has_timing: flags & DISABLE_TIMING == 0, recorded: None, clock: Clock::default() };
-            device.events.insert(handle, created);
+            let (handle, ordinal, has_timing) = (new_handle(), device.timeline.device, flags & DISABLE_TIMING == 0);
+            device.events.insert(handle, Event { ordinal, has_timing, ..Event::default() });
             event.put(handle)
         })
     }
@@ -176,11 +190,12 @@ api! {
     fn cuEventRecord(handle: usize, stream: usize) {
         calls::record(|| Call::Record(handle));
         call(|device| {
-            let has_timing = event(device, handle)?.has_timing;
+            let &Event { ordinal, has_timing, .. } = event(device, handle)?;
+            check_owner(device, handle, device.timeline.device_of(stream))?;
             device.enqueue(stream)?;
             trace::call(HostCall::RecordEvent(handle), Some(stream));
             let clock = device.timeline.end_of(stream);
-            device.events.insert(handle, Event { has_timing, recorded: Some(Instant::now()), clock });
+            device.events.insert(handle, Event { ordinal, has_timing, recorded: Some(Instant::now()), clock });
             Ok(())
         })
     }

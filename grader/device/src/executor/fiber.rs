@@ -41,6 +41,13 @@ pub struct Fiber {
     pub stack: StackBounds,
     /// Its stack pointer, while it does not run.
     pub parked: usize,
+    entry: Entry,
+}
+
+/// What a waiting thread had on its stack. It can go on only on that same stack, which it has pointers into.
+pub struct SavedStack {
+    pub base: usize,
+    bytes: Vec<u8>,
 }
 
 impl Fiber {
@@ -53,7 +60,35 @@ impl Fiber {
         let base = memory.base().get() - number * 5 % 48 * CACHE_LINE;
         // SAFETY: this is an unused stack, and whole cache lines keep its alignment.
         let parked = unsafe { switch::prepare(base, entry) };
-        Self { stack: StackBounds { limit: memory.limit().get(), base }, memory: ManuallyDrop::new(memory), parked }
+        Self {
+            stack: StackBounds { limit: memory.limit().get(), base },
+            memory: ManuallyDrop::new(memory),
+            parked,
+            entry,
+        }
+    }
+
+    /// Abandons its thread, and is fresh again.
+    pub fn restart(&mut self) {
+        // SAFETY: a fiber that can be borrowed is not running, so its stack is unused.
+        self.parked = unsafe { switch::prepare(self.stack.base, self.entry) };
+    }
+
+    /// Sets its thread aside, and is fresh again.
+    pub fn save(&mut self) -> SavedStack {
+        let base = self.stack.base;
+        // SAFETY: this is the used part of its own stack, and it is not running.
+        let bytes = unsafe { std::slice::from_raw_parts(self.parked as *const u8, base - self.parked) }.to_vec();
+        self.restart();
+        SavedStack { base, bytes }
+    }
+
+    /// Takes back a thread that it has set aside.
+    pub fn restore(&mut self, SavedStack { base, bytes }: &SavedStack) {
+        assert_eq!(*base, self.stack.base);
+        self.parked = base - bytes.len();
+        // SAFETY: the bytes come from these very addresses of its own stack, and it is not running.
+        unsafe { std::ptr::copy_nonoverlapping(bytes.as_ptr(), self.parked as *mut u8, bytes.len()) };
     }
 }
 

@@ -9,8 +9,10 @@
 //! - [`Location`] is shared with the signal handler too, so its parts are atomics.
 
 mod fiber;
+mod grid;
 mod location;
 mod printing;
+mod requests;
 mod scheduler;
 mod switch;
 mod windows;
@@ -19,6 +21,7 @@ mod worker;
 pub use fiber::STACK_BYTES;
 pub use location::Location;
 pub use printing::Printing;
+pub use requests::Requests;
 pub use scheduler::Scheduler;
 pub use windows::Windows;
 pub use worker::{Running, Shift, Worker};
@@ -34,6 +37,8 @@ pub struct Invocation {
     /// The addresses of the packed arguments that `invoke` takes.
     pub arguments: Range<usize>,
     pub grid: Grid,
+    /// Whether its threads may wait for the whole grid.
+    pub is_cooperative: bool,
 }
 
 /// Why a thread is not running. A `frame` is the address of the frame of the hook that the thread is suspended in.
@@ -48,6 +53,10 @@ enum Wait {
     Barrier {
         frame: usize,
         predicate: bool,
+    },
+    /// It waits for the whole grid, on behalf of its block.
+    Grid {
+        frame: usize,
     },
     /// It waits in a warp function for the lanes of `mask`, and offers them `value`.
     Warp {

@@ -1,6 +1,6 @@
 //! Schedules one block at a time: warp after warp, each as far as it can go, always in the same order.
 
-use super::{Wait, Worker, fiber::Fiber};
+use super::{Wait, Worker, fiber::Fiber, grid::PausedBlock};
 use crate::{
     debugger::{self, Turn},
     frame::{Frame, Stack},
@@ -22,14 +22,16 @@ struct SeenWaits {
 }
 
 pub struct Scheduler<'w, 'a> {
-    worker: &'w Worker<'a>,
-    waits: Vec<Wait>,
+    pub(super) worker: &'w Worker<'a>,
+    pub(super) waits: Vec<Wait>,
     /// The fiber of each thread that waits.
-    fibers: Vec<Option<Box<Fiber>>>,
+    pub(super) fibers: Vec<Option<Box<Fiber>>>,
     #[expect(clippy::vec_box, reason = "fibers move between these two lists all the time")]
-    idle: Vec<Box<Fiber>>,
+    pub(super) idle: Vec<Box<Fiber>>,
+    /// The blocks that wait for the whole grid, in order.
+    pub(super) paused: Vec<PausedBlock>,
     seen: SeenWaits,
-    launch_has_ended: bool,
+    pub(super) launch_has_ended: bool,
     is_debugged: bool,
     /// This is empty between barriers, and is kept only for its allocation.
     waiters: Vec<Position<Stack<'w>>>,
@@ -43,6 +45,7 @@ impl<'w, 'a> Scheduler<'w, 'a> {
             waits: vec![Wait::Unstarted; threads],
             fibers: (0..threads).map(|_| None).collect(),
             idle: Vec::new(),
+            paused: Vec::new(),
             seen: SeenWaits::default(),
             launch_has_ended: false,
             is_debugged: *debugger::ATTACHED,
@@ -52,12 +55,21 @@ impl<'w, 'a> Scheduler<'w, 'a> {
 
     /// Returns [`Flow::EndLaunch`] after a fault that ends the launch. No further block is run from then on.
     pub fn run_block(&mut self, block: u64) -> Flow {
+        self.start(block);
+        self.run_threads(block)
+    }
+
+    pub(super) fn start(&mut self, block: u64) {
         self.waits.fill(Wait::Unstarted);
         self.seen = SeenWaits::default();
         self.worker.start_block(block);
         self.worker.windows.expire(Lifetime::Epoch);
         self.report(Step::BlockStarts(block));
         self.worker.prepare_trace();
+    }
+
+    /// Runs the block until it ends, or waits for the grid.
+    pub(super) fn run_threads(&mut self, block: u64) -> Flow {
         let (mut last_polled, mut idle_rounds) = (Vec::new(), 0);
         while !self.launch_has_ended {
             for warp in 0..self.waits.len().div_ceil(WARP) {
@@ -79,6 +91,9 @@ impl<'w, 'a> Scheduler<'w, 'a> {
                 }
             } else if let Some((waiting, awaited)) = self.find_deadlock() {
                 self.report(Step::Deadlock { waiting, awaited });
+                break;
+            } else if matches!(self.waits[0], Wait::Grid { .. }) {
+                self.pause(block);
                 break;
             } else if !self.release_barrier() {
                 break;
@@ -118,7 +133,7 @@ impl<'w, 'a> Scheduler<'w, 'a> {
         let mut fiber = existing.unwrap_or_else(|| Worker::new_fiber(first).into());
         worker.enter_thread(first);
         self.tell_debugger(Turn::Runs);
-        // SAFETY: all fibers here come from this worker, and one that faults is dropped below.
+        // SAFETY: all fibers here come from this worker, and one that faults is restarted below.
         let mut wait = unsafe { worker.resume(&mut fiber, answer, last) };
         let thread = worker.location.id().thread;
         match wait {
@@ -126,6 +141,8 @@ impl<'w, 'a> Scheduler<'w, 'a> {
             Wait::Faulted { ends_launch } => {
                 self.launch_has_ended |= ends_launch;
                 wait = Wait::Returned;
+                fiber.restart();
+                self.idle.push(fiber);
             }
             _ => {
                 self.seen.any = true;
@@ -234,8 +251,9 @@ impl<'w, 'a> Scheduler<'w, 'a> {
 
     /// Where a thread waits for others, if it does. The result must not be used once any thread has been resumed.
     #[inline]
-    fn position(&self, thread: usize) -> Option<Position<Stack<'w>>> {
-        let (Wait::Barrier { frame, .. } | Wait::Warp { frame, .. } | Wait::Converged { frame }) = self.waits[thread]
+    pub(super) fn position(&self, thread: usize) -> Option<Position<Stack<'w>>> {
+        let (Wait::Barrier { frame, .. } | Wait::Grid { frame } | Wait::Warp { frame, .. } | Wait::Converged { frame }) =
+            self.waits[thread]
         else {
             return None;
         };
@@ -255,7 +273,7 @@ impl<'w, 'a> Scheduler<'w, 'a> {
         self.threads_of(warp).filter(|&thread| test(thread)).fold(0, |mask, thread| mask | 1 << (thread % WARP))
     }
 
-    fn report(&mut self, step: Step<Stack>) {
+    pub(super) fn report(&mut self, step: Step<Stack>) {
         self.launch_has_ended |= self.worker.checkers.borrow_mut().step(step) == Flow::EndLaunch;
     }
 

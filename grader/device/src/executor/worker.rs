@@ -1,7 +1,7 @@
 //! What the scheduler shares with the running thread's hooks, and what those hooks can do.
 
 use super::{
-    Invocation, Location, Printing, Wait,
+    Invocation, Location, Printing, Requests, Wait,
     fiber::{Fiber, StackBounds},
     windows::Windows,
 };
@@ -10,11 +10,12 @@ use crate::{
     frame::{Frame, Stack},
     launch::LaunchMemory,
     module::Locals,
+    trace,
 };
 use grader_checkers::{
     Access, Checkers, Flow, Lifetime, Mode, Outcome, Position, Retry, Segment, Space, Step, Unseen, WARP, Window,
 };
-use grader_protocol::Problem;
+use grader_protocol::{Breach, Problem, RuntimeFeature};
 use std::{
     cell::{Cell, RefCell},
     ops::Range,
@@ -36,6 +37,7 @@ pub struct Shift<'a> {
     /// When the attempt began.
     pub began: Instant,
     pub printing: &'a Mutex<Printing>,
+    pub requests: &'a Requests,
 }
 
 /// One OS thread's part in a launch.
@@ -51,9 +53,9 @@ pub struct Worker<'a> {
     pub(super) offers: [Cell<u64>; WARP],
     pub(super) windows: Box<Windows>,
     locals: Locals,
-    shared_memory: Vec<Range<usize>>,
+    pub(super) shared_memory: Vec<Range<usize>>,
     /// The byte that fills shared memory at the start of each block.
-    poison: u8,
+    pub(super) poison: u8,
     /// Each thread's `threadIdx`.
     indices: Vec<[u32; 3]>,
     /// The running fiber may go on to start the threads up to this one, without a switch to the scheduler.
@@ -66,6 +68,8 @@ pub struct Worker<'a> {
     is_followed: Cell<bool>,
     /// Whether the running thread is the one that a debugger waits for.
     pub(super) is_in_focus: Cell<bool>,
+    /// The addresses whose every access [`Requests`] must hear of.
+    pub(super) watched: Cell<(usize, usize)>,
 }
 
 impl<'a> Worker<'a> {
@@ -101,6 +105,7 @@ impl<'a> Worker<'a> {
             has_unset_locals: Cell::new(false),
             is_followed: Cell::new(false),
             is_in_focus: Cell::new(false),
+            watched: Cell::new((shift.requests.heap_addresses.start, shift.requests.heap_addresses.len())),
         }
     }
 
@@ -121,6 +126,19 @@ impl<'a> Worker<'a> {
         for range in &self.shared_memory {
             // SAFETY: shared memory is this OS thread's too, and the checkers keep no reference into it between calls.
             unsafe { std::ptr::write_bytes(range.start as *mut u8, self.poison, range.len()) };
+        }
+    }
+
+    pub(super) fn save_shared_memory(&self) -> Vec<Vec<u8>> {
+        // SAFETY: shared memory is this OS thread's, and no fiber runs now.
+        let bytes = |range: &Range<usize>| unsafe { std::slice::from_raw_parts(range.start as *const u8, range.len()) };
+        self.shared_memory.iter().map(|range| bytes(range).to_vec()).collect()
+    }
+
+    pub(super) fn restore_shared_memory(&self, saved: &[Vec<u8>]) {
+        for (range, bytes) in self.shared_memory.iter().zip(saved) {
+            // SAFETY: as in `start_block`.
+            unsafe { std::slice::from_raw_parts_mut(range.start as *mut u8, range.len()) }.copy_from_slice(bytes);
         }
     }
 
@@ -214,7 +232,7 @@ impl<'a> Worker<'a> {
 /// A worker, as seen from its running fiber. Only C++ makes one, by handing `__grader_running.worker` to a hook.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct Running<'a>(&'a Worker<'a>);
+pub struct Running<'a>(pub(super) &'a Worker<'a>);
 
 impl<'a> Running<'a> {
     #[inline]
@@ -222,8 +240,12 @@ impl<'a> Running<'a> {
         let Self(worker) = self;
         worker.location.set_last_frame(frame);
         let access = Access { by: self.position(frame), address, size, alignment, mode };
-        if worker.is_in_focus.get() {
-            return self.access_in_focus(&access);
+        let (first_watched, watched) = worker.watched.get();
+        if address.wrapping_sub(first_watched) < watched {
+            self.tell_requests(&access, frame);
+            return self.access_without_window(&access);
+        } else if worker.is_in_focus.get() {
+            return self.access_without_window(&access);
         }
         // The guards' cells are the checkers', which the worker keeps for as long as its fibers run.
         let open = |window: Window| worker.windows.open(address, window, mode == Mode::Write);
@@ -231,15 +253,17 @@ impl<'a> Running<'a> {
         self.obey(flow);
     }
 
-    /// It opens no window, as the debugger may be waiting for a later access.
+    /// It opens no window, as the debugger or [`Requests`] must hear of later accesses too.
     #[cold]
-    fn access_in_focus(self, access: &Access<Stack>) {
+    fn access_without_window(self, access: &Access<Stack>) {
         let mut checkers = self.0.checkers.borrow_mut();
         let offset = checkers.map().find(access.address, access.size).map(|(_, region)| access.address - region.start);
         let flow = checkers.access(access, |_| {});
         drop(checkers);
         self.obey(flow);
-        debugger::focus_accesses(offset.map(|offset| offset..offset + access.size), access.mode.action());
+        if self.0.is_in_focus.get() {
+            debugger::focus_accesses(offset.map(|offset| offset..offset + access.size), access.mode.action());
+        }
     }
 
     #[inline]
@@ -290,6 +314,25 @@ impl<'a> Running<'a> {
         self.wait(Wait::Barrier { frame: frame.address(), predicate })
     }
 
+    /// Only the first thread of a block calls this, while the others wait at a barrier.
+    pub fn wait_for_grid(self, frame: Frame) {
+        if !self.0.invocation.is_cooperative {
+            self.trap(Problem::Breach(Breach::GridBarrierInPlainLaunch), frame);
+        }
+        self.refuse_if_traced(frame);
+        self.wait(Wait::Grid { frame: frame.address() });
+    }
+
+    pub fn is_cooperative(self) -> bool {
+        self.0.invocation.is_cooperative
+    }
+
+    pub(super) fn refuse_if_traced(self, frame: Frame) {
+        if *trace::IS_ON {
+            self.trap(Problem::Unsupported(RuntimeFeature::Untraceable), frame);
+        }
+    }
+
     /// Returns the lanes that took part, and the value that each lane offered.
     #[inline]
     pub fn exchange(self, mask: u32, value: u64, frame: Frame) -> (u32, &'a [Cell<u64>; WARP]) {
@@ -334,18 +377,18 @@ impl<'a> Running<'a> {
     }
 
     #[inline]
-    fn position(self, frame: Frame<'_>) -> Position<Stack<'_>> {
+    pub(super) fn position(self, frame: Frame<'_>) -> Position<Stack<'_>> {
         let location = &self.0.location;
         Position { id: location.id(), stack: Stack { module: location.module, frame } }
     }
 
-    fn step(self, step: Step<Stack>) {
+    pub(super) fn step(self, step: Step<Stack>) {
         let flow = self.0.checkers.borrow_mut().step(step);
         self.obey(flow);
     }
 
     #[inline]
-    fn obey(self, flow: Flow) {
+    pub(super) fn obey(self, flow: Flow) {
         if flow != Flow::Continue {
             self.hold(flow);
         }

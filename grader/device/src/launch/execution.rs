@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     crew, debugger,
-    executor::{Printing, Scheduler, Shift, Worker},
+    executor::{Printing, Requests, Scheduler, Shift, Worker},
     memory::Memory,
     signals::{self, floats},
     trace,
@@ -68,11 +68,12 @@ pub struct Execution<'a> {
     /// This is at most the device's limit.
     pub dynamic_shared: usize,
     pub options: Options,
+    pub requests: &'a Requests,
     poison: u8,
 }
 
 impl<'a> Execution<'a> {
-    pub fn new(launch: &'a Launch, regions: &'a [Region], poison: u8) -> Self {
+    pub fn new(launch: &'a Launch, regions: &'a [Region], requests: &'a Requests, poison: u8) -> Self {
         let options = Options {
             shortcuts: *TAKES_SHORTCUTS,
             counts_traffic: launch.invocation.module.counts_traffic,
@@ -80,7 +81,7 @@ impl<'a> Execution<'a> {
             on_repeated_work: |so_far| Event::Worked(so_far.clone().into()).emit(),
             ..Options::PLAIN
         };
-        Self { launch, regions, dynamic_shared: launch.dynamic_shared, options, poison }
+        Self { launch, regions, dynamic_shared: launch.dynamic_shared, options, requests, poison }
     }
 
     fn all_blocks(self) -> BlockQueue {
@@ -92,7 +93,7 @@ impl<'a> Execution<'a> {
         let printing = Mutex::new(Printing::default());
         let printed = || printing.lock().unwrap_or_else(PoisonError::into_inner);
         let mut plan = if *debugger::ATTACHED { Plan::only_once() } else { Plan::new(&self.options) };
-        if repeats::was_faulty(self.launch.invocation.invoke) {
+        if repeats::was_faulty(self.launch.invocation.invoke) || self.launch.invocation.is_cooperative {
             plan = plan.without_screen();
         }
         loop {
@@ -128,7 +129,8 @@ impl<'a> Execution<'a> {
 
     /// Runs only the checkers that keep no history, on all cores unless one order of the blocks is needed.
     pub fn unchecked(self, in_order: bool) -> Results {
-        let needs_order = in_order || *debugger::ATTACHED || self.options.counts_traffic;
+        let is_cooperative = self.launch.invocation.is_cooperative;
+        let needs_order = in_order || is_cooperative || *debugger::ATTACHED || self.options.counts_traffic;
         let (queue, printing, mut all) = (self.all_blocks(), Mutex::default(), Outcome::default());
         for outcome in self.together(
             if needs_order { 1 } else { blocks::most_workers(&self.launch.invocation.grid) },
@@ -170,7 +172,8 @@ impl<'a> Execution<'a> {
     fn alone(self, depth: Depth, queue: &BlockQueue, printing: &Mutex<Printing>) -> Result<Outcome, Box<Retry>> {
         crew::start(1, false);
         watchdog::start();
-        self.work(Shift { number: 0, began: Instant::now(), printing }, queue, depth, || {})
+        self.requests.restart();
+        self.work(Shift { number: 0, began: Instant::now(), printing, requests: self.requests }, queue, depth, || {})
     }
 
     /// Starts alone, and calls in up to `most` workers in all if the launch turns out to be worth that.
@@ -183,10 +186,11 @@ impl<'a> Execution<'a> {
     ) -> Vec<Outcome> {
         crew::start(most, screened.is_some());
         watchdog::start();
+        self.requests.restart();
         let began = Instant::now();
         let work = |number, between: &mut dyn FnMut()| {
             let depth = screened.map_or(Depth::Stateless, |(memory, screen)| Depth::Screened(memory, screen));
-            self.work(Shift { number, began, printing }, queue, depth, between).ok()
+            self.work(Shift { number, began, printing, requests: self.requests }, queue, depth, between).ok()
         };
         thread::scope(|scope| {
             let (mut helpers, mut is_decided) = (Vec::new(), most == 1);
@@ -254,6 +258,7 @@ impl<'a> Execution<'a> {
                 }
                 between();
             }
+            scheduler.finish_grid(|| watchdog::note_progress(invocation.grid.launch));
             crew::post(number, None);
         });
         worker.finish()

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod execution;
+pub mod family;
 mod regions;
 pub mod repeats;
 mod reruns;
@@ -12,7 +13,7 @@ pub use regions::LaunchMemory;
 use crate::{
     calls, debugger,
     driver::{Error, limits},
-    executor::Invocation,
+    executor::{Invocation, Requests},
     history,
     host::buffers::HostBuffer,
     memory::LastLaunch,
@@ -23,7 +24,7 @@ use crate::{
 };
 use execution::{Execution, Results};
 use grader_checkers::{BY_KERNEL, Footprint, Grid, Moment, WARP};
-use grader_protocol::{Buffer, Event, Fault, Figures, History, Problem, Reason, Relation, RuntimeFeature, Work};
+use grader_protocol::{Buffer, Event, Fault, Figures, History, Problem, Reason, Relation, RuntimeFeature, Touch, Work};
 use std::{ops::Range, time::Instant};
 
 pub struct Launch {
@@ -55,7 +56,13 @@ impl Launch {
     pub unsafe fn run(&self, device: &mut Device) -> Result<(), Error> {
         if let Some(reason) = self.refusal() {
             device.summary.launch_refused = true;
-            return Err(device.refuse_with(Error::InvalidValue, reason, history::of_overflow(device)));
+            let is_too_large = matches!(reason, Reason::GridNotResident { .. });
+            let error = if is_too_large { Error::CooperativeLaunchTooLarge } else { Error::InvalidValue };
+            return Err(device.refuse_with(error, reason, history::of_overflow(device)));
+        }
+        let (owner, current) = (device.timeline.device_of(self.stream), device.timeline.device);
+        if owner != current {
+            return Err(device.refuse(Error::InvalidHandle, Reason::StreamOfOtherDevice { owner, current }));
         }
         device.overflow = None;
         let moment = device.enqueue(self.stream)?;
@@ -65,8 +72,12 @@ impl Launch {
         device.finish_download();
         let started = Instant::now();
         debugger::announce_launch(&self.invocation);
+        if self.invocation.module.uses_heap {
+            device.memory.make_heap();
+        }
         let regions = regions::common(self, device);
-        let execution = Execution::new(self, &regions, device.poison);
+        let requests = Requests::new(device.memory.heap.take(), device.checked);
+        let execution = Execution::new(self, &regions, &requests, device.poison);
         let snapshot = unseen::Snapshot::of(self, device);
         if *trace::IS_ON {
             self.run_traced(device, execution, moment);
@@ -127,6 +138,11 @@ impl Launch {
             Reason::GridTooLarge { grid, limits: limits::GRID }
         } else if self.dynamic_shared > self.max_dynamic_shared {
             Reason::TooMuchDynamicSharedMemory { asked: self.dynamic_shared, limit: self.max_dynamic_shared }
+        } else if self.invocation.is_cooperative
+            && let resident = limits::resident_blocks(threads as usize, self.dynamic_shared)
+            && count(grid) > (resident * limits::MULTIPROCESSORS_OF_ANY_GPU) as u128
+        {
+            Reason::GridNotResident { blocks: self.invocation.grid.blocks(), resident }
         } else {
             return None;
         })
@@ -136,9 +152,18 @@ impl Launch {
     fn report(&self, device: &mut Device, execution: Execution, moment: Moment, results: Results) {
         let Results { outcome, printed } = results;
         let trace = calls::host_trace();
+        let granted = std::mem::take(&mut *execution.requests.granted());
+        device.memory.heap = granted.heap;
         let mut faults = Vec::new();
         let are_new = repeats::are_new(self.invocation.invoke, &outcome.faults, &trace);
-        for entry in outcome.faults.into_iter().filter(|_| are_new) {
+        for mut entry in outcome.faults.into_iter().filter(|_| are_new) {
+            if let (Problem::Race { touch, .. } | Problem::Misaligned { touch, .. }, Some(heap)) =
+                (&mut entry.fault.problem, &device.memory.heap)
+                && touch.buffer == Buffer::Heap
+            {
+                let address = touch.start + touch.offset as usize;
+                *touch = Touch { buffer: Buffer::Heap, ..heap.touch(touch.action, address, touch.size) };
+            }
             if entry.is_fatal {
                 device.sticky_error.get_or_insert(driver_error(&entry.fault.problem));
             }
@@ -164,7 +189,9 @@ impl Launch {
             let now = unsafe { std::slice::from_raw_parts(range.start as *const u8, range.len()) };
             outcome.old_bytes.get(range) != now
         };
+        family::check_against_ancestors(device, &outcome.footprint, changes);
         device.add_work(moment, Work::Launch, outcome.footprint, changes);
+        family::adopt(device, self.stream, granted.children);
         for (index, &pointer) in self.pointers.iter().enumerate() {
             if let Some((allocation, offset)) = device.memory.find(pointer) {
                 let parameter = self.kernel_site.filter(|_| offset == 0).map(|site| (site, index));
@@ -189,7 +216,12 @@ impl Launch {
             }
             Problem::Uninitialized { touch, .. } => match device.memory.get(touch.start) {
                 Some((_, allocation)) => history::of_contents(allocation),
-                None => History::default(),
+                None => {
+                    // A kernel's own buffer may have been freed since.
+                    let mut history = history::of_buffer(device, touch.start);
+                    history.related.retain(|&(relation, _)| relation != Relation::Freed);
+                    history
+                }
             },
             Problem::Race { touch, .. } => {
                 let mut aliases = (1..).zip(&self.pointers).filter(|&(_, &pointer)| pointer == touch.start);
@@ -201,7 +233,9 @@ impl Launch {
                     ..History::default()
                 }
             }
-            Problem::BadIndex { .. } | Problem::Misaligned { .. } | Problem::AbsentLane { .. } => History::default(),
+            Problem::BadIndex { .. } | Problem::Misaligned { .. } | Problem::AbsentLane { .. } | Problem::Breach(_) => {
+                History::default()
+            }
             _ => return History::default(),
         };
         if history.related.iter().all(|&(relation, _)| relation != Relation::Launched) {

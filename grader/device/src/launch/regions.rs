@@ -16,6 +16,10 @@ pub fn common(launch: &Launch, device: &Device) -> Vec<Region> {
     let mut regions = Vec::new();
     for (start, allocation) in memory.allocations() {
         let range = start..start + allocation.len();
+        if !device.ordinals.can_reach(allocation) {
+            regions.push(Region::new(range, Space::Freed, Buffer::OfDevice(allocation.ordinal)));
+            continue;
+        }
         let passed_as = || launch.pointers.iter().enumerate().filter(|(_, pointer)| range.contains(pointer));
         let parameter = passed_as().next().map(|(index, pointer)| (index, pointer - start));
         let is_read_only = |(index, _)| launch.read_only.get(index) == Some(&true);
@@ -35,6 +39,7 @@ pub fn common(launch: &Launch, device: &Device) -> Vec<Region> {
             regions.push(Region { host_visible, ..Region::new(variable.range(), Space::Global, buffer) });
         }
     }
+    regions.extend(memory.heap.iter().map(|heap| Region::new(heap.addresses.clone(), Space::Global, Buffer::Heap)));
     let may_overlap = device.timeline.has_several_streams();
     for region in &mut regions {
         region.records_reads = may_overlap || region.host_visible;

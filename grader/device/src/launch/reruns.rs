@@ -21,7 +21,7 @@ const TRIALS: u32 = 4;
 /// The launch has already failed, so what this run does to memory does not matter.
 pub fn reach(execution: Execution, memory: &Memory, touch: &Touch) -> Option<usize> {
     let start = match touch.buffer {
-        _ if touch.offset < 0 || *debugger::ATTACHED => return None,
+        _ if touch.offset < 0 || *debugger::ATTACHED || execution.launch.invocation.is_cooperative => return None,
         Buffer::Allocation { .. } => touch.start,
         Buffer::DynamicShared => 0,
         _ => return None,

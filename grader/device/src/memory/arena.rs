@@ -54,7 +54,7 @@ impl Arena {
         next.unwrap_or(usize::MAX).min(self.range.end).saturating_sub(end + GRAIN) / GRAIN * GRAIN
     }
 
-    /// Finds room for `len` bytes that is apart from the `taken` ranges, which must be in order.
+    /// Finds room for `len` bytes that is apart from the `taken` ranges.
     ///
     /// Fresh addresses are used while they last, so that a use after free is recognised. After that any hole will do.
     pub fn place(&mut self, len: usize, taken: impl Iterator<Item = Range<usize>>) -> Option<usize> {
@@ -68,6 +68,8 @@ impl Arena {
         }
         self.next = self.range.end;
         let mut start = self.range.start + GRAIN;
+        let mut taken = Vec::from_iter(taken);
+        taken.sort_by_key(|range| range.start);
         for taken in taken {
             if start + len + GRAIN <= taken.start {
                 break;

@@ -6,7 +6,7 @@ pub use arena::address_space;
 
 use crate::host::{self, WATCHED};
 use arena::{Arena, GRAIN};
-use grader_checkers::Written;
+use grader_checkers::{Heap, Written};
 use grader_protocol::{Fault, MemoryKind};
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -31,6 +31,8 @@ pub struct LastLaunch {
 pub struct Allocation {
     len: usize,
     pub kind: MemoryKind,
+    /// The device that was current when it was made.
+    pub ordinal: usize,
     pub allocated: Vec<u64>,
     pub pitch: Option<usize>,
     pub written: Written,
@@ -50,6 +52,7 @@ impl Allocation {
         Self {
             len,
             kind,
+            ordinal: crate::ordinals::current(),
             allocated,
             pitch: None,
             written,
@@ -83,6 +86,9 @@ pub struct Memory {
     /// The latest freed allocations, newest first.
     freed: VecDeque<Freed>,
     used: usize,
+    /// The kernels' own heap, once one may need it. A launch takes it for as long as it runs.
+    pub heap: Option<Heap>,
+    pub heap_limit: usize,
 }
 
 impl Memory {
@@ -93,7 +99,40 @@ impl Memory {
             live: BTreeMap::new(),
             freed: VecDeque::new(),
             used: 0,
+            heap: None,
+            heap_limit: 8 << 20,
         }
+    }
+
+    /// Does nothing if there is a heap, or no room for one.
+    pub fn make_heap(&mut self) {
+        if self.heap.is_none() {
+            let len = (self.heap_limit.min(CAPACITY) * Heap::SPREAD).next_multiple_of(GRAIN);
+            self.heap = self.map_pages(len, false).map(|start| Heap::new(start..start + len));
+        }
+    }
+
+    pub fn is_in_heap(&self, address: usize) -> bool {
+        self.heap.as_ref().is_some_and(|heap| heap.addresses.contains(&address))
+    }
+
+    /// Maps fresh pages in one of the two arenas, and returns their address.
+    fn map_pages(&mut self, len: usize, is_host_visible: bool) -> Option<usize> {
+        let (arena, watched) = match is_host_visible {
+            true => (&mut self.host_visible_arena, &WATCHED.host_visible_memory),
+            false => (&mut self.device_arena, &WATCHED.device_memory),
+        };
+        if arena.range().is_empty() {
+            *arena = Arena::reserve();
+            watched.include(arena.range());
+        }
+        let heap = self.heap.as_ref().map(|heap| heap.addresses.clone()).filter(|_| !is_host_visible);
+        let live = self.live.range(arena.range()).map(|(&start, allocation)| start..start + allocation.len);
+        let start = arena.place(len, live.chain(heap))?;
+        // SAFETY: `place` chose pages of the arena that neither a live allocation nor the heap has.
+        unsafe { arena::map(Some(start), len, libc::PROT_READ | libc::PROT_WRITE) }?;
+        self.freed.retain(|old| old.range.end <= start || old.range.start >= start + len);
+        Some(start)
     }
 
     pub fn available(&self) -> usize {
@@ -106,19 +145,8 @@ impl Memory {
         if len > self.available() {
             return None;
         }
-        let (arena, watched) = match allocation.is_host_visible() {
-            true => (&mut self.host_visible_arena, &WATCHED.host_visible_memory),
-            false => (&mut self.device_arena, &WATCHED.device_memory),
-        };
-        if arena.range().is_empty() {
-            *arena = Arena::reserve();
-            watched.include(arena.range());
-        }
         let mapped = len.next_multiple_of(GRAIN);
-        let taken = self.live.range(arena.range()).map(|(&start, allocation)| start..start + allocation.len);
-        let start = arena.place(mapped, taken)?;
-        // SAFETY: `place` chose pages of the arena that no live allocation has.
-        unsafe { arena::map(Some(start), mapped, libc::PROT_READ | libc::PROT_WRITE) }?;
+        let start = self.map_pages(mapped, allocation.is_host_visible())?;
         if !allocation.is_host_visible() {
             allocation.written = Written::new(len);
             if poison != 0 {
@@ -132,7 +160,6 @@ impl Memory {
                 }
             }
         }
-        self.freed.retain(|old| old.range.end <= start || old.range.start >= start + mapped);
         self.live.insert(start, allocation);
         self.used += len;
         host::close_windows();
@@ -180,7 +207,8 @@ impl Memory {
             MemoryKind::Managed | MemoryKind::Pinned => &self.host_visible_arena,
         };
         let mapped = allocation.len.next_multiple_of(GRAIN);
-        let next = self.live.range(start + 1..).next().map(|(&next, _)| next);
+        let heap = self.heap.iter().map(|heap| heap.addresses.start).filter(|&heap| heap > start);
+        let next = self.live.range(start + 1..).map(|(&next, _)| next).take(1).chain(heap).min();
         let more = arena.room_after(start + mapped, next).min(mapped * LENGTHENING);
         // SAFETY: these pages of the arena lie before the next live allocation.
         let is_mapped =

@@ -76,6 +76,10 @@ pub struct Module {
     /// Whether it was built to report its segments, so that a trace can follow its values.
     pub reports_flow: bool,
     pub has_shuffles: bool,
+    /// Whether its device code has a `malloc` or a `new`.
+    pub uses_heap: bool,
+    /// Whether it names a peer call or a second device.
+    pub wants_several_devices: bool,
     base: usize,
     code: Range<usize>,
     /// Copy constructors and assignments, which all copies of one type go through.
@@ -132,6 +136,9 @@ impl Module {
             counts_traffic: address_of(&elf, "__sanitizer_cov_trace_pc").is_some(),
             reports_flow: address_of(&elf, "__grader_flow").is_some(),
             has_shuffles: functions.iter().any(|(_, name)| name.contains("__shfl_")),
+            uses_heap: address_of(&elf, "__grader_uses_heap").is_some(),
+            wants_several_devices: address_of(&elf, "__grader_names_second_device").is_some()
+                || functions.iter().any(|(_, name)| name.starts_with("cuda") && name.contains("Peer")),
             base,
             code: loaded_range(".text")?,
             copiers: Functions::named(&functions, is_copier_symbol),

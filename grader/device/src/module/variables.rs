@@ -41,12 +41,25 @@ impl GlobalVariable {
     /// # Safety
     /// No kernel may be running.
     pub unsafe fn reset(&self) {
-        // SAFETY: `initial` is no longer than the variable. That has changed, so it is not in read-only pages.
+        // SAFETY: the contract is this function's.
+        unsafe { self.replace(None) };
+    }
+
+    /// Gives it a value that this function has returned, or else its first one. Returns the value that it had.
+    ///
+    /// # Safety
+    /// No kernel may be running.
+    pub unsafe fn replace(&self, value: Option<&[u8]>) -> Vec<u8> {
+        let value = value.unwrap_or(&self.initial);
+        assert!(value.len() <= self.range.len());
+        // SAFETY: the value fits. A variable that has had two values is not in read-only pages.
         unsafe {
-            if self.has_changed() {
-                std::ptr::write_bytes(self.range.start as *mut u8, 0, self.range.len());
-                std::ptr::copy_nonoverlapping(self.initial.as_ptr(), self.range.start as *mut u8, self.initial.len());
+            let old = contents(&self.range).to_vec();
+            if old != value {
+                std::ptr::write_bytes(self.range.start as *mut u8, 0, old.len());
+                std::ptr::copy_nonoverlapping(value.as_ptr(), self.range.start as *mut u8, value.len());
             }
+            old
         }
     }
 }

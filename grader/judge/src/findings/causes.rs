@@ -45,7 +45,7 @@ fn is_given(count: usize, integers: &[i64]) -> bool {
 fn of_overrun(touch: &Touch, element: usize, figures: &Figures, thread: Thread) -> Option<Cause> {
     let &Touch { offset, buffer_size: bytes, .. } = touch;
     match touch.buffer {
-        Buffer::Freed | Buffer::Null | Buffer::Foreign { .. } => return None,
+        Buffer::Freed | Buffer::Null | Buffer::Foreign { .. } | Buffer::OfDevice(_) => return None,
         Buffer::DynamicShared if bytes == 0 => return Some(Cause::NoDynamicSharedMemory),
         _ if offset < 0 || (-WRAPS..0).contains(&(offset / element as i64 - (1 << 32))) => {
             return Some(Cause::NegativeIndex);

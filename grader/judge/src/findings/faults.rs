@@ -69,6 +69,7 @@ pub fn finding(fault: &Fault, signatures: &[Signature], process: Process) -> Opt
             process,
             refused_launch: false,
         }),
+        Problem::Breach(breach) => Finding::Breach(breach),
         Problem::Slip(slip) => Finding::Slip(slip),
         Problem::Remark(_) | Problem::LocalCopy { .. } | Problem::StillWorking | Problem::Unsupported(_) => {
             return None;

@@ -20,7 +20,7 @@ pub use text::{TextFault, WrongText};
 
 use crate::{
     Declared, Limit, Refusal, Shape,
-    protocol::{Action, Buffer, Class, Operation, Parameter, Reason, Remark, Slip, Thread, Touch, Work},
+    protocol::{Action, Breach, Buffer, Class, Operation, Parameter, Reason, Remark, Slip, Thread, Touch, Work},
 };
 use serde::{Deserialize, Serialize};
 
@@ -158,6 +158,7 @@ pub enum Finding {
         interrupted: bool,
     },
     HostMisuse(Misuse),
+    Breach(Breach),
     Slip(Slip),
     /// This fails only an exercise that asks for it.
     Remark(Remark),
@@ -306,6 +307,13 @@ impl Finding {
             Self::OverBudget { cost: Cost::Accesses, .. } => Kind::TooSlow,
             Self::Shortcut(_) => Kind::Workload,
             Self::Assert { .. } | Self::Trap => Kind::Assert,
+            Self::Breach(breach) => match breach {
+                Breach::GridBarrierInPlainLaunch | Breach::GridBarrierMissed { .. } | Breach::PartialWarp { .. } => {
+                    Kind::BarrierDivergence
+                }
+                Breach::MatrixStride { .. } => Kind::Misaligned,
+                Breach::InvalidFree | Breach::DoubleFree | Breach::PrivateArgument { .. } => Kind::OutOfBounds,
+            },
             Self::DriverError(_) => Kind::DriverError,
             Self::HostError { .. }
             | Self::HostTouchedDevice(_)

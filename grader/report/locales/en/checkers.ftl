@@ -18,6 +18,7 @@ action = { $action ->
 spot-unnamed = { COUNT($size, "byte") } at byte { $offset } of { $memory ->
     [variable] a variable
     [dynamic-shared] the dynamic shared memory
+    [heap] a buffer that a kernel has allocated
    *[device] a device buffer
 }
 spot-wide = { COUNT($size, "byte") } at { $element }
@@ -42,7 +43,9 @@ out-of-bounds = { $subject } { action } { $spot }, { $overrun }
 out-of-dynamic-shared = { out-of-bounds }
     .advice = The launch sets the size of dynamic shared memory, in bytes. Compare it with the range of this index.
 use-after-free = { $subject } { action } device memory that has been freed
-    .advice = Free a buffer only after the last launch that uses it.
+    .advice = Free a buffer only after its last use, by any launch and by any thread.
+memory-of-other-device = { $subject } { action } memory of device { $owner }, and runs on another
+    .advice = A buffer belongs to the device that was current when it was allocated. Check each `cudaSetDevice`. Copy the data with `cudaMemcpyPeer`, or call `cudaDeviceEnablePeerAccess`.
 null-pointer = { $subject } { action } through a null pointer
     .advice = Check that the allocation succeeded, and that the launch passes its arguments in the kernel's order.
 foreign-address = { $subject } { action } an address that is in no device buffer
@@ -64,6 +67,21 @@ other-waits-elsewhere = { $there ->
 }
 not-in-mask = { $subject } calls a warp function with the mask { $mask }, which leaves its own lane out
     .advice = The mask must name every lane that makes the call. `__ballot_sync` before the branch gives it.
+
+breach-grid-barrier-in-plain-launch = { $subject } waits for the whole grid, and the launch is not a cooperative one
+    .advice = Only `cudaLaunchCooperativeKernel` keeps all blocks on the GPU at once. Launch with that, or split the kernel in two at the barrier.
+breach-grid-barrier-missed = { $subject } waits for the whole grid, and the first thread of the block with the flat index { $block } has returned
+    .advice = On a GPU this hangs. Every thread must reach each barrier over the grid, so guard the work with an `if` in place of returning early.
+breach-partial-warp = { $subject } calls a function of `wmma` with only { $lanes } of its warp's 32 lanes
+    .advice = A whole warp holds each fragment. Give the block a multiple of 32 threads, and let every condition around the call depend on the warp, and not on the lane.
+breach-matrix-stride = { $subject } gives `wmma` a matrix whose leading dimension is { COUNT($bytes, "byte") }, which is no multiple of 16
+    .advice = Pad the rows, or the columns, to a multiple of 8 halves or of 4 floats.
+breach-invalid-free = { $subject } frees a pointer that no kernel's `malloc` or `new` has returned
+    .advice = A kernel can free only what a kernel has allocated, and must give the very pointer that it got. The host frees what comes from `cudaMalloc`.
+breach-double-free = { $subject } frees memory that has been freed already
+    .advice = If the threads of a block share a buffer, let only one of them free it, after a `__syncthreads()`.
+breach-private-argument = { $subject } launches a kernel whose argument { $position } points to local or shared memory
+    .advice = A child kernel can reach only global memory. Pass the value itself, or put the data in global memory first.
 
 race = { $there ->
     [none] { $subject } { action } { $spot }, and { $other } { $other_action } it, with nothing to order the two

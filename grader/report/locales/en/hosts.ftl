@@ -9,6 +9,7 @@ role-launched = launched at
 role-freed = freed at
 role-waited = waited at
 role-overflowed = overflowed at
+role-used = used at
 
 ## What the figures show of a cause. $there is where a related line is, if that is known.
 
@@ -113,22 +114,32 @@ this-work = { $work ->
     [launch] this launch
     [copy] this copy
     [fill] this fill
+    [free] this call
    *[host] the host
 }
 other-work = { $earlier ->
     [launch] launch
     [fill] fill
+    [allocation] allocation
+    [parent] parent kernel
    *[copy] copy
 }
 earlier-work = { $there ->
     [none] an earlier { other-work }
    *[known] the { other-work } { $there }
 }
-unordered = { this-work } { action } memory that { $earlier_work } may still be { $earlier_action ->
+still-in-use = memory that { $earlier_work } may still be { $earlier_action ->
     [Read] reading
    *[Write] writing
 }
+unordered = { this-work } { action } { still-in-use }
     .advice = The two are in different streams, and nothing makes one wait for the other; a non-blocking stream does not even wait for the default one. Put both in one stream, wait for an event that is recorded after the first, or give each its own memory.
+unordered-allocation = { this-work } uses memory that { $earlier_work } may not have made yet
+    .advice = Memory from `cudaMallocAsync` exists only for the later work of that stream. Let any other stream wait for an event that is recorded after the allocation.
+unordered-free = this call frees { still-in-use }
+    .advice = `cudaFreeAsync` waits only for its own stream. Free in the stream of the last use, or first wait for an event that is recorded after that.
+unordered-parent = { unordered }
+    .advice = A child kernel runs beside its parent, which cannot wait for it. Finish the child's input before the launch, with `__syncthreads()` if other threads write it, and use its results in a launch into `cudaStreamTailLaunch`.
 unordered-host = { unordered }
     .advice = A launch or an asynchronous copy returns at once. First wait for the device, for that work's own stream, or for an event that is recorded after it.
 

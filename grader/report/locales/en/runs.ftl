@@ -102,6 +102,8 @@ reason-grid-and-block-swapped = a block of { $block } has { $threads } threads, 
 reason-block-too-large = a block is { $block } threads, and the limits are { $limits }
 reason-grid-too-large = the grid is { $grid } blocks, and the limits are { $limits }
 reason-too-much-dynamic-shared-memory = it asks for { $asked } bytes of dynamic shared memory, and the limit is { PLAIN($limit) }
+reason-grid-not-resident = all { $blocks } blocks of a cooperative launch must be on the GPU at once, and a multiprocessor holds { $resident } of them
+    .advice = Launch as many blocks as `cudaOccupancyMaxActiveBlocksPerMultiprocessor` gives, times the number of multiprocessors, and let each thread loop over the data.
 reason-shared-memory-opt-in-too-large = a block can have { PLAIN($limit) } bytes of shared memory at most
 reason-empty-allocation = it allocates 0 bytes
 reason-huge-allocation = { $is_negative ->
@@ -117,6 +119,8 @@ reason-double-free = this memory was already freed
     .advice = Free each buffer once. A copy of a pointer, or of an object that frees it, is still the same buffer.
 reason-freed-by-reset = `cudaDeviceReset` has already freed this memory
     .advice = A reset ends every allocation, stream and event. Call it last, after any destructor that frees memory.
+reason-kernels-memory = the pointer is from a kernel's `malloc` or `new`, and the host can neither copy nor free such memory
+    .advice = Let a kernel copy the data into a buffer from `cudaMalloc`, and let a kernel free it.
 reason-host-allocation = the pointer is from `malloc` or `new`
     .advice = Release it with `free` or `delete`.
 reason-wrong-free = this call cannot free { memory-kind }
@@ -143,9 +147,16 @@ reason-address-of-symbol = it is given a pointer to the variable, and not the va
     .advice = Name the variable itself, with no `&` and no cast.
 reason-symbol-as-string = it is given the variable's name as a string
     .advice = Name the variable itself, with no quotes. Only very old versions of CUDA took a string.
-reason-no-such-device = there is no device { $ordinal }; the only one here is device 0
+reason-no-such-device = there is no device { $ordinal }
+    .advice = Devices are numbered from 0, so the last is one below the count that `cudaGetDeviceCount` gives.
+reason-no-such-peer = a device is no peer of itself
+reason-stream-of-other-device = the stream belongs to device { $owner }, and device { $current } is the current one
+    .advice = A stream belongs to the device that was current when it was created. Call `cudaSetDevice` before each launch, and give each device its own streams.
+reason-event-of-other-device = the event belongs to device { $owner }, and is used with a stream or an event of device { $other }
+    .advice = An event belongs to the device that was current when it was created. Give each device its own events. Only waiting works across devices.
 reason-library = { $rule ->
     [no-handle] its handle does not come from `{ $name }`, or has been destroyed
+    [no-graph] its graph does not come from `cudaGraphCreate` or `cudaStreamEndCapture`, or has been destroyed
     [odd-count] normal numbers come in pairs, and { PLAIN($given) } is odd
     [negative-size] a size is { $given }
     [leading-dimension] `{ $name }` is { PLAIN($given) }, and must be at least the { PLAIN($limit) } rows of the stored matrix; cuBLAS stores a matrix column by column
@@ -164,6 +175,8 @@ reason-library = { $rule ->
     [capture-default-stream] the default stream can take no part in a capture; give every launch and every copy the captured stream
     [capture-wait] the host may neither wait nor allocate while a stream is being captured
     [capture-event] a captured stream can wait only for an event that was recorded in the same capture
+    [graph-cycle] the graph's dependencies form a cycle
+    [graph-node] a node does not belong to this graph
     [capture-twice] the stream is being captured already
     [capture-not-begun] no capture has begun in this stream
     [capture-unjoined] another stream has joined the capture, and the first one has not waited for its end

@@ -10,7 +10,7 @@ use grader_model::{
     finding::Shortcut,
     finding::{pattern::*, *},
     mistake::{Idea, Support},
-    protocol::{Breakage, Gap, Operation, Reason, Relation, Remark, RuntimeFeature, Slip},
+    protocol::{Breach, Breakage, Gap, Operation, Reason, Relation, Remark, RuntimeFeature, Slip},
     *,
 };
 use serde::{Serialize, de::DeserializeOwned};
@@ -139,6 +139,7 @@ fn every_finding_has_words() {
     }));
     findings.extend(all().into_iter().map(Finding::HostMisuse));
     findings.extend(all().into_iter().map(Finding::Slip));
+    findings.extend(all().into_iter().map(Finding::Breach));
     let remarks = json!({ "memset-value": { "value": 1.5, "byte": 1 }, "aliased-shared-arrays": { "first": "a", "second": "b" } });
     findings.extend(samples(remarks).into_iter().map(Finding::Remark));
     let counted = |name: String| from(json!({ name: { "found": 1, "limit": 1 } }));
@@ -216,6 +217,7 @@ fn variant_ids() -> Vec<String> {
         family::<Relation>("role"),
         family::<Remark>("remark"),
         family::<Slip>("slip"),
+        family::<Breach>("breach"),
         family::<RoundingFault>("rounding"),
         family::<RuntimeFeature>("runtime"),
         family::<SanitizerError>("sanitizer"),

@@ -44,6 +44,7 @@ impl<'a> Spot<'a> {
             let memory = match self.touch.buffer {
                 Buffer::Variable { .. } => "variable",
                 Buffer::DynamicShared => "dynamic-shared",
+                Buffer::Heap => "heap",
                 _ => "device",
             };
             return text!("spot-unnamed", size, offset = number(self.offset), memory);
@@ -101,11 +102,12 @@ pub fn out_of_bounds(access: &Access) -> Message {
     let overrun = |id| about(id, access).with("overrun", Spot::new(access).overrun());
     match (&access.touch.buffer, &access.variable) {
         (Buffer::Freed, _) => message!("use-after-free", action),
+        (Buffer::OfDevice(owner), _) => message!("memory-of-other-device", action, owner),
         (Buffer::Null, _) => message!("null-pointer", action),
         (Buffer::Foreign { .. }, Some(pointer)) => message!("foreign-pointer", action, pointer = pointer.name),
         (Buffer::Foreign { .. }, None) => message!("foreign-address", action),
         (Buffer::DynamicShared, _) => overrun("out-of-dynamic-shared"),
-        (Buffer::Allocation { .. } | Buffer::Variable { .. }, _) => overrun("out-of-bounds"),
+        (Buffer::Allocation { .. } | Buffer::Heap | Buffer::Variable { .. }, _) => overrun("out-of-bounds"),
     }
 }
 

@@ -17,7 +17,8 @@ use grader_model::{
 const QUOTED_CHARACTERS: usize = 500;
 
 /// A whole program knows the driver's errors by the runtime API's names.
-const RUNTIME_NAMES: [(&str, &str); 5] = [
+const RUNTIME_NAMES: [(&str, &str); 6] = [
+    ("CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE", "cudaErrorCooperativeLaunchTooLarge"),
     ("CUDA_ERROR_INVALID_VALUE", "cudaErrorInvalidValue"),
     ("CUDA_ERROR_OUT_OF_MEMORY", "cudaErrorMemoryAllocation"),
     ("CUDA_ERROR_INVALID_DEVICE", "cudaErrorInvalidDevice"),
@@ -114,6 +115,7 @@ fn what_was_seen(found: &Located) -> Wording {
             return Wording { message: text!("stopped-at-line", limit = limit.message, subject), ..limit };
         }
         Finding::HostMisuse(misuse) => host_misuse(misuse),
+        Finding::Breach(breach) => Message::of_variant("breach", breach),
         Finding::Slip(slip) => Message::of_variant("slip", slip),
         Finding::Remark(remark) => hosts::remark(remark),
 

@@ -45,13 +45,14 @@ pub fn unordered(
 ) -> Message {
     let there = found.related.first().map(|related| seen_from(found, &related.place));
     let earlier_work = text!("earlier-work", earlier, there);
-    message!(
-        if work == Work::Host { "unordered-host" } else { "unordered" },
-        work,
-        action,
-        earlier_work,
-        earlier_action
-    )
+    let id = match (work, earlier) {
+        (Work::Host, _) => "unordered-host",
+        (_, Work::Allocation) => "unordered-allocation",
+        (Work::Free, _) => "unordered-free",
+        (_, Work::Parent) => "unordered-parent",
+        _ => "unordered",
+    };
+    message!(id, work, action, earlier_work, earlier_action)
 }
 
 pub fn remark(remark: &Remark) -> Message {

@@ -1,6 +1,6 @@
 //! `__global__`, `__device__`, `__shared__` and the other qualifiers.
 
-use super::{Purpose, Refusal, Space, Tokens, Translation, locals, outline::Function};
+use super::{Purpose, Refusal, Space, Tokens, Translation, launches, locals, outline::Function};
 use grader_model::{Feature, Finding, Located, RefusalCause, protocol::Remark};
 use std::ops::Range;
 
@@ -11,6 +11,9 @@ const SPACES: [&str; 4] = ["__device__", "__constant__", "__managed__", "__share
 /// These are followed by parentheses that are no parameter list.
 const ATTRIBUTES: [&str; 7] =
     ["__attribute__", "__attribute", "alignas", "decltype", "__launch_bounds__", "__typeof__", "__declspec"];
+
+/// A file with one of these may launch a kernel that is cast to `void*`.
+const LAUNCHES_BY_ADDRESS: [&[u8]; 3] = [b"cudaLaunchKernel", b"cudaLaunchCooperativeKernel", b"cudaKernelNodeParams"];
 
 struct Declaration {
     /// From its first token to the end of its first name.
@@ -66,6 +69,16 @@ impl Declaration {
         references
     }
 
+    /// A function's parameters, without their default values.
+    fn parameters(&self, tokens: &Tokens) -> String {
+        let list = launches::split(tokens, self.head.end + 1..tokens.partner(self.head.end).unwrap_or(0));
+        let without_default = |mut parameter: Range<usize>| {
+            let start = parameter.start;
+            tokens.joined(start..parameter.find(|&at| tokens.at(at) == "=").unwrap_or(parameter.end))
+        };
+        list.into_iter().map(without_default).collect::<Vec<_>>().join(", ")
+    }
+
     /// A function's braces, if this defines it.
     fn body(&self, tokens: &Tokens) -> Option<Range<usize>> {
         let mut at = self.head.end;
@@ -81,6 +94,7 @@ pub struct Kernel {
     body: Range<usize>,
     /// The arguments of its `__launch_bounds__`.
     bounds: Option<String>,
+    parameters: String,
     is_template: bool,
 }
 
@@ -121,11 +135,18 @@ pub fn announce(translation: &mut Translation, kernels: &[Kernel], purpose: Purp
     let has_barriers =
         translation.tokens.0.iter().any(|token| token.is_own && matches!(token.text, b"__syncthreads" | b"sync"));
     let end_of_body = if purpose.is_checked && has_barriers { "::__grader::reach_end(); }" } else { "}" };
-    for Kernel { name, body, bounds, is_template } in kernels {
+    let launches_by_address =
+        translation.tokens.0.iter().any(|token| token.is_own && LAUNCHES_BY_ADDRESS.contains(&token.text));
+    for Kernel { name, body, bounds, parameters, is_template } in kernels {
         translation.replace(body.end, end_of_body);
         if purpose.whole_program {
             let bounds = bounds.as_deref().unwrap_or_default();
-            translation.start_body_with(body.start, &format!("if (::__grader::is_only_asked({bounds})) return;"));
+            let answer = match launches_by_address {
+                true => format!(" ::__grader::tell_parameters((void (*)({parameters}))0)"),
+                false => String::new(),
+            };
+            let question = format!("if (::__grader::is_only_asked({bounds})) return{answer};");
+            translation.start_body_with(body.start, &question);
         // A template or an overload has no one address, and no name that a host could ask for.
         } else if !is_template && kernels.iter().filter(|other| other.name == *name).count() == 1 {
             let (end, bounds) = (body.end, bounds.as_ref().map(|bounds| format!(", {bounds}")).unwrap_or_default());
@@ -202,7 +223,8 @@ fn function(
     let bounds = declaration.find(tokens, "__launch_bounds__").map(|at| at + 2..tokens.skip(at + 1) - 1);
     let (bounds, is_template) =
         (bounds.map(|range| tokens.joined(range)), declaration.find(tokens, "template").is_some());
-    Ok(Some(Kernel { name: tokens.joined(name..declaration.head.end), body, bounds, is_template }))
+    let (name, parameters) = (tokens.joined(name..declaration.head.end), declaration.parameters(tokens));
+    Ok(Some(Kernel { name, body, bounds, parameters, is_template }))
 }
 
 fn variable(translation: &mut Translation, marker: usize, declaration: &Declaration) {

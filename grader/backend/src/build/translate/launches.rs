@@ -120,7 +120,7 @@ fn callee_start(tokens: &Tokens, end: usize) -> Option<usize> {
     }
 }
 
-fn split(tokens: &Tokens, list: Range<usize>) -> Vec<Range<usize>> {
+pub fn split(tokens: &Tokens, list: Range<usize>) -> Vec<Range<usize>> {
     let (mut arguments, mut start, mut at) = (Vec::new(), list.start, list.start);
     while at < list.end {
         if tokens.at(at) == "," {

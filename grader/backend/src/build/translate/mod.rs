@@ -99,7 +99,22 @@ pub fn translate(source: &[u8], purpose: Purpose) -> Result<(Vec<u8>, Outline), 
         copied = token.start + token.text.len();
     }
     translated.extend(&source[copied..]);
+    translated.extend(needs(&translation.tokens, &translation.outline).bytes());
     Ok((translated, translation.outline))
+}
+
+/// Calls that do nothing, but that leave a symbol by which the device learns what the file needs of it.
+fn needs(tokens: &Tokens, outline: &Outline) -> String {
+    let is_own = |at: &usize| tokens.0[*at].is_own;
+    let device_code = outline.functions.iter().filter_map(|function| function.body.clone()).flatten();
+    let uses_heap = device_code.filter(is_own).any(|at| matches!(tokens.at(at), "malloc" | "new" | "cudaMalloc"));
+    let chooses_second =
+        |at: usize| tokens.at(at) == "cudaSetDevice" && tokens.at(at + 2).parse::<u8>().is_ok_and(|number| number > 0);
+    let names_second_device = (0..tokens.0.len()).filter(is_own).any(chooses_second);
+    let needs = [("uses_heap", uses_heap), ("names_second_device", names_second_device)];
+    let call =
+        |name| format!(" extern \"C\" int __grader_{name}(); static int __grader_did_{name} = __grader_{name}();");
+    needs.into_iter().filter(|&(_, is_needed)| is_needed).map(|(name, _)| call(name)).collect()
 }
 
 #[cfg(test)]

@@ -1,0 +1,26 @@
+// expect: barrier-divergence
+// Whole blocks return before a barrier over the grid.
+#include <cooperative_groups.h>
+#include <cstdio>
+__global__ void rotate(int* a, int* b, int n) {
+    cooperative_groups::grid_group grid = cooperative_groups::this_grid();
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+#ifndef CORRECTED
+    if (i >= n) return;
+#endif
+    if (i < n) a[i] = i;
+    grid.sync(); // <- here
+    if (i < n) b[i] = a[(i + 1) % n];
+#ifdef CORRECTED
+    grid.sync();
+#endif
+}
+int main() {
+    int n = 100, *a, *b, last;
+    cudaMalloc(&a, n * sizeof(int)), cudaMalloc(&b, n * sizeof(int));
+    void* arguments[] = {&a, &b, &n};
+    cudaLaunchCooperativeKernel((void*)rotate, 4, 64, arguments);
+    cudaMemcpy(&last, b + 98, sizeof last, cudaMemcpyDeviceToHost);
+    printf("%d\n", last);
+    cudaFree(a), cudaFree(b);
+}

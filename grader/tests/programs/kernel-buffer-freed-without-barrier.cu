@@ -1,0 +1,21 @@
+// expect: out-of-bounds
+// One thread frees what the others have yet to read.
+#include <cstdio>
+__global__ void work(int* out) {
+    __shared__ int* value;
+    if (threadIdx.x == 0) value = new int(5);
+    __syncthreads();
+    out[threadIdx.x] = *value; // <- here
+#ifdef CORRECTED
+    __syncthreads();
+#endif
+    if (threadIdx.x == 0) delete value;
+}
+int main() {
+    int *out, last;
+    cudaMalloc(&out, 8 * sizeof(int));
+    work<<<1, 8>>>(out);
+    cudaMemcpy(&last, out + 7, sizeof last, cudaMemcpyDeviceToHost);
+    printf("%d\n", last);
+    cudaFree(out);
+}

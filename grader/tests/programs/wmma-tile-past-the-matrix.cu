@@ -1,0 +1,29 @@
+// expect: out-of-bounds
+// A matrix has fewer rows than a tile.
+#include <mma.h>
+#include <cstdio>
+using namespace nvcuda;
+__global__ void square(const half* a, float* c) {
+    wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major> left;
+    wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::row_major> right;
+    wmma::fragment<wmma::accumulator, 16, 16, 16, float> sum;
+    wmma::fill_fragment(sum, 3);
+    wmma::load_matrix_sync(left, a, 16); // <- here
+    wmma::load_matrix_sync(right, a, 16);
+    wmma::mma_sync(sum, left, right, sum);
+    wmma::store_matrix_sync(c, sum, 16, wmma::mem_row_major);
+}
+int main() {
+#ifdef CORRECTED
+    const int rows = 16, threads = 32;
+#else
+    const int rows = 12, threads = 32;
+#endif
+    half* a;
+    float *c, first;
+    cudaMalloc(&a, rows * 16 * sizeof(half)), cudaMemset(a, 0, rows * 16 * sizeof(half)), cudaMalloc(&c, 256 * sizeof(float));
+    square<<<1, threads>>>(a, c);
+    cudaMemcpy(&first, c, sizeof first, cudaMemcpyDeviceToHost);
+    printf("%g\n", first);
+    cudaFree(a), cudaFree(c);
+}
