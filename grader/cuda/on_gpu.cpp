@@ -120,6 +120,17 @@ WRAP(cudaMalloc, void** pointer, size_t size) {
     return status;
 }
 
+WRAP(cudaMallocPitch, void** pointer, size_t* pitch, size_t width, size_t height) {
+    const int status = __real_cudaMallocPitch(pointer, pitch, width, height);
+    if (!status && poison && *pointer) __real_cudaMemset(*pointer, poison, *pitch * height), cudaDeviceSynchronize();
+    return status;
+}
+
+WRAP(cudaMemcpy2D, void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height, int kind) {
+    return timed(summary.copy_seconds, nullptr,
+                 [&] { return __real_cudaMemcpy2D(to, to_pitch, from, from_pitch, width, height, kind); });
+}
+
 WRAP(cudaMemset, void* to, int byte, size_t size) {
     summary.zeroed |= byte == 0;
     return timed(summary.copy_seconds, nullptr, [&] { return __real_cudaMemset(to, byte, size); });

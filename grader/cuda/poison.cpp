@@ -39,6 +39,19 @@ template <class... A> int copy(void* stream, const char* name, A... arguments) {
     return timed(summary.copy_seconds, stream, name, arguments...);
 }
 
+int poisoned(void* start, size_t size) {
+    return poison ? real("cuMemsetD8_v2", start, poison, size) ?: real("cuCtxSynchronize") : 0;
+}
+
+template <class... A> int launch(void* stream, const char* name, A... arguments) {
+    if (getenv("GRADER_IDLE")) return 0;
+    const int invalid_value = 1;
+    int status = timed(summary.kernel_seconds, stream, name, arguments...);
+    summary.launches += !status;
+    summary.launch_refused |= status == invalid_value;
+    return status;
+}
+
 }  // namespace
 
 extern "C" {
@@ -46,10 +59,10 @@ extern "C" {
 void graderBeginRun(unsigned char byte, bool, bool) { poison = byte, summary = {}; }
 Summary graderEndRun() { return summary; }
 
-int cuMemAlloc_v2(void** pointer, size_t size) {
-    int status = real(__func__, pointer, size);
-    if (!status && poison) status = real("cuMemsetD8_v2", *pointer, poison, size) ?: real("cuCtxSynchronize");
-    return status;
+int cuMemAlloc_v2(void** pointer, size_t size) { return real(__func__, pointer, size) ?: poisoned(*pointer, size); }
+
+int cuMemAllocPitch_v2(void** pointer, size_t* pitch, size_t width, size_t height, unsigned element) {
+    return real(__func__, pointer, pitch, width, height, element) ?: poisoned(*pointer, *pitch * height);
 }
 
 // Without memory pools cudarc allocates plainly, as on the CPU device, so both refuse the same calls.
@@ -82,15 +95,17 @@ int cuMemcpyHtoDAsync_v2(void* to, const void* from, size_t size, void* stream) 
 TIMED_COPIES(DtoH)
 TIMED_COPIES(DtoD)
 
+int cuMemcpy2D_v2(const void* request) { return copy(nullptr, __func__, request); }
+int cuMemcpy2DAsync_v2(const void* request, void* stream) { return copy(stream, __func__, request, stream); }
+
 int cuLaunchKernel(void* function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz,
                    unsigned shared, void* stream, void** arguments, void** extra) {
-    if (getenv("GRADER_IDLE")) return 0;
-    const int invalid_value = 1;
-    int status = timed(summary.kernel_seconds, stream, __func__, function, gx, gy, gz, bx, by, bz, shared, stream,
-                       arguments, extra);
-    summary.launches += !status;
-    summary.launch_refused |= status == invalid_value;
-    return status;
+    return launch(stream, __func__, function, gx, gy, gz, bx, by, bz, shared, stream, arguments, extra);
+}
+
+int cuLaunchCooperativeKernel(void* function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by,
+                              unsigned bz, unsigned shared, void* stream, void** arguments) {
+    return launch(stream, __func__, function, gx, gy, gz, bx, by, bz, shared, stream, arguments);
 }
 
 }  // extern "C"

@@ -33,6 +33,11 @@ pub struct Moment {
 }
 
 impl Moment {
+    /// No two moments have the same, whatever their streams.
+    pub fn time(self) -> u64 {
+        self.time
+    }
+
     pub fn is_in(self, streams: &BTreeSet<usize>) -> bool {
         streams.contains(&self.stream)
     }

@@ -10,7 +10,7 @@ use crate::{
 };
 use grader_checkers::{Clock, Footprint, Moment, Pending, Timeline};
 use grader_protocol::{
-    Actor, Breakage, Event, Fault, History, Problem, Reason, Relation, Summary, Work, seal, trace::HostCall,
+    Actor, Breakage, Call, Event, Fault, History, Problem, Reason, Relation, Summary, Work, seal, trace::HostCall,
 };
 use std::{
     collections::{BTreeSet, VecDeque},
@@ -158,6 +158,16 @@ impl Device {
         if let Some(conflict) = self.timeline.conflict(moment, &footprint, changes) {
             let (problem, history) = history::of_conflict(self, work, &conflict);
             self.report_once(problem, trace.clone(), history);
+        }
+        if matches!(work, Work::Launch | Work::Copy) {
+            calls::record(|| {
+                let other_kind = if work == Work::Launch { Work::Copy } else { Work::Launch };
+                let beside = self.timeline.unordered(moment).filter(|other| other.work == other_kind);
+                let bytes =
+                    [&footprint.reads, &footprint.writes].map(|rows| rows.iter().map(Range::len).sum::<usize>());
+                let beside = beside.map(|other| other.moment.time()).collect();
+                Call::Queued { place: moment.time(), bytes: bytes[0].max(bytes[1]), beside }
+            });
         }
         self.timeline.add(Pending { moment, work, trace, footprint });
         self.last_wait = None;

@@ -147,6 +147,16 @@ proptest! {
     }
 
     #[test]
+    fn two_wide_sides_are_no_seams(s in scenes()) {
+        let is_at_a_side = |x: i64| x.min(s.width - 1 - x) < s.width / 4 - 2;
+        let (input, expected) = (s.picture(|at| s.input(at)), s.picture(|at| s.right(at)));
+        let actual = s.picture(|at| if is_at_a_side(at.0) { 255 - s.input(at) } else { s.right(at) });
+        let (output, tolerance) = (&Output::of_one_run(actual, false), Tolerance::default());
+        let wrong = WrongOutput { input: Some(&input), expected: &expected, output, tolerance };
+        prop_assert!(!patterns::claims(&wrong).contains(&Kind::Seams));
+    }
+
+    #[test]
     fn displaced(s in scenes(), dx in -4..=4i64, dy in -4..=4i64) {
         prop_assume!((dx, dy) != (0, 0));
         let words = format!("moved by ({}, {})", signed(dx), signed(dy));

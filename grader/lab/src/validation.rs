@@ -177,7 +177,7 @@ impl Validator<'_> {
         )?;
         within(&[work.thread_share, work.block_share, work.shared_memory], 0.0, 1.0, phrase!("manifest-work-shares"))?;
         self.require(case.work.is_none() || case.is_checked(), case.name.span(), phrase!("manifest-work-unchecked"))?;
-        within(&[rules.occupancy, rules.waves], 0.0, 1.0, phrase!("manifest-host-rules"))
+        within(&[rules.occupancy, rules.waves, rules.overlap], 0.0, 1.0, phrase!("manifest-host-rules"))
     }
 
     fn known_parameter(&self, name: &str, span: Range<usize>) -> Result<()> {

@@ -96,7 +96,7 @@ fn a_mistake_in_a_manifest_is_named_with_its_line() {
         ("default = 2", "", ":12: give this case a value for `factor`"),
         ("width = 100", "width = 0", ":13: give a `width`"),
         ("width = 100 }]", "width = 1 }]\nbudget = { sectors_per_request = 40 }", ":12: `sectors_per_request` must"),
-        ("width = 100 }]", "width = 1 }]\nhost = { waves = 2 }", ":12: `occupancy` and `waves` must"),
+        ("width = 100 }]", "width = 1 }]\nhost = { waves = 2 }", ":12: `occupancy`, `waves` and `overlap` must"),
         ("case = \"small\"", "case = \"smal\"", ":18: there is no case `smal`; did you mean `small`?"),
         ("id = \"sign\"", "id = \"guard\"", ":21: there is already a stage `guard`"),
         ("[\"three\"]", "[]", ":21: give this stage at least one hint"),

@@ -71,6 +71,14 @@ pub enum Call {
     },
     /// Follows an upload, with the [`digest`] of its bytes.
     Uploaded(u64),
+    /// Follows a launch or a copy that has taken this place in the device's order of work.
+    ///
+    /// `beside` has the places of the earlier copies that a launch may overlap, or of the launches that a copy may.
+    Queued {
+        place: u64,
+        bytes: usize,
+        beside: Vec<u64>,
+    },
     Record(usize),
     /// For what came before this event, or for everything.
     Wait(Option<usize>),

@@ -64,7 +64,10 @@ fn apply_changes(course: &mut Files, exercise: &str, changes: &DocumentMut) -> R
     edit(course, &format!("solutions/{exercise}/{}", bugs::FILE), |text| {
         let mut list: DocumentMut = text.parse()?;
         list["bug"].as_array_of_tables_mut().into_iter().for_each(|bugs| bugs.retain(|bug| word(bug, "file") != HOST));
-        let added = tables("bug").map(|bug| format!("\n[[bug]]\n{bug}"));
+        let added = tables("bug").map(|bug| {
+            let others = bug.get("also").and_then(|item| item.as_array_of_tables()).into_iter().flatten();
+            others.fold(format!("\n[[bug]]\n{bug}"), |text, other| format!("{text}\n[[bug.also]]\n{other}"))
+        });
         Ok([list.to_string()].into_iter().chain(added).collect())
     })
 }

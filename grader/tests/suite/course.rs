@@ -22,7 +22,7 @@ pub fn tests(suite: &mut Suite) {
         }
         suite.add(format!("recorded::{name}"), &[], move || replay(&name));
     }
-    add!(suite, []; the_course_is_complete, the_cpp_course_names_no_rust, a_new_student_starts_at_the_first_lab, pack_checks_only_what_was_started, other_mistakes_get_true_descriptions);
+    add!(suite, []; the_course_is_complete, the_cpp_course_names_no_rust, a_new_student_starts_at_the_first_lab, pack_checks_only_what_was_started, other_mistakes_get_true_descriptions, overlap_is_judged_by_the_order_of_the_work, a_bug_in_several_places_reaches_the_cpp_course);
 }
 
 /// The student's files once the earlier stages are fixed.
@@ -169,4 +169,45 @@ fn other_mistakes_get_true_descriptions() {
     // The long text fails too, but for a later stage's reason.
     let unset = check("count-chars", "start,long-text", "kernel.cu", "", "").is("uninitialized-read");
     assert_eq!(unset.findings()[0]["clues"], serde_json::json!(["it is wrong only when the size is above 256"]));
+}
+
+fn overlap_is_judged_by_the_order_of_the_work() {
+    const HOST: &str = "exercises/pipeline/host.cu";
+    let lab = Lab::cpp_course(Device::Cpu);
+    let check = |edits: &[(&str, &str)]| {
+        lab.grader("seed pipeline --only none").exits(0);
+        edits.iter().for_each(|(old, new)| lab.edit(HOST, old, new));
+        lab.grader("check pipeline --json").report()
+    };
+    let breaks = |edits: &[(&str, &str)], fault: &str, line_has: &str| {
+        let report = check(edits).is("host-misuse");
+        let finding = &report.findings()[0];
+        assert_eq!(finding["measurements"]["fault"], fault);
+        assert_eq!(finding["line"], lab.line_of(HOST, line_has));
+    };
+    let in_stream = |choice: &'static str| [("const size_t bytes =", choice)];
+
+    // Each chunk has all three of its steps in one of two streams.
+    let by_turns =
+        "cudaStream_t uploads = pair[first / chunk % 2], kernels = uploads, downloads = uploads; size_t bytes =";
+    let pair = ("cudaEvent_t uploaded,", "cudaStream_t pair[] = {uploads, kernels};\n cudaEvent_t uploaded,");
+    check(&[pair, ("const size_t bytes =", by_turns)]).is("pass");
+
+    breaks(
+        &in_stream("cudaStream_t uploads = kernels, downloads = kernels; size_t bytes ="),
+        "in-order",
+        "HostToDevice",
+    );
+    // The default stream waits for the others, and they for it.
+    breaks(&in_stream("cudaStream_t kernels = 0; size_t bytes ="), "in-order", "HostToDevice");
+    breaks(&[("input.integer(\"chunk\")", "n")], "one-launch", "<<<");
+    let wait = "cudaEventSynchronize(computed); cudaStreamSynchronize(downloads);";
+    breaks(&[("DeviceToHost, downloads));", &format!("DeviceToHost, downloads));\n{wait}"))], "host-waits", wait);
+    let plain = [("cudaMemcpyAsync(pinned_out", "cudaMemcpy(pinned_out"), ("DeviceToHost, downloads", "DeviceToHost")];
+    breaks(&plain, "host-waits", "DeviceToHost");
+}
+
+fn a_bug_in_several_places_reaches_the_cpp_course() {
+    let lab = Lab::cpp_course(Device::Cpu);
+    assert_eq!(lab.read("exercises/memory/host.cu").matches("cudaFree(d_gains)").count(), 1);
 }

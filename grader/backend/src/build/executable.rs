@@ -31,7 +31,7 @@ const MOST_AT_ONCE: usize = 4;
 /// The functions that `cuda/on_gpu.cpp` stands in for.
 const WRAPPED_ON_GPU: &str = "main __cudaRegisterVar cudaMalloc cudaMemset cudaMemcpy cudaMemcpyAsync cudaLaunchKernel \
     cudaLaunchKernel_ptsz __cudaLaunchKernel __cudaLaunchKernel_ptsz cudaLaunchCooperativeKernel cudaLaunchKernelExC \
-    cudaGraphLaunch";
+    cudaGraphLaunch cudaMallocPitch cudaMemcpy2D";
 
 pub struct Executable<'a> {
     pub machine: &'a Machine,

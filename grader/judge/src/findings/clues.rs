@@ -71,7 +71,11 @@ pub fn find(trials: &[Trial]) -> Vec<Clue> {
     }
     clues.extend(by_block.or_else(|| sizes.iter().find_map(|size| split.by_multiple(size, &STEPS))));
     let is_controlled = split.failing.iter().any(|one| split.passing.iter().any(|other| one.shape == other.shape));
-    let by_threshold = || sizes.iter().find_map(|size| split.by_threshold(size));
+    // If the parameters always differ too, they are a likelier cause than a size that is round, or merely larger.
+    let is_size_alone =
+        split.failing.iter().any(|one| split.passing.iter().any(|other| one.parameters == other.parameters));
+    clues.retain(|clue| is_size_alone || !matches!(clue, Clue::Multiple { .. }));
+    let by_threshold = || sizes.iter().filter(|_| is_size_alone).find_map(|size| split.by_threshold(size));
     match (&by_parameters[..], clues.first()) {
         ([], None) => by_threshold().into_iter().collect(),
         ([_], None) => by_parameters,
@@ -177,6 +181,18 @@ mod tests {
             });
         let square = Clue::Proportions { fails_when: Proportions::NotSquare, is_picture: true };
         assert_eq!(find(&trials.collect::<Vec<_>>()), [square]);
+    }
+
+    #[test]
+    fn a_size_that_only_happens_to_separate_the_cases_is_not_named() {
+        let steps = [10.0, 7.0, 1.0].map(|steps| BTreeMap::from([("steps".to_owned(), steps)]));
+        let trials =
+            [(75, 53), (21, 50), (32, 32)].into_iter().zip(&steps).map(|((width, height), parameters)| Trial {
+                shape: Shape { element: Element::F32, width, height, channels: 1 },
+                parameters,
+                passed: parameters["steps"] % 2.0 == 0.0,
+            });
+        assert_eq!(find(&trials.collect::<Vec<_>>()), []);
     }
 
     #[test]

@@ -12,9 +12,9 @@ use std::ops::Range;
 const WARP: usize = 32;
 
 /// A call, with its place in the student's files.
-type Placed = (Call, Option<Place>);
+pub(super) type Placed = (Call, Option<Place>);
 
-fn finding(misuse: Misuse, at: Option<&Placed>) -> Located {
+pub(super) fn finding(misuse: Misuse, at: Option<&Placed>) -> Located {
     Finding::HostMisuse(misuse).at(at.and_then(|(_, place)| place.clone()))
 }
 
@@ -45,6 +45,7 @@ pub fn findings(calls: &[Placed], rules: &HostRules) -> Vec<Located> {
     if rules.pinned && !calls.iter().any(is_pinned) {
         findings.push(finding(Misuse::AllPageable, uploads().next_back()));
     }
+    findings.extend(rules.overlap.and_then(|least| super::overlap::shortfall(calls, least)));
     findings
 }
 

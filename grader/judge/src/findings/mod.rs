@@ -6,6 +6,7 @@ pub mod clues;
 pub mod failures;
 mod faults;
 pub mod host_rules;
+mod overlap;
 mod races;
 pub mod remarks;
 pub mod sanitizer;

@@ -2,6 +2,7 @@
 
 use super::view::{FEWEST, View, mean, share};
 use grader_model::finding::pattern::{Pattern, Seam, SeamUnit};
+use std::collections::BTreeSet;
 
 const LONGEST_PERIOD: usize = 1024;
 
@@ -73,8 +74,15 @@ pub fn find(view: &View) -> Option<Pattern> {
             let mut boundaries = wrong.iter().map(|index| (index / step % len + seam.before) / seam.period);
             !flat || boundaries.next().is_some_and(|first| boundaries.any(|boundary| boundary != first))
         };
+        // A wide seam covers any few runs, such as both sides of a picture, so it must be wrong in most of its turns.
+        let recurs = |seam: &Seam| {
+            let turn = |index: &usize| (index / step % len + seam.before) / seam.period;
+            let turns = |indices: &[usize]| indices.iter().map(turn).collect::<BTreeSet<_>>().len();
+            2 * (seam.before + seam.after) <= seam.period || 4 * turns(&wrong) > 3 * turns(&central)
+        };
         best_seam(unit, &rates, (4..=LONGEST_PERIOD).filter(plausible))
             .filter(repeats)
+            .filter(recurs)
             .map(|seam| (seam, move |index: usize| lies_on(seam, index / step % len)))
     };
     let (columns, rows) = if view.is_flat() {

@@ -6,7 +6,7 @@ use super::{Access, Cost, Finding, Located, Misuse, Racers, TextFault, WrongText
 use crate::{
     Limit, Shape,
     data::is_picture,
-    protocol::{Action, Buffer, Operation, Slip},
+    protocol::{Action, Buffer, Operation, Reason, Remark, Slip, Work},
 };
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -49,7 +49,17 @@ impl Located {
 fn of_finding(finding: &Finding) -> Measurements {
     match finding {
         Finding::OutOfBounds(access) => {
-            [of_access(access), vec![word("side", if access.touch.offset < 0 { "before" } else { "after" })]].concat()
+            let side = word("side", if access.touch.offset < 0 { "before" } else { "after" });
+            let pointer = match access.touch.buffer {
+                Buffer::Freed => Some(word("pointer", "freed")),
+                Buffer::Null => Some(word("pointer", "null")),
+                Buffer::Foreign { .. } => Some(word("pointer", "foreign")),
+                _ => None,
+            };
+            of_access(access).into_iter().chain([side]).chain(pointer).collect()
+        }
+        &Finding::Unordered { work, earlier, .. } => {
+            vec![word("work", name_of(work)), word("earlier", name_of(earlier))]
         }
         Finding::Race { access, earlier_action, .. } => {
             let atomics = [access.touch.action, *earlier_action].into_iter().filter(|&action| action == Action::Atomic);
@@ -77,6 +87,13 @@ fn of_finding(finding: &Finding) -> Measurements {
             vec![word("fault", key), number(key, found)]
         }
         Finding::DriverError(error) if error.refused_launch => vec![word("call", "launch")],
+        Finding::DriverError(error) => match error.reason {
+            Some(Reason::PastTheEnd { .. }) => vec![word("fault", "past-the-end")],
+            Some(Reason::RowWiderThanPitch { .. }) => vec![word("fault", "pitch")],
+            Some(Reason::UseAfterFree { .. } | Reason::DoubleFree) => vec![word("pointer", "freed")],
+            _ => Vec::new(),
+        },
+        Finding::Remark(Remark::Leak { .. }) => vec![word("fault", "leak")],
         &Finding::Signal { signal, process: Some(_) } => vec![number("signal", signal.into())],
         Finding::LimitReached { limit, .. } => {
             let name = match limit {
@@ -121,6 +138,17 @@ fn of_finding(finding: &Finding) -> Measurements {
                 .collect()
         }
         _ => Vec::new(),
+    }
+}
+
+fn name_of(work: Work) -> &'static str {
+    match work {
+        Work::Launch | Work::Parent => "launch",
+        Work::Copy => "copy",
+        Work::Fill => "fill",
+        Work::Host => "host",
+        Work::Allocation => "allocation",
+        Work::Free => "free",
     }
 }
 

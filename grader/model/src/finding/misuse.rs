@@ -26,9 +26,22 @@ pub enum Misuse {
     AllPageable,
     EarlyRead,
 
+    PageableInPipeline(Overlap),
+    WaitInPipeline(Overlap),
+    UndividedPipeline(Overlap),
+    OrderedPipeline(Overlap),
+
     UploadedAnswer,
     RightWithoutKernel { share: f64 },
     StoredAnswers,
+}
+
+/// The share of the bytes that go one way which a GPU may copy while a kernel runs, and the share that is asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Overlap {
+    pub is_upload: bool,
+    pub share: f64,
+    pub least: f64,
 }
 
 impl Misuse {
@@ -46,7 +59,10 @@ impl Misuse {
             Self::ColdTimer => "cold",
             Self::ClockDuringKernel | Self::ClockDuringCopy | Self::TimerBeforeStop => "unfinished",
             Self::AllPinned => "all-pinned",
-            Self::AllPageable => "pageable",
+            Self::AllPageable | Self::PageableInPipeline(_) => "pageable",
+            Self::WaitInPipeline(_) => "host-waits",
+            Self::UndividedPipeline(_) => "one-launch",
+            Self::OrderedPipeline(_) => "in-order",
             Self::EarlyRead => "early-read",
             Self::UploadedAnswer | Self::RightWithoutKernel { .. } => "no-kernel",
             Self::StoredAnswers => "stored-answer",

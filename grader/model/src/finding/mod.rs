@@ -13,7 +13,7 @@ pub use cause::Cause;
 pub use kind::{Kind, Source};
 pub use located::{Clue, Located, Place, Proportions, Quantity, Racers, Related};
 pub use measurements::Measurement;
-pub use misuse::Misuse;
+pub use misuse::{Misuse, Overlap};
 pub use pattern::Pattern;
 pub use shortcut::Shortcut;
 pub use text::{TextFault, WrongText};

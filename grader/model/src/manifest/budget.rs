@@ -70,4 +70,6 @@ pub struct HostRules {
     pub pinned: bool,
     /// Some upload uses pageable memory.
     pub pageable: bool,
+    /// The least share of the uploaded bytes, and of the downloaded ones, that a GPU may copy while a kernel runs.
+    pub overlap: Option<f64>,
 }

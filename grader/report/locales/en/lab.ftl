@@ -64,7 +64,7 @@ manifest-negative-budget = a budget must be 0 or more
 manifest-work-counts = `writers`, `shared_writers` and `blocks` must be at least 1
 manifest-work-shares = `thread_share`, `block_share` and `shared_memory` must be from 0 to 1
 manifest-work-unchecked = `work` is counted only where every checker runs; put it on a small case, or add `checked = true`
-manifest-host-rules = `occupancy` and `waves` must be from 0 to 1
+manifest-host-rules = `occupancy`, `waves` and `overlap` must be from 0 to 1
 manifest-unknown-parameter = there is no [[parameter]] `{ $name }`; { $suggestion }
 manifest-parameter-out-of-range = `{ $name }` must be { $accepted }
 manifest-parameter-missing = give this case a value for `{ $name }`, which has no default

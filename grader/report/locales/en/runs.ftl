@@ -273,6 +273,21 @@ misuse-all-pageable = every copy uses pageable memory, and none pinned
     .advice = The driver takes a `Vec` through a pinned buffer of its own, piece by piece. Copy straight from memory that `alloc_pinned` gave.
 misuse-early-read = the host reads pinned memory before the download into it has ended
     .advice = A copy into pinned memory returns at once. Call `stream.synchronize()` before reading it.
+overlap = { $share ->
+        [0] none
+       *[other] only { PERCENT($share) }
+    } of the { $is_upload ->
+        [true] uploaded
+       *[false] downloaded
+    } bytes can be copied while a kernel runs, where { PERCENT($least) } is asked for
+misuse-pageable-in-pipeline = { overlap }: this copy uses pageable memory
+    .advice = Only pinned memory can be copied while the host and the kernels go on. Allocate the host's buffer with `cudaMallocHost`, or `alloc_pinned` in cudarc.
+misuse-wait-in-pipeline = { overlap }: the host waits here before it asks for more work
+    .advice = The GPU can overlap only what is in its queues. Use asynchronous copies, let streams wait for events, and make the host wait once, at the end.
+misuse-undivided-pipeline = { overlap }: one launch does all the work
+    .advice = That launch must follow the whole upload, and come before the whole download. Cut the data into chunks, each with its own copies and launch.
+misuse-ordered-pipeline = { overlap }: the order of the streams puts this copy before or after every launch
+    .advice = Work in one stream never overlaps, and work that waits for an event holds up all that is behind it in its stream. Look at which stream each copy and launch is given.
 misuse-uploaded-answer = the host uploads the finished answer, so the kernel does not compute it
     .advice = The answer must be computed by the kernel, from the case's input.
 misuse-right-without-kernel = { PERCENT($share) } of the output is right even when no kernel runs, so the host computes it or has it stored

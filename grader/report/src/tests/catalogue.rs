@@ -62,7 +62,7 @@ fn fields() -> Value {
             json!(2),
         ),
         ("expression second complaint header rule", json!("text")),
-        ("is_nan is_array is_unwritten", json!(true)),
+        ("is_nan is_array is_unwritten is_upload", json!(true)),
         ("occupancy least waves share bound ratio fraction gain slope offset writers", json!(0.5)),
         ("is_picture in_warp inherited panicked interrupted refused_launch by_two noisy darker displaced", json!(true)),
         ("used editable names present found", json!([])),
