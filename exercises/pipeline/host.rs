@@ -25,15 +25,16 @@ fn square_roots(case: &Case) -> Result<Vec<u32>> {
     let (pinned_in, pinned_out) = (pinned_in.as_mut_slice()?, pinned_out.as_mut_slice()?);
     pinned_in.copy_from_slice(&values);
 
-    for first in (0..n).step_by(chunk) {
-        let end = n.min(first + chunk);
+    let chunks = n / chunk;
+    for index in 0..chunks {
+        let (first, end) = (index * chunk, n.min((index + 1) * chunk));
         let (mut chunk_in, mut chunk_out) = (d_in.slice_mut(first..end), d_out.slice_mut(first..end));
 
         uploads.memcpy_htod(&values[first..end], &mut chunk_in)?;
         let uploaded = kernels.record_event(None)?;
 
         kernels.wait(&uploaded)?;
-        let count = chunk as u32;
+        let count = (end - first) as u32;
         let config =
             LaunchConfig { grid_dim: (count.div_ceil(256), 1, 1), block_dim: (256, 1, 1), shared_mem_bytes: 0 };
         let computed = kernels.record_event(None)?;

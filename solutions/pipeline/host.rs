@@ -25,8 +25,9 @@ fn square_roots(case: &Case) -> Result<Vec<u32>> {
     let (pinned_in, pinned_out) = (pinned_in.as_mut_slice()?, pinned_out.as_mut_slice()?);
     pinned_in.copy_from_slice(&values);
 
-    for first in (0..n).step_by(chunk) {
-        let end = n.min(first + chunk);
+    let chunks = n.div_ceil(chunk);
+    for index in 0..chunks {
+        let (first, end) = (index * chunk, n.min((index + 1) * chunk));
         let (mut chunk_in, mut chunk_out) = (d_in.slice_mut(first..end), d_out.slice_mut(first..end));
 
         uploads.memcpy_htod(&pinned_in[first..end], &mut chunk_in)?;

@@ -176,7 +176,7 @@ fn overlap_is_judged_by_the_order_of_the_work() {
     let lab = Lab::cpp_course(Device::Cpu);
     let check = |edits: &[(&str, &str)]| {
         lab.grader("seed pipeline --only none").exits(0);
-        edits.iter().for_each(|(old, new)| lab.edit(HOST, old, new));
+        edits.iter().for_each(|(old, new)| _ = lab.edit(HOST, old, new));
         lab.grader("check pipeline --json").report()
     };
     let breaks = |edits: &[(&str, &str)], fault: &str, line_has: &str| {

@@ -23,8 +23,9 @@ std::vector<unsigned> runOnGpu(const grader::Case& input) {
     cudaEvent_t uploaded, computed;
     for (cudaEvent_t* event : {&uploaded, &computed}) CUDA_CHECK(cudaEventCreate(event));
 
-    for (int first = 0; first < n; first += chunk) {
-        const int end = min(n, first + chunk);
+    const int chunks = (n + chunk - 1) / chunk;
+    for (int index = 0; index < chunks; index++) {
+        const int first = index * chunk, end = min(n, first + chunk);
         const size_t bytes = (end - first) * sizeof(unsigned);
 
         CUDA_CHECK(cudaMemcpyAsync(d_in + first, pinned_in + first, bytes, cudaMemcpyHostToDevice, uploads));
