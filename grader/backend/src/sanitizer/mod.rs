@@ -90,7 +90,9 @@ fn escaped(path: &Path) -> OsString {
 fn skip(log: &str, ended: Result<bool>, has_record: bool) -> Option<Skip> {
     // racecheck words its findings as errors too.
     let complaint = log.lines().filter(|line| !line.contains("Race reported")).find_map(|line| {
-        line.strip_prefix("========= Error: ").or(line.strip_prefix("========= Internal Sanitizer Error: "))
+        let line = line.strip_prefix("========= ")?;
+        let lack = line.strip_prefix("Warning: ").filter(|warning| warning.contains("not supported"));
+        lack.or(line.strip_prefix("Error: ")).or(line.strip_prefix("Internal Sanitizer Error: "))
     });
     match (complaint, ended) {
         (Some(text), _) => {

@@ -109,6 +109,8 @@ impl Record {
         let (action, size) = (action(&self.what.direction), self.what.size.parse().unwrap_or(0));
         let space = self.what.space.trim_matches('_').to_owned();
         Some(match self.kind.as_str() {
+            // The tool speaks of itself.
+            "Sanitizer" => return None,
             "Api" if api.is_empty() => return None,
             "Api" => SanitizerError::FailedCall { call: api.clone(), text },
             "Synccheck" => SanitizerError::Divergence { text },
@@ -158,6 +160,17 @@ fn unescaped(path: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn what_a_tool_cannot_check_is_no_finding() {
+        let xml = "<ComputeSanitizerOutput><record><kind>Sanitizer</kind><level>Warning</level><what>
+            <error>CUDA Dynamic Parallelism is not supported by the selected tool</error>
+            </what></record></ComputeSanitizerOutput>";
+        assert_eq!(super::parse(xml).unwrap()[0].finding(super::Tool::Racecheck), None);
+        let log = "========= Warning: CUDA Dynamic Parallelism is not supported by the selected tool\n\
+            ========= ERROR SUMMARY: 1 error";
+        assert!(matches!(crate::sanitizer::skip(log, Ok(true), true), Some(grader_model::Skip::Complaint { .. })));
+    }
+
     #[test]
     fn accents_in_paths_are_restored_and_numbered_folders_are_not_touched() {
         assert_eq!(super::unescaped("/a/mon /303/251t/303/251/k.cu"), "/a/mon été/k.cu");
