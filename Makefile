@@ -11,8 +11,8 @@ demo: release
 test:
 	cargo test --locked --workspace
 
-# What takes too long for `make test`: every mix of every exercise's bugs, and both ways to install.
-verify:
+# What takes too long for `make test`: every mix of every exercise's bugs, and every way to install.
+verify: dist
 	GRADER_TEST_EXHAUSTIVE=1 $(MAKE) test
 	cargo run --locked --package grader -- verify
 	rm -rf target/cpp-course && cargo run --locked --package grader -- init target/cpp-course --instructor --host cpp
@@ -20,20 +20,14 @@ verify:
 	grader/scripts/try-install.sh
 
 # ONLY="edits compare" picks some groups; see docs/performance.md.
-bench: release
+bench: release $(if $(filter install,$(or $(ONLY),install)),dist)
 	PYTHONPATH=grader python3 -B -m bench $(GRADER) $(ONLY)
 
 release:
 	cargo build --locked --release --package grader
 
-dist: NAME = grader-$(word 2,$(shell $(GRADER) --version))-$(shell uname -m)-linux
-dist: release
-	rm -rf target/dist && mkdir -p target/dist/$(NAME)/completions
-	cp -r $(GRADER) README.md LICENSE-* docs target/dist/$(NAME)
-	$(GRADER) completions bash >target/dist/$(NAME)/completions/grader.bash
-	$(GRADER) completions zsh >target/dist/$(NAME)/completions/_grader
-	$(GRADER) completions fish >target/dist/$(NAME)/completions/grader.fish
-	tar -C target/dist -czf target/dist/$(NAME).tar.gz $(NAME)
+dist:
+	grader/scripts/dist.sh
 
 # Where there is cargo. The CPU twins of the GPU tests build every host that those need.
 gpu-artifacts: release

@@ -5,10 +5,11 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import classes, device, edits, explaining, gpu, hints, pictures, textbook
+from . import classes, device, edits, explaining, gpu, hints, install, pictures, textbook
 from .bench import Bench, Missing, Row
 
 GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
+    "install": install.first_hint,
     "edits": edits.on_the_cpu_device,
     "program-edits": edits.of_a_program,
     "debug": edits.to_the_debugger,

@@ -12,6 +12,7 @@ pub mod debug;
 pub mod doctor;
 pub mod explain;
 pub mod hint;
+pub mod lsp;
 pub mod sheet;
 
 use grader_backend::Cache;

@@ -82,6 +82,12 @@ template <unsigned Size, class Parent = void> class thread_block_tile : public c
 template <unsigned Size> GRADER_INLINE thread_block_tile<Size> tiled_partition(const thread_group& parent) {
     return thread_block_tile<Size>(tiled_partition(parent, Size));
 }
+// Only tiles of more than 32 threads use this memory.
+template <unsigned...> struct block_tile_memory {};
+template <unsigned... Sizes> GRADER_INLINE thread_block this_thread_block(block_tile_memory<Sizes...>&) { return thread_block(); }
+namespace experimental {
+using cooperative_groups::block_tile_memory, cooperative_groups::this_thread_block, cooperative_groups::tiled_partition;
+}
 GRADER_INLINE thread_block_tile<1> this_thread() { return tiled_partition<1>(this_thread_block()); }
 template <class T> GRADER_INLINE coalesced_group labeled_partition(const coalesced_group& parent, T label) {
     return coalesced_group(__match_any_sync(parent.__mask, label));

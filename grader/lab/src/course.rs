@@ -2,17 +2,19 @@
 
 use crate::toml_file::TomlFile;
 use anyhow::{Result, ensure};
-use grader_model::{manifest::Credit, phrase};
+use grader_model::{Language, manifest::Credit, phrase};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{num::NonZeroU16, path::Path};
 
-#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Course {
     pub format: u32,
     /// Exercises in teaching order. Those left out follow, by name.
     pub order: Vec<String>,
+    /// The language that the grader speaks in this lab, such as `fr`. That of the locale, unless given.
+    pub language: Option<Language>,
     /// How many of each stage's hints students get. All, unless given.
     pub hint_limit: Option<usize>,
     /// The language of the hosts that `grader new` drafts. Rust, unless given.

@@ -27,8 +27,15 @@ impl ExerciseFolder {
         let (manifest, file) = TomlFile::read(&root.join("exercises").join(name).join(manifest::FILE))?;
         let mut exercise = Self { name: name.into(), manifest, root: root.into() };
         validation::check(&exercise, &file, hint_limit != Some(0))?;
-        exercise.manifest.stages.iter_mut().for_each(|stage| stage.hints.truncate(hint_limit.unwrap_or(usize::MAX)));
+        let lists = exercise.manifest.stages.iter_mut().flat_map(|stage| stage.hints.all_mut());
+        lists.for_each(|hints| hints.truncate(hint_limit.unwrap_or(usize::MAX)));
         Ok(exercise)
+    }
+
+    /// The name of the exercise's instructions in the chosen language, or else in English.
+    pub fn readme(&self) -> String {
+        let translated = format!("README.{}.md", grader_model::Language::chosen().code());
+        if self.folder().join(&translated).exists() { translated } else { "README.md".into() }
     }
 
     /// What a report needs to know of the exercise.

@@ -222,6 +222,11 @@ impl Validator<'_> {
 
     fn stage(&self, stage: &Stage, needs_hints: bool) -> Result<()> {
         self.require(!needs_hints || !stage.hints.is_empty(), stage.id.span(), phrase!("manifest-no-hint"))?;
+        // A student's progress counts hints, whatever language they were read in.
+        for (language, hints) in stage.hints.translations() {
+            let (language, found, wanted) = (language.code(), hints.len(), stage.hints.english().len());
+            self.require(found == wanted, stage.id.span(), phrase!("manifest-hint-count", language, found, wanted))?;
+        }
         let points = self.file.find("points", stage.id.span().end);
         self.require((0.0..=1e6).contains(&stage.points), points, phrase!("manifest-points"))?;
         stage.when.iter().chain(&stage.or_when).try_for_each(|when| self.rule(when))

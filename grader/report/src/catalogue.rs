@@ -3,54 +3,63 @@
 //! Besides Fluent's own `NUMBER`, a message may call the functions that [`add_functions`] lists.
 
 use crate::{text, words};
-use fluent_bundle::{FluentArgs, FluentResource, FluentValue, concurrent::FluentBundle};
-use grader_model::Phrase;
+use fluent_bundle::{FluentArgs, FluentError, FluentResource, FluentValue, concurrent::FluentBundle};
+use grader_model::{Language, Phrase};
 use serde::Serialize;
 use serde_json::Value;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 type Bundle = FluentBundle<FluentResource>;
 
-pub(crate) const ENGLISH: [&str; 20] = [
-    include_str!("../locales/en/explaining.ftl"),
-    include_str!("../locales/en/hints.ftl"),
-    include_str!("../locales/en/words.ftl"),
-    include_str!("../locales/en/report.ftl"),
-    include_str!("../locales/en/checkers.ftl"),
-    include_str!("../locales/en/runs.ftl"),
-    include_str!("../locales/en/hosts.ftl"),
-    include_str!("../locales/en/places.ftl"),
-    include_str!("../locales/en/values.ftl"),
-    include_str!("../locales/en/notes.ftl"),
-    include_str!("../locales/en/machine.ftl"),
-    include_str!("../locales/en/class.ftl"),
-    include_str!("../locales/en/lab.ftl"),
-    include_str!("../locales/en/commands.ftl"),
-    include_str!("../locales/en/measuring.ftl"),
-    include_str!("../locales/en/debugging.ftl"),
-    include_str!("../locales/en/outputs.ftl"),
-    include_str!("../locales/en/drafting.ftl"),
-    include_str!("../locales/en/authoring.ftl"),
-    include_str!("../locales/en/grading.ftl"),
-];
+/// Each file's language and text.
+const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/locales.rs"));
+
+/// A lab's own messages, which come before the others.
+static ADDED: OnceLock<String> = OnceLock::new();
+
+pub(crate) fn files_of(language: &str) -> impl Iterator<Item = &'static str> {
+    FILES.iter().filter(move |(code, _)| *code == language).map(|&(_, text)| text)
+}
+
+/// The codes of the languages that are built in.
+pub fn languages() -> Vec<&'static str> {
+    let mut codes = Vec::from_iter(FILES.iter().map(|&(code, _)| code));
+    codes.dedup();
+    codes
+}
+
+/// Takes a lab's own messages, before any is needed. The error is the first line that is no valid Fluent.
+pub fn add_messages(text: String) -> Result<(), usize> {
+    if let Err((_, errors)) = FluentResource::try_new(text.clone()) {
+        let start = errors.first().map_or(0, |error| error.slice.as_ref().unwrap_or(&error.pos).start);
+        return Err(1 + text.bytes().take(start).filter(|&byte| byte == b'\n').count());
+    }
+    ADDED.get_or_init(|| text);
+    Ok(())
+}
 
 /// A field with one of these names holds an enum, which is worded by the family of messages of that name.
 const NESTED_FAMILIES: [&str; 6] = ["absence", "breakage", "gap", "quantity", "runtime", "setup"];
 
-static BUNDLE: LazyLock<Bundle> = LazyLock::new(|| {
-    let mut bundle = Bundle::new_concurrent(vec!["en".parse().expect("this is a language's code")]);
+static CHOSEN: LazyLock<Bundle> = LazyLock::new(|| bundle(Language::chosen().code(), ADDED.get()));
+static ENGLISH: LazyLock<Bundle> = LazyLock::new(|| bundle("en", None));
+
+/// A message that the language lacks is the English one.
+pub(crate) fn bundle(language: &str, added: Option<&String>) -> Bundle {
+    let mut bundle = Bundle::new_concurrent(vec![language.parse().unwrap_or_default()]);
     bundle.set_use_isolating(false);
     bundle.set_formatter(Some(|value, _| match value {
         FluentValue::Number(number) => Some(words::number(number.value)),
         _ => None,
     }));
     add_functions(&mut bundle);
-    for source in ENGLISH {
-        let resource = FluentResource::try_new(source.into()).map_err(|(_, errors)| errors);
-        bundle.add_resource(resource.expect("the catalogue is tested")).expect("no id is defined twice");
+    let translated = files_of(language).filter(|_| language != "en");
+    for source in files_of("en").chain(translated).map(String::from).chain(added.cloned()) {
+        let resource = FluentResource::try_new(source).map_err(|(_, errors)| errors);
+        bundle.add_resource_overriding(resource.expect("the catalogue is tested"));
     }
     bundle
-});
+}
 
 fn add_functions(bundle: &mut Bundle) {
     use FluentValue::{Number, String as Text};
@@ -78,7 +87,7 @@ fn add_functions(bundle: &mut Bundle) {
     for (name, function) in functions {
         let added = bundle.add_function(name, move |given, _| {
             let text = function(given);
-            debug_assert!(text.is_some(), "{name} cannot take {given:?}");
+            debug_assert!(text.is_some() || ADDED.get().is_some(), "{name} cannot take {given:?}");
             text.map_or(FluentValue::Error, FluentValue::from)
         });
         added.expect("each name is used once");
@@ -145,15 +154,25 @@ impl Message {
     }
 
     fn format(&self, attribute: Option<&str>) -> Option<String> {
-        let message = BUNDLE.get_message(&self.id)?;
+        let (text, errors) = self.format_with(&CHOSEN, attribute).unzip();
+        let is_sound = errors.as_ref().is_some_and(Vec::is_empty);
+        // A lab's own message may lack an attribute, or name a variable that it is not given.
+        if !is_sound && ADDED.get().is_some() {
+            return self.format_with(&ENGLISH, attribute).map(|(text, _)| text);
+        }
+        debug_assert!(is_sound || text.is_none(), "{}: {errors:?}", self.id);
+        text
+    }
+
+    fn format_with(&self, bundle: &Bundle, attribute: Option<&str>) -> Option<(String, Vec<FluentError>)> {
+        let message = bundle.get_message(&self.id)?;
         let pattern = match attribute {
             Some(name) => message.get_attribute(name)?.value(),
             None => message.value()?,
         };
         let mut errors = Vec::new();
-        let text = BUNDLE.format_pattern(pattern, Some(&self.variables), &mut errors).into_owned();
-        debug_assert!(errors.is_empty(), "{}: {errors:?}", self.id);
-        Some(text)
+        let text = bundle.format_pattern(pattern, Some(&self.variables), &mut errors).into_owned();
+        Some((text, errors))
     }
 }
 

@@ -72,8 +72,12 @@ impl QuotedPlace {
 impl RelatedPlace {
     /// The words that stand before the place.
     pub fn label(&self) -> String {
-        Message::of_variant("role", &self.role).text()
+        role_label(self.role)
     }
+}
+
+pub fn role_label(role: Relation) -> String {
+    Message::of_variant("role", &role).text()
 }
 
 impl FindingReport {

@@ -30,7 +30,6 @@ pub struct Hints {
     #[serde(skip)]
     heading: String,
     /// How many there are to reveal.
-    #[serde(skip)]
     of: usize,
     /// It follows the last hint.
     #[serde(skip)]

@@ -36,7 +36,7 @@ struct Pictures {
     wrong: Option<(String, String)>,
 }
 
-fn address(picture: &Data) -> Result<String> {
+pub(crate) fn address(picture: &Data) -> Result<String> {
     let (width, height) = (picture.shape.width.try_into()?, picture.shape.height.try_into()?);
     let mut file = Vec::new();
     PngEncoder::new(&mut file).write_image(&picture.bytes, width, height, ExtendedColorType::Rgb8)?;

@@ -15,6 +15,7 @@ pub mod export;
 mod finding;
 pub mod hints;
 pub mod html;
+pub mod notebook;
 pub mod plot;
 mod report;
 pub mod table;
@@ -24,8 +25,9 @@ mod tests;
 mod wording;
 pub mod words;
 
+pub use catalogue::{add_messages, languages};
 pub use comparison::{FilesToSave, files_to_save};
-pub use finding::{FindingReport, QuotedPlace};
+pub use finding::{FindingReport, QuotedPlace, role_label};
 pub use report::{CaseReport, DeviceReport, FORMAT, Report, Saved, StageReport, Status};
 pub use table::table;
 pub use wording::{Worded, describe, describe_error, say, summary};

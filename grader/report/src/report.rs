@@ -20,6 +20,13 @@ pub enum Status {
     Skipped,
 }
 
+impl Status {
+    /// Its word for a reader. It displays as its word in JSON.
+    pub fn label(self) -> String {
+        crate::text!("status", status = self)
+    }
+}
+
 impl std::fmt::Display for Status {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         self.serialize(formatter)
@@ -110,7 +117,7 @@ impl Report {
         Self {
             format: FORMAT,
             exercise: exercise.map(|(name, _)| name.into()),
-            title: exercise.map(|(_, manifest)| manifest.title.clone()),
+            title: exercise.map(|(_, manifest)| manifest.title.to_string()),
             device: target.map(DeviceReport::from),
             stages: stages.map(|stage| stage.id().into()).collect(),
             ..Self::default()

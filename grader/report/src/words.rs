@@ -9,7 +9,12 @@ pub fn number(value: impl ToString) -> String {
     let text = value.to_string();
     let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    format!("{sign}{}", groups.join(","))
+    format!("{sign}{}", groups.join(&text!("digit-group")))
+}
+
+/// A measurement with the language's decimal mark. A value that the student's code computed keeps its point.
+fn decimal(number: &str) -> String {
+    number.replace('.', &text!("decimal-mark"))
 }
 
 pub fn ordinal(position: usize) -> String {
@@ -40,7 +45,7 @@ pub fn percent(share: f64) -> String {
         percent if percent > 0.0 && percent < 0.1 => text!("percent-nearly-none"),
         percent if percent > 99.9 && percent < 100.0 => text!("percent-nearly-all"),
         percent if percent.fract() != 0.0 && !(1.0..=99.0).contains(&percent) => {
-            text!("percent", percent = format!("{percent:.1}"))
+            text!("percent", percent = decimal(&format!("{percent:.1}")))
         }
         percent => text!("percent", percent = format!("{percent:.0}")),
     }
@@ -60,7 +65,7 @@ pub fn figure(value: f64) -> String {
     if value.abs() >= 999.5 {
         return number(value.round());
     }
-    rounded(value, 3).to_string()
+    decimal(&rounded(value, 3).to_string())
 }
 
 /// The nearest number with this many significant digits.
@@ -77,7 +82,7 @@ pub fn points(value: f64) -> String {
 /// `48 KiB`, `79.2 GiB`.
 pub fn bytes(amount: usize) -> String {
     let unit = (amount.max(1).ilog2() / 10).min(3);
-    format!("{} {}", figure(amount as f64 / f64::from(1 << (10 * unit))), ["B", "KiB", "MiB", "GiB"][unit as usize])
+    text!("size-in-bytes", amount = figure(amount as f64 / f64::from(1 << (10 * unit))), unit)
 }
 
 /// A message with its capital and its full stop. The names of tools and files keep their case.

@@ -48,7 +48,14 @@ fn translate(course: &mut Files) -> Result<()> {
         *contents =
             files::decode(contents).replace(HOST, CPP_HOST).replace(REFERENCE, CPP_REFERENCE).into_bytes().into();
     }
-    edit(course, "exercises/course.toml", |text| Ok(text.replacen("\norder", "\nhost = \"cpp\"\norder", 1)))
+    set(course, "host", "cpp")
+}
+
+/// Adds a setting to `course.toml`.
+pub fn set(course: &mut Files, key: &str, word: &str) -> Result<()> {
+    edit(course, "exercises/course.toml", |text| {
+        Ok(text.replacen("\norder", &format!("\n{key} = \"{word}\"\norder"), 1))
+    })
 }
 
 fn apply_changes(course: &mut Files, exercise: &str, changes: &DocumentMut) -> Result<()> {
@@ -57,7 +64,7 @@ fn apply_changes(course: &mut Files, exercise: &str, changes: &DocumentMut) -> R
     for table in tables("reword") {
         let [file, rust, cpp] = ["file", "rust", "cpp"].map(|key| word(table, key));
         edit(course, &format!("exercises/{exercise}/{file}"), |text| {
-            ensure!(text.matches(&rust).count() == 1, "{exercise}/{file} must have `{rust}` once");
+            ensure!(text.contains(&rust), "{exercise}/{file} must have `{rust}`");
             Ok(text.replace(&rust, &cpp))
         })?;
     }

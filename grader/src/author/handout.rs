@@ -33,7 +33,7 @@ pub struct Handout<'a> {
     pub warnings: Vec<String>,
 }
 
-fn edits_rust(exercise: &ExerciseFolder) -> bool {
+pub fn edits_rust(exercise: &ExerciseFolder) -> bool {
     exercise.editable().any(|name| name.ends_with(".rs"))
 }
 
@@ -45,7 +45,11 @@ fn squeezed(text: &str) -> String {
 fn censored(text: &str, limit: usize) -> Result<(String, Vec<String>)> {
     let (mut manifest, mut cut): (toml::Table, _) = (text.parse()?, Vec::new());
     for stage in manifest.get_mut("stage").and_then(toml::Value::as_array_mut).into_iter().flatten() {
-        if let Some(hints) = stage.get_mut("hints").and_then(toml::Value::as_array_mut) {
+        let lists = match stage.get_mut("hints") {
+            Some(toml::Value::Table(by_language)) => by_language.iter_mut().map(|(_, hints)| hints).collect(),
+            hints => Vec::from_iter(hints),
+        };
+        for hints in lists.into_iter().filter_map(toml::Value::as_array_mut) {
             cut.extend(
                 hints.split_off(limit.min(hints.len())).iter().filter_map(|hint| hint.as_str().map(String::from)),
             );
@@ -66,7 +70,7 @@ impl<'a> Handout<'a> {
         let order = exercises.iter().map(|exercise| exercise.name.clone()).collect();
         handout.common.insert(
             "exercises/course.toml".into(),
-            toml::to_string(&Course { order, format: 1, slurm: lab.course.slurm.clone(), ..lab.course })?.into(),
+            toml::to_string(&Course { order, format: 1, ..lab.course.clone() })?.into(),
         );
         // Shared makefiles and headers, and the inputs' credits.
         handout.copy(lab, "exercises", 1, |name| name != "course.toml")?;
@@ -155,15 +159,21 @@ impl<'a> Handout<'a> {
         Ok(())
     }
 
+    pub fn needs_cargo(&self) -> bool {
+        self.exercises.iter().any(|(exercise, _)| edits_rust(exercise)) || !self.warnings.is_empty()
+    }
+
     fn readme(&self) -> String {
         let exercises = || self.exercises.iter().map(|&(exercise, _)| exercise);
         let row = |exercise: &ExerciseFolder| {
             let files: Vec<_> = exercise.editable().map(|name| format!("`{name}`")).collect();
             let title = exercise.manifest.title.replace(['|', '<', '[', '\n'], " ");
-            format!("| [{0}](exercises/{0}/) | {title} | {1} |", exercise.name, files.join(", "))
+            // A folder's page shows its README.md.
+            let page = Some(exercise.readme()).filter(|name| name != "README.md").unwrap_or_default();
+            format!("| [{0}](exercises/{0}/{page}) | {title} | {1} |", exercise.name, files.join(", "))
         };
         let rows = exercises().map(row).collect::<Vec<_>>().join("\n");
-        let needs_cargo = exercises().any(edits_rust) || !self.warnings.is_empty();
+        let needs_cargo = self.needs_cargo();
         text!("handout-readme", first = exercises().next().map_or("", |first| &first.name), rows, needs_cargo) + "\n"
     }
 
@@ -217,20 +227,21 @@ impl<'a> Handout<'a> {
         Ok(())
     }
 
-    /// Writes the lab with this student's bugs, or with each stage's first.
-    pub fn write(&self, folder: &Path, student: Option<&str>) -> Result<()> {
-        self.common.iter().try_for_each(|(path, contents)| files::write(&folder.join(path), contents))?;
+    /// The lab with this student's bugs, or with each stage's first.
+    pub fn files(&self, student: Option<&str>) -> Result<Files> {
+        let mut all = self.common.clone();
         for (exercise, bugs) in &self.exercises {
-            let (starter, folder) = (exercise.seeded(bugs, student)?, folder.join("exercises").join(&exercise.name));
+            let (starter, folder) = (exercise.seeded(bugs, student)?, format!("exercises/{}", exercise.name));
             let seeded = Seeded::of(exercise, bugs);
-            let (path, digests) = if self.gives_lines { seeded } else { seeded.without_places() }.file(&folder)?;
-            files::write(&path, digests)?;
+            let (path, digests) =
+                if self.gives_lines { seeded } else { seeded.without_places() }.file(Path::new(&folder))?;
+            all.insert(path.to_string_lossy().into(), digests);
             for name in exercise.editable() {
-                for path in [folder.join(name), folder.join(STARTER).join(name)] {
-                    files::write(&path, starter.get(name).unwrap_or_default())?;
+                for path in [format!("{folder}/{name}"), format!("{folder}/{STARTER}/{name}")] {
+                    all.insert(path, starter.get(name).unwrap_or_default().into());
                 }
             }
         }
-        Ok(())
+        Ok(all)
     }
 }

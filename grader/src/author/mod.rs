@@ -1,10 +1,12 @@
 //! An instructor's work: making an exercise, proving it, and handing it out.
 
 pub mod code;
+pub mod container;
 pub mod course;
 pub mod handout;
 pub mod mixes;
 pub mod new;
+pub mod notebook;
 pub mod repair;
 pub mod roster;
 mod rules;

@@ -89,7 +89,8 @@ impl Job {
 
     /// The name in the store of its result, its `report.json`, its `page.html` or its `error.json`.
     pub fn file(&self, plan: &Plan, part: &str) -> String {
-        let setting = format!("{} {:?} {}", plan.exercises[&self.exercise].digest, plan.device, plan.confined);
+        let mut setting = format!("{} {:?} {}", plan.exercises[&self.exercise].digest, plan.device, plan.confined);
+        setting.extend(Some(plan.language.code()).filter(|&code| code != "en"));
         let files = self.files.iter().flat_map(|(name, kept)| [name, kept]);
         format!("results/{}-{part}", digest([&setting].into_iter().chain(files)))
     }

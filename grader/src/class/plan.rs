@@ -27,6 +27,9 @@ pub struct Plan {
     pub seed: String,
     pub device: Device,
     pub confined: bool,
+    /// That of the stored reports.
+    #[serde(default = "grader_model::Language::english")]
+    pub language: grader_model::Language,
     pub exercises: BTreeMap<String, Prepared>,
 }
 

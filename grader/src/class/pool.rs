@@ -37,7 +37,8 @@ impl Pool<'_> {
             .arg(serde_json::to_string(&(job, step))?)
             .env("TMPDIR", scratch.canonicalize()?);
         let finished = process::run(&mut command, &Limits { memory: u64::MAX, ..Limits::seconds(SECONDS) })?;
-        let said = finished.stderr.lines().rev().find_map(|line| line.strip_prefix("error: "));
+        let opening = text!("cli-error", cause = "");
+        let said = finished.stderr.lines().rev().find_map(|line| line.strip_prefix(&opening));
         Ok(match (finished.end, said) {
             (End::Exited(0), _) => Ok(()),
             (End::Exited(2), Some(cause)) => Err(cause.into()),

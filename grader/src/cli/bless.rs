@@ -45,5 +45,6 @@ fn agrees() -> anyhow::Result<bool> {
     print(format!("{} ", text!("bless-question")));
     let mut answer = String::new();
     std::io::stdin().read_line(&mut answer)?;
-    Ok(answer.trim().to_lowercase().starts_with(&text!("bless-yes")))
+    let answer = answer.trim().to_lowercase();
+    Ok(answer.starts_with('y') || answer.starts_with(&text!("bless-yes")))
 }

@@ -34,6 +34,9 @@ pub struct Args {
     /// Print the report as one JSON document
     #[arg(long)]
     json: bool,
+    /// For the IPython extension: print the report as a notebook's output
+    #[arg(long, hide = true, conflicts_with = "json")]
+    notebook: bool,
     /// Also write the report as a page that works offline, and beside it that of `grader explain`
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -150,6 +153,8 @@ pub fn run(args: Args, place: &Place) -> Passed {
         .inspect_err(|error| drop(args.json.then(|| json(&unjudged(args.exercise.clone(), error)))))?;
     if args.json {
         json(&report)?;
+    } else if args.notebook {
+        json(&grader_report::notebook::bundle(&report, Screen::of(std::io::stdout()))?)?;
     } else {
         print(terminal::render(&report, Screen::of(std::io::stdout())));
         if report.repeated {

@@ -52,6 +52,9 @@ pub struct Args {
     /// VS Code's build task: lay the program out, and start nothing
     #[arg(long, hide = true)]
     prepare: bool,
+    /// For the editor's extension: also print the launch configuration, on the last line
+    #[arg(long, hide = true, requires = "prepare")]
+    print_configuration: bool,
     #[arg(long, hide = true, allow_hyphen_values = true)]
     nvcc_word: Vec<String>,
     /// The debugger's own arguments
@@ -129,7 +132,11 @@ pub fn run(args: Args, place: &Place) -> Passed {
     };
     remarks.iter().for_each(say);
     if args.prepare {
-        return debugger.settings(&launch).map(|_| true);
+        debugger.write_route(&launch, &stop.at)?;
+        let configuration = vscode::configuration(&name, &debugger, &launch, |path| path.display().to_string())?;
+        [&stop.reason].iter().filter(|reason| !reason.is_empty()).for_each(|reason| say(words::sentence(reason)));
+        args.print_configuration.then(|| say(configuration));
+        return Ok(true);
     } else if args.vscode {
         let again = std::env::args().skip(1).map(|word| if word == "--vscode" { "--prepare".into() } else { word });
         let mut prepare: Vec<_> = again.take_while(|word| word != "--").collect();

@@ -42,6 +42,7 @@ pub fn wrap_nvcc_options(mut words: Vec<OsString>) -> Vec<OsString> {
     let is_command = |index: usize| {
         let valued = [
             "lab",
+            "lang",
             "device",
             "partition",
             "constraint",

@@ -136,8 +136,15 @@ fn grade(args: &Args, place: &Place) -> Result<Option<Graded>> {
         .iter()
         .map(|exercise| Ok((exercise.name.clone(), Prepared::make(&lab, exercise, &store, &seed, credit)?)));
     let exercises = prepared.collect::<Result<_>>()?;
-    let plan =
-        Plan { lab: lab.root.clone(), submissions, seed, device: place.device, confined: !args.unconfined, exercises };
+    let plan = Plan {
+        lab: lab.root.clone(),
+        submissions,
+        seed,
+        device: place.device,
+        confined: !args.unconfined,
+        language: grader_model::Language::chosen(),
+        exercises,
+    };
     plan.write(&store)?;
     if args.regrade && store.path("results").exists() {
         std::fs::remove_dir_all(store.path("results"))?;

@@ -44,6 +44,9 @@ pub struct Args {
     /// Print the hints as one JSON document
     #[arg(long)]
     json: bool,
+    /// For an editor: search no longer than without --json, so that a seeded bug may get no place
+    #[arg(long, hide = true)]
+    quick: bool,
 }
 
 /// What the last search found, which stands until a file changes.
@@ -84,7 +87,7 @@ fn reveal(args: &Args, place: &Place) -> Result<(Report, Hints)> {
     let next = |shown: usize| if args.all { usize::MAX } else { shown + 1 };
 
     let stage = report.stage.as_ref().filter(|_| work.stage().is_some());
-    let wants_place = limit >= STEPS && args.json;
+    let wants_place = limit >= STEPS && args.json && !args.quick;
     let time = match (stage, work.seeded_lines()) {
         _ if limit == 0 => None,
         (None, _) => Some(TIME),

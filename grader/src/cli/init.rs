@@ -1,6 +1,6 @@
 //! `grader init`.
 
-use super::{Passed, say};
+use super::{Passed, Place, say};
 use crate::author::{course, schema};
 use anyhow::ensure;
 use grader_backend::host;
@@ -24,11 +24,14 @@ pub struct Args {
     host: Option<HostLanguage>,
 }
 
-pub fn run(Args { dir, instructor, host }: Args) -> Passed {
+pub fn run(Args { dir, instructor, host }: Args, place: &Place) -> Passed {
     ensure!(dir.is_dir() || !dir.exists(), text!("init-not-a-folder", path = dir.display().to_string()));
     let present = Lab::open(Some(&dir)).ok().map(|lab| lab.course.host.unwrap_or_default());
     let language = host.or(present).unwrap_or_default();
-    let course = course::files(language)?;
+    let mut course = course::files(language)?;
+    if let Some(spoken) = &place.lang {
+        course::set(&mut course, "language", spoken.code())?;
+    }
     let other_host = if language == HostLanguage::Rust { CPP_HOST } else { HOST };
     let has_other_host =
         course.keys().any(|path| path.ends_with(".toml") && dir.join(path).with_file_name(other_host).exists());
@@ -65,7 +68,8 @@ pub fn run(Args { dir, instructor, host }: Args) -> Passed {
     if instructor {
         say(text!("init-next-for-instructor"));
     } else if let Some(first) = lab.names()?.first() {
-        say(text!("init-next", first));
+        let readme = lab.exercise(first).map_or_else(|_| "README.md".into(), |exercise| exercise.readme());
+        say(text!("init-next", first, readme));
     }
     Ok(true)
 }

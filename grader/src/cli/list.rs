@@ -28,13 +28,21 @@ struct Row {
     /// Since that check.
     edited: bool,
     standing: String,
+    /// The ids of all stages, in order.
+    stages: Vec<String>,
+    editable: Vec<String>,
+    /// The name of its instructions.
+    readme: String,
 }
 
 fn row(exercise: &ExerciseFolder, last: Option<&Outcome>) -> Row {
     let edited = last.is_some_and(|last| !exercise.sources().is_ok_and(|sources| digest(&sources) == last.digest));
     let standing = last.map_or_else(|| text!("list-unchecked"), |last| grader_report::say(&last.describe(exercise)));
     Row {
-        title: exercise.manifest.title.clone(),
+        title: exercise.manifest.title.to_string(),
+        stages: exercise.manifest.stages.iter().map(|stage| stage.id().into()).collect(),
+        editable: exercise.editable().map(String::from).collect(),
+        readme: exercise.readme(),
         passed: last.map(|last| last.passed),
         stage: last.and_then(|last| last.stage.clone()),
         standing: if edited { text!("list-edited", standing) } else { standing },

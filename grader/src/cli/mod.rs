@@ -18,7 +18,9 @@ mod grade;
 mod handout;
 mod hint;
 mod init;
+mod language;
 mod list;
+mod lsp;
 mod new;
 mod nvcc;
 mod on_node;
@@ -37,12 +39,12 @@ use crate::{
 };
 use grader_backend::{Cache, Device, Machine, driver, host, slurm};
 use grader_lab::{Lab, SlurmSettings};
-use grader_model::Note;
+use grader_model::{Language, Note};
 use grader_report::{FORMAT, Report, Status, describe_error, text, words};
 use grader_sys::{process, process::jail};
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 use std::{io::Write, path::PathBuf, process::ExitCode};
 
 /// Learn CUDA debugging: fix broken kernels one hint at a time, with a GPU or without
@@ -67,6 +69,9 @@ struct Place {
     /// Where kernels run
     #[arg(long, global = true, value_enum, default_value_t, display_order = 101)]
     device: Device,
+    /// The language of what the grader says, such as fr [default: the course's, else the locale's]
+    #[arg(long, global = true, value_name = "CODE", display_order = 101)]
+    lang: Option<Language>,
     /// Run on a node of a Slurm cluster; hosts are built here
     #[arg(long, global = true, display_order = 102)]
     slurm: bool,
@@ -83,6 +88,21 @@ impl Place {
         (self.slurm && !slurm::is_on_node())
             .then(|| usual().map(|usual| self.slurm_flags.clone().or(usual)))
             .transpose()
+    }
+
+    /// Another run of this program in a lab, on the same device and cluster.
+    fn child(&self, lab: &std::path::Path, words: &[&str]) -> std::process::Command {
+        // Not by its path, at which an upgrade may have put another version, or none.
+        let mut command = std::process::Command::new("/proc/self/exe");
+        std::os::unix::process::CommandExt::arg0(&mut command, "grader");
+        command.arg("--lab").arg(lab).arg(words[0]);
+        command.args(self.device.to_possible_value().map(|device| format!("--device={}", device.get_name())));
+        // `list` needs no node.
+        if self.slurm && words[0] != "list" {
+            command.arg("--slurm").args(self.slurm_flags.flags());
+        }
+        command.args(&words[1..]);
+        command
     }
 
     fn lab(&self) -> Result<Lab> {
@@ -144,6 +164,7 @@ enum Command {
     Handout(handout::Args),
     Grade(grade::Args),
     Export(export::Args),
+    Lsp(lsp::Args),
     /// Print a shell's completion script
     Completions {
         shell: clap_complete::Shell,
@@ -180,6 +201,8 @@ pub fn main() -> ExitCode {
         std::process::exit(jail::FAILURE.1);
     }
     let Cli { place, command } = Cli::parse_from(exec::wrap_nvcc_options(std::env::args_os().collect()));
+    // SAFETY: no thread has been started yet.
+    let spoken = unsafe { language::choose(&place) };
     let in_a_lab = place.lab.is_some() || Lab::nearest().is_some();
     let Some(command) = command.or(in_a_lab.then(|| Command::Watch(watch::Args::default()))) else {
         eprintln!("{}\n{}", Cli::command().render_help(), text!("cli-to-begin"));
@@ -187,15 +210,16 @@ pub fn main() -> ExitCode {
     };
     let result = process::handle_interrupts().map_err(Into::into).and_then(|()| {
         let wants_json = std::env::args_os().take_while(|word| word != "--").any(|word| word == "--json");
-        let there = place
-            .slurm_settings()
+        let there = spoken
+            .and_then(|()| place.slurm_settings())
             .and_then(|settings| settings.map_or(Ok(None), |settings| on_node::run(&command, &place, &settings)));
         json_error(wants_json, there)?.map_or_else(|| run(command, &place).map(|passed| u8::from(!passed)), Ok)
     });
     process::sweep();
     process::yield_to_an_interrupt();
     let status = result.unwrap_or_else(|error| {
-        let _ = writeln!(std::io::stderr(), "error: {}", words::printable(&describe_error(&error)));
+        let _ =
+            writeln!(std::io::stderr(), "{}", text!("cli-error", cause = words::printable(&describe_error(&error))));
         2
     });
     ExitCode::from(slurm::hand_back(status))
@@ -212,7 +236,8 @@ fn run(command: Command, place: &Place) -> Passed {
         Command::Task { out, batch, tasks } => {
             array::task(&Store { out }, &batch, tasks, grade::usual_workers()).map(|()| true)
         }
-        Command::Init(args) => init::run(args),
+        Command::Init(args) => init::run(args, place),
+        Command::Lsp(args) => lsp::run(args, place),
         Command::Check(args) => check::run(args, place),
         Command::Hint(args) => hint::run(args, place),
         Command::Run(args) => run::run(args, place),

@@ -31,7 +31,7 @@ pub fn run(command: &Command, place: &Place, settings: &SlurmSettings) -> Result
     let all = |name: &Option<String>, hosts| build(place, |lab| lab.exercises(name.as_deref()), hosts);
     slurm::program("srun")?;
     match command {
-        Command::Grade(_) | Command::Watch(_) => return Ok(None),
+        Command::Grade(_) | Command::Watch(_) | Command::Lsp(_) => return Ok(None),
         Command::Check(args) => one(args.exercise.as_ref(), whose(args.solution)),
         Command::Bench(args) => one(args.exercise.as_ref(), whose(args.solution)),
         Command::Run(args) => one(Some(&args.exercise), whose(args.solution)),

@@ -5,7 +5,6 @@
 
 use super::{Passed, Place, print, say};
 use anyhow::Result;
-use clap::ValueEnum;
 use grader_lab::{Lab, read_sources};
 use grader_model::{Sources, manifest};
 use grader_report::text;
@@ -13,7 +12,7 @@ use grader_sys::process::{Attached, keyboard, keyboard::Keyboard};
 use std::{
     collections::VecDeque,
     io::IsTerminal,
-    process::{Command, Stdio},
+    process::Stdio,
     time::{Duration, Instant},
 };
 
@@ -41,21 +40,8 @@ impl Watch<'_> {
         (read_sources(&folder).ok(), std::fs::read(folder.join(manifest::FILE)).ok())
     }
 
-    fn command(&self, words: &[&str]) -> Result<Command> {
-        // Not by its path, at which an upgrade may have put another version, or none.
-        let mut command = Command::new("/proc/self/exe");
-        std::os::unix::process::CommandExt::arg0(&mut command, "grader");
-        command.arg("--lab").arg(&self.lab.root).args(words);
-        command.args(self.place.device.to_possible_value().map(|device| format!("--device={}", device.get_name())));
-        // `list` needs no node.
-        if self.place.slurm && words[0] != "list" {
-            command.arg("--slurm").args(self.place.slurm_flags.flags());
-        }
-        Ok(command)
-    }
-
     fn start(&self, words: &[&str]) -> Result<Attached> {
-        Attached::start(self.command(words)?.stdin(Stdio::null()))
+        Attached::start(self.place.child(&self.lab.root, words).stdin(Stdio::null()))
     }
 
     fn check(&self) -> Result<Attached> {
@@ -91,7 +77,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
             Some(b'l') => running = Some(watch.start(&["list"])?),
             Some(b'd') => {
                 keyboard::restore();
-                Attached::start(&mut watch.command(&["debug", &watch.name])?)?.wait()?;
+                Attached::start(&mut place.child(&watch.lab.root, &["debug", &watch.name]))?.wait()?;
                 watch.prompt();
             }
             Some(b'n') => {

@@ -46,6 +46,31 @@ fn merged(path: &Path, version: &str, list: &str, naming: &str, entry: Value) ->
     Ok(root.to_string())
 }
 
+/// A launch configuration without its task. `placed` says how a path is written.
+pub fn configuration(
+    name: &str,
+    debugger: &Debugger,
+    launch: &Launch,
+    placed: impl Fn(&Path) -> String,
+) -> Result<Value> {
+    let settings = format!("source {}", placed(&debugger.settings(launch)?));
+    let arguments: Vec<_> = launch.arguments.iter().map(|argument| placed(Path::new(argument))).collect();
+    let mut configuration = json!({
+        "name": format!("grader: {name} ({})", if debugger.is_cuda { "cuda-gdb" } else { "gdb" }),
+        "request": "launch", "program": placed(&launch.program()), "args": arguments,
+        "cwd": placed(&launch.cwd),
+    });
+    let particular = if debugger.is_cuda {
+        // Nsight takes the arguments as one line for a shell.
+        let quoted: Vec<_> = arguments.iter().map(|word| format!("'{}'", word.replace('\'', r"'\''"))).collect();
+        json!({ "type": "cuda-gdb", "args": quoted.join(" "), "debuggerPath": debugger.path, "initCommands": [settings] })
+    } else {
+        json!({ "type": "cppdbg", "MIMode": "gdb", "setupCommands": [{ "text": settings }] })
+    };
+    configuration.as_object_mut().context("not an object")?.extend(particular.as_object().cloned().unwrap_or_default());
+    Ok(configuration)
+}
+
 /// `prepare` is the grader's command line that lays `launch` out anew. Returns the two files.
 pub fn write(
     workspace: &Path,
@@ -58,22 +83,8 @@ pub fn write(
         Ok(inside) => format!("${{workspaceFolder}}/{}", inside.display()),
         Err(_) => path.display().to_string(),
     };
-    let (label, settings) =
-        (format!("grader: build {name}"), format!("source {}", placed(&debugger.settings(launch)?)));
-    let arguments: Vec<_> = launch.arguments.iter().map(|argument| placed(Path::new(argument))).collect();
-    let mut configuration = json!({
-        "name": format!("grader: {name} ({})", if debugger.is_cuda { "cuda-gdb" } else { "gdb" }),
-        "request": "launch", "program": placed(&launch.program()), "args": arguments,
-        "cwd": placed(&launch.cwd), "preLaunchTask": label,
-    });
-    let particular = if debugger.is_cuda {
-        // Nsight takes the arguments as one line for a shell.
-        let quoted: Vec<_> = arguments.iter().map(|word| format!("'{}'", word.replace('\'', r"'\''"))).collect();
-        json!({ "type": "cuda-gdb", "args": quoted.join(" "), "debuggerPath": debugger.path, "initCommands": [settings] })
-    } else {
-        json!({ "type": "cppdbg", "MIMode": "gdb", "setupCommands": [{ "text": settings }] })
-    };
-    configuration.as_object_mut().context("not an object")?.extend(particular.as_object().cloned().unwrap_or_default());
+    let (label, mut configuration) = (format!("grader: build {name}"), configuration(name, debugger, launch, placed)?);
+    configuration["preLaunchTask"] = label.as_str().into();
     let task = json!({
         "label": label, "type": "process", "command": std::env::current_exe()?, "args": prepare,
         "options": { "cwd": placed(&std::env::current_dir()?) }, "group": "build", "problemMatcher": [],

@@ -14,12 +14,14 @@ mod course;
 mod debugger;
 mod differential;
 mod doctor;
+mod editors;
 mod evidence;
 mod exec;
 mod explain;
 mod handouts;
 mod hints;
 mod kernels;
+mod languages;
 mod large;
 mod libraries;
 mod machine_faults;
@@ -28,6 +30,7 @@ mod measuring;
 mod mistakes;
 mod own_labs;
 mod own_mistakes;
+mod packages;
 mod page;
 mod probes;
 mod programs;
@@ -114,6 +117,9 @@ macro_rules! add_on_both {
 fn main() -> std::process::ExitCode {
     let mut suite = Suite::default();
     for add in [
+        editors::tests,
+        packages::tests,
+        languages::tests,
         class::tests,
         mistakes::tests,
         authoring::tests,

@@ -17,6 +17,8 @@ pub enum Need {
     OpenMp(&'static str),
     /// NVIDIA's headers of Thrust.
     Thrust,
+    /// A package of `make dist`, by its extension.
+    Package(&'static str),
     Gpu,
     Root,
     /// Leave to mount a small disk that no other process sees.
@@ -35,6 +37,7 @@ impl Need {
                 .args(["-fopenmp", "-include", "omp.h", "-fsyntax-only", "-xc++", "/dev/null"])
                 .output()
                 .is_ok_and(|ran| ran.status.success()),
+            Self::Package(extension) => package(extension).is_some(),
             Self::Thrust => grader_backend::Cccl::find().is_some(),
             Self::Gpu => *GPU.get_or_init(probe),
             // SAFETY: `geteuid` has no preconditions.
@@ -81,6 +84,11 @@ pub fn cache() -> PathBuf {
 
 pub fn repository() -> PathBuf {
     place("GRADER_TEST_REPOSITORY", Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap())
+}
+
+pub fn package(extension: &str) -> Option<PathBuf> {
+    let built = repository().join("target/dist").read_dir().ok()?;
+    built.flatten().map(|entry| entry.path()).find(|path| path.extension().is_some_and(|it| it == extension))
 }
 
 pub fn fixture(path: &str) -> PathBuf {
@@ -211,6 +219,10 @@ impl Lab {
         for inherited in ["CXX", "GRADER_NVCC", "NO_COLOR", "CLICOLOR_FORCE", "COLORTERM", "COLUMNS", "MAKEFLAGS"] {
             command.env_remove(inherited);
         }
+        for language in ["GRADER_LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES"] {
+            command.env_remove(language);
+        }
+        command.env("LANG", "C.UTF-8");
         // All tests share one cache, which must hold what each of them builds.
         command.env("GRADER_CACHE", cache()).env("GRADER_CACHE_LIMIT", "4000");
         command.envs(self.variables.iter().cloned()).current_dir(&self.root).stdin(Stdio::null());

@@ -119,6 +119,15 @@ impl Debugger {
         vec![to_the_launch, to_the_line]
     }
 
+    /// Writes the scripts that start the program and take it to `stop`. The editor's extension finds them by name.
+    pub fn write_route(&self, launch: &Launch, stop: &Breakpoint) -> Result<Vec<PathBuf>> {
+        let write = |(number, script)| {
+            let path = launch.folder.join(format!("route-{number}.gdb"));
+            files::write(&path, script).map(|()| path)
+        };
+        self.route(stop).into_iter().enumerate().map(write).collect()
+    }
+
     /// `words` are the user's own for the debugger. Its `-ex` commands run once it has stopped.
     pub fn command(
         &self,
@@ -128,9 +137,7 @@ impl Debugger {
     ) -> Result<Command> {
         let mut command = Command::new(&self.path);
         command.args(["-q", "-ix"]).arg(self.settings(launch)?);
-        for (number, script) in self.route(stop).iter().enumerate() {
-            let path = launch.folder.join(format!("route-{number}.gdb"));
-            files::write(&path, script)?;
+        for path in self.write_route(launch, stop)? {
             command.arg("-x").arg(path);
         }
         command.args(words).arg("--args").arg(launch.program()).args(&launch.arguments).current_dir(&launch.cwd);

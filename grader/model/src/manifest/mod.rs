@@ -11,7 +11,7 @@ pub use program::{Needs, OutputEntry, ProgramEntry};
 pub use rule::{Condition, Rule};
 pub use serde_spanned::Spanned;
 
-use crate::{Tolerance, protocol::Signature, sizes::Sizes};
+use crate::{ByLanguage, Tolerance, protocol::Signature, sizes::Sizes};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -23,7 +23,7 @@ pub const FILE: &str = "exercise.toml";
 pub struct Manifest {
     pub format: u32,
     /// A few words for the head of a report.
-    pub title: String,
+    pub title: ByLanguage<String>,
     /// The files that the student edits.
     #[schemars(with = "Vec<String>")]
     pub editable: Vec<Spanned<String>>,
@@ -214,7 +214,7 @@ pub struct Stage {
     #[serde(default = "one")]
     pub points: f64,
     /// From a nudge to nearly the answer.
-    pub hints: Vec<String>,
+    pub hints: ByLanguage<Vec<String>>,
     /// The symptom that shows this stage's bug.
     #[schemars(with = "Option<Rule>")]
     pub when: Option<Spanned<Rule>>,

@@ -18,7 +18,7 @@ init-wrote = { $kept ->
    *[other] Wrote { COUNT($new, "file") } to { $path }, and left the { COUNT($kept, "file") } already there as they were.
 }
 init-next-for-instructor = Go into that folder, and make an exercise of your own with: grader new NAME
-init-next = Go into that folder, read exercises/{ $first }/README.md, and run: grader check { $first }
+init-next = Go into that folder, read exercises/{ $first }/{ $readme }, and run: grader check { $first }
 check-would-replace = --{ $flag } would replace { $path }; name a file such as { $example }
 check-repeated = Nothing has changed since this ran. `--again` runs it anew.
 check-page = The page: { $path }

@@ -76,8 +76,8 @@ cause-size-of-pointer = that is the size of a pointer
 ## The host's own memory.
 
 host-overrun = { $has_name ->
-    [true] this copy { action } { $size } bytes of `{ $variable }`, which has { $buffer_size }
-   *[false] this copy { action } { $size } bytes of a host buffer that has { $buffer_size }
+    [true] this copy { action } { COUNT($size, "byte") } of `{ $variable }`, which has { $buffer_size }
+   *[false] this copy { action } { COUNT($size, "byte") } of a host buffer that has { $buffer_size }
 }
     .advice = Compare the size of the copy, and the rows and the pitch of a 2D one, with the size of the host's array.
 host-out-of-bounds = the host { action } { COUNT($size, "byte") } at byte { $offset } of a buffer that has { COUNT($buffer_size, "byte") }

@@ -25,8 +25,16 @@ ordinal = { $position ->
        *[other] th
     }
 }
+digit-group = ,
+decimal-mark = .
 list = { $others } and { $last }
 percent = { $percent }%
+size-in-bytes = { $amount } { $unit ->
+    [0] B
+    [1] KiB
+    [2] MiB
+   *[3] GiB
+}
 percent-nearly-none = under 0.1%
 percent-nearly-all = over 99.9%
 

@@ -20,12 +20,12 @@ spot-unnamed = { COUNT($size, "byte") } à partir de l'octet { $offset } { $memo
 }
 spot-wide = { COUNT($size, "byte") } à partir de { $element }
 spot-of-type = l'indice { $index } d'un tableau de type `{ $array_type }`
-overrun-wrapped = au-delà de la fin (taille : { COUNT($extent, $unit) }) : l'indice est non signé, si bien que { $wrapped } reboucle sur cette valeur
-overrun-before = avant le début (taille : { COUNT($extent, $unit) })
-overrun-across = à cheval sur la fin (taille : { COUNT($extent, $unit) })
-overrun-past = au-delà de la fin (taille : { COUNT($extent, $unit) })
-overrun-one-past = juste après la fin (taille : { COUNT($extent, $unit) })
-overrun-steps-past = { $steps } positions après la fin (taille : { COUNT($extent, $unit) })
+overrun-wrapped = au-delà de la fin (taille : { COUNT($extent, $unit) }) : l'indice est non signé, si bien que { $wrapped } reboucle sur cette valeur
+overrun-before = avant le début (taille : { COUNT($extent, $unit) })
+overrun-across = à cheval sur la fin (taille : { COUNT($extent, $unit) })
+overrun-past = au-delà de la fin (taille : { COUNT($extent, $unit) })
+overrun-one-past = juste après la fin (taille : { COUNT($extent, $unit) })
+overrun-steps-past = { $steps } positions après la fin (taille : { COUNT($extent, $unit) })
 
 ## Where the other side of a race or of a divergence is.
 
@@ -46,17 +46,17 @@ memory-of-other-device = { $subject } { action } une zone de mémoire du device 
 null-pointer = { $subject } { action } une valeur via un pointeur nul
     .advice = Vérifiez que l'allocation a réussi, et que le lancement passe ses arguments dans l'ordre attendu par le kernel.
 foreign-address = { $subject } { action } une valeur à une adresse qui n'est dans aucun tampon du device
-    .advice = Un kernel ne peut pas suivre un pointeur de l'hôte, même placé dans une structure. Passez des tampons du device, dans l'ordre attendu par le kernel ; sinon, cherchez un indice aberrant ou un pointeur non initialisé.
+    .advice = Un kernel ne peut pas suivre un pointeur de l'hôte, même placé dans une structure. Passez des tampons du device, dans l'ordre attendu par le kernel ; sinon, cherchez un indice aberrant ou un pointeur non initialisé.
 foreign-pointer = { $subject } { action } une valeur via `{ $pointer }`, qui ne pointe pas vers la mémoire du device
     .advice = { foreign-address.advice }
 bad-index = { $subject } utilise { $spot }, { $overrun }
-    .advice = Comparez la taille déclarée du tableau aux valeurs que prend cet indice : pensez à la taille du bloc, à un éventuel halo et au dernier tour de la boucle.
+    .advice = Comparez la taille déclarée du tableau aux valeurs que prend cet indice : pensez à la taille du bloc, à un éventuel halo et au dernier tour de la boucle.
 misaligned = { $subject } { action } { $spot }, à une adresse qui n'est pas un multiple de { PLAIN($alignment) }
     .advice = Un GPU ne lit et n'écrit une valeur qu'à une adresse multiple de la taille de cette valeur. Convertir un pointeur vers un type plus large ne change pas son adresse, qu'elle soit alignée ou non.
 
 divergence = { $subject } attend à cette barrière, mais { other-waits-elsewhere }
     .advice = Tous les threads d'un bloc qui n'ont pas quitté le kernel doivent atteindre le même `__syncthreads()`. Sortez la barrière de toute branche ou boucle que les threads ne parcourent pas tous de la même façon.
-divergence-in-warp = { $subject } attend dans cette fonction de warp une voie qui n'arrive jamais : { other-waits-elsewhere }
+divergence-in-warp = { $subject } attend dans cette fonction de warp une voie qui n'arrive jamais : { other-waits-elsewhere }
     .advice = Toutes les voies que désigne le masque doivent faire le même appel. Restreignez le masque, ou sortez l'appel de la branche.
 other-waits-elsewhere = { $there ->
     [none] { $other } attend ailleurs
@@ -68,7 +68,7 @@ not-in-mask = { $subject } appelle une fonction de warp avec le masque { $mask }
 breach-grid-barrier-in-plain-launch = { $subject } attend toute la grille, alors que le lancement n'est pas coopératif
     .advice = Seul `cudaLaunchCooperativeKernel` garde tous les blocs en même temps sur le GPU. Utilisez-le pour ce lancement, ou coupez le kernel en deux au niveau de la barrière.
 breach-grid-barrier-missed = { $subject } attend toute la grille, alors que le premier thread du bloc d'indice linéaire { $block } a quitté le kernel
-    .advice = Sur un GPU, l'exécution reste bloquée. Chaque thread doit atteindre chaque barrière de grille : protégez donc le travail par un `if` au lieu de quitter le kernel plus tôt.
+    .advice = Sur un GPU, l'exécution reste bloquée. Chaque thread doit atteindre chaque barrière de grille : protégez donc le travail par un `if` au lieu de quitter le kernel plus tôt.
 breach-partial-warp = { $subject } appelle une fonction de `wmma` avec seulement { $lanes } des 32 voies de son warp
     .advice = Chaque fragment est réparti sur un warp entier. Donnez au bloc un multiple de 32 threads, et faites dépendre du warp, et non de la voie, toute condition qui entoure l'appel.
 breach-matrix-stride = { $subject } passe à `wmma` une matrice dont la dimension principale (leading dimension) fait { COUNT($bytes, "byte") }, ce qui n'est pas un multiple de 16
@@ -86,7 +86,7 @@ race = { $there ->
 }
     .advice = Placez un `__syncthreads()` entre l'écriture d'une valeur et toute utilisation par un autre thread, puis un autre avant qu'elle ne soit écrasée. Les mises à jour faites par plusieurs threads demandent une opération atomique.
 race-in-warp = { race }
-    .advice = { race.advice } Même les voies d'un warp n'avancent pas de façon synchrone : il leur faut `__syncwarp()`.
+    .advice = { race.advice } Même les voies d'un warp n'avancent pas de façon synchrone : il leur faut `__syncwarp()`.
 race-across-blocks = { race }
     .advice = Les blocs s'exécutent dans un ordre quelconque, et aucune barrière ne les synchronise entre eux. Faites écrire chaque élément par un seul thread, utilisez une opération atomique, ou lisez dans un tampon et écrivez dans un autre.
 
@@ -133,15 +133,15 @@ sanitizer-uninitialized-read = { $subject } lit une zone de mémoire globale où
 sanitizer-divergence = { $subject } attend à une barrière que d'autres n'atteignent pas ({ $text })
     .advice = { divergence.advice }
 sanitizer-assert = { $subject } échoue sur une assertion
-sanitizer-exception = { $subject } arrête le GPU : { $text }
-sanitizer-failed-call = `{ $call }` échoue : { $text }
+sanitizer-exception = { $subject } arrête le GPU : { $text }
+sanitizer-failed-call = `{ $call }` échoue : { $text }
 
 ## Budgets. $operations is the plural of one of the operations below.
 
 uncoalesced = les { $operations } d'un warp touchent { $ratio } secteurs par requête, alors que le budget est de { $limit }
     .advice = La mémoire globale est transférée par secteurs de 32 octets. Faites en sorte que des threads voisins selon `threadIdx.x` utilisent des adresses voisines, au besoin en passant par une tuile en mémoire partagée.
 bank-conflicts = les { $operations } d'un warp subissent { $ratio } conflits de bancs par requête, alors que le budget est de { $limit }
-    .advice = La mémoire partagée compte 32 bancs de mots de 4 octets, et un banc ne sert qu'un mot à la fois. Avec un pas de 32 mots d'une voie à l'autre, comme le long d'une colonne d'une tuile 32×32, on reste dans le même banc : allongez les lignes de la tuile (padding).
+    .advice = La mémoire partagée compte 32 bancs de mots de 4 octets, et un banc ne sert qu'un mot à la fois. Avec un pas de 32 mots d'une voie à l'autre, comme le long d'une colonne d'une tuile 32×32, on reste dans le même banc : allongez les lignes de la tuile (padding).
 too-many-accesses = les threads font { $total } { $operations }, soit { $ratio } par valeur de la sortie, alors que le budget est de { $limit }
     .advice = { $operation ->
         [global-load] Les mêmes valeurs sont relues sans cesse. Gardez-les dans une variable locale ou en mémoire partagée, ou calculez chaque résultat à partir du précédent.
@@ -164,13 +164,13 @@ operation-shared-atomic = op. atomique partagée
 
 ## Rules on how the work is shared.
 
-shortcut-writers = les threads refont le même travail : en moyenne, chaque élément est écrit par au moins { FIGURE($found) } d'entre eux, alors que l'exercice en autorise { FIGURE($limit) }
-    .advice = Il suffit d'un thread par élément. Chaque thread fait-il tout le travail ? Vérifiez que l'indice change d'un thread à l'autre et d'un bloc à l'autre, et que le pas d'une boucle saute les éléments de tous les autres threads.
-shortcut-shared-writers = les threads refont le même travail : en moyenne, chaque élément de la mémoire partagée est écrit par au moins { FIGURE($found) } d'entre eux, alors que l'exercice en autorise { FIGURE($limit) }
+shortcut-writers = les threads refont le même travail : en moyenne, chaque élément est écrit par au moins { FIGURE($found) } d'entre eux, alors que l'exercice en autorise { FIGURE($limit) }
+    .advice = Il suffit d'un thread par élément. Chaque thread fait-il tout le travail ? Vérifiez que l'indice change d'un thread à l'autre et d'un bloc à l'autre, et que le pas d'une boucle saute les éléments de tous les autres threads.
+shortcut-shared-writers = les threads refont le même travail : en moyenne, chaque élément de la mémoire partagée est écrit par au moins { FIGURE($found) } d'entre eux, alors que l'exercice en autorise { FIGURE($limit) }
     .advice = Les threads d'un bloc doivent remplir ensemble la mémoire partagée, chacun une partie, puis s'attendre les uns les autres.
-shortcut-thread-share = le travail n'est pas parallèle : un seul thread fait { PERCENT($found) } des accès à la mémoire globale, alors que l'exercice autorise { PERCENT($limit) }
+shortcut-thread-share = le travail n'est pas parallèle : un seul thread fait { PERCENT($found) } des accès à la mémoire globale, alors que l'exercice autorise { PERCENT($limit) }
     .advice = Répartissez le travail entre les threads, comme le décrit le sujet.
-shortcut-block-share = le travail n'est pas parallèle : un seul bloc fait { PERCENT($found) } des accès à la mémoire globale, alors que l'exercice autorise { PERCENT($limit) }
+shortcut-block-share = le travail n'est pas parallèle : un seul bloc fait { PERCENT($found) } des accès à la mémoire globale, alors que l'exercice autorise { PERCENT($limit) }
     .advice = Un bloc s'exécute sur un seul multiprocesseur, et les autres restent inactifs. Répartissez le travail entre les blocs, comme le décrit le sujet.
 shortcut-shared-memory = la mémoire partagée reçoit { PERCENT($found) } des accès, alors que l'exercice demande au moins { PERCENT($limit) }
     .advice = Le sujet demande que le travail passe par la mémoire partagée, car c'est l'objet de cet exercice.

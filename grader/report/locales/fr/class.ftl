@@ -5,19 +5,19 @@ score-missing = non noté
 
 feedback-nothing-to-grade = il n'y avait rien à noter
 feedback-not-graded = ce travail n'a pas pu être noté, ce qui ne dit rien de sa valeur
-feedback-unchecked = les vérificateurs n'ont rien pu garantir pour ce travail ; votre enseignant le notera donc à la main
-feedback-comment = de la part de votre enseignant : { $comment }
+feedback-unchecked = les vérificateurs n'ont rien pu garantir pour ce travail ; votre enseignant le notera donc à la main
+feedback-comment = de la part de votre enseignant : { $comment }
 feedback-banner = { $overridden ->
-    [true] { $student } : { $score }, note fixée par votre enseignant
-   *[false] { $student } : { $score }
+    [true] { $student } : { $score }, note fixée par votre enseignant
+   *[false] { $student } : { $score }
 }
-review-not-graded = ce rendu n'a pas été noté ; relancez la même commande
+review-not-graded = ce rendu n'a pas été noté ; relancez la même commande
 
 ## The reasons for a mark
 
 reason-line = { $has_stage ->
-    [true] { $stage }, { $points } : { $why }.
-   *[false] { $points } : { $why }.
+    [true] { $stage }, { $points } : { $why }.
+   *[false] { $points } : { $why }.
 }
 credit-passes = le travail réussit tous les cas
 credit-as-solved = le bogue a disparu, car ce code est celui de la solution
@@ -42,7 +42,7 @@ credit-broken-makefile = le Makefile ne fonctionne pas
 credit-by-cases = c'est la part des cas que le travail réussit et que le code de départ ne réussit pas
 credit-floor = c'est ce qu'obtiendrait le travail si l'on y remettait l'un des bogues introduits exprès
 credit-earlier-grader = cette note a été donnée par une version antérieure du grader
-credit-late = le travail est { $late }, ce qui coûte { VALUE($percent) } % du maximum
+credit-late = le travail est { $late }, ce qui coûte { VALUE($percent) } % du maximum
 credit-overridden = votre enseignant a fixé la note
 late = en retard
 late-by = en retard de { $days } j { $hours } h { $minutes } min
@@ -72,7 +72,7 @@ class-own-code = leur propre { $file }
 class-review = À examiner
 class-everyone = Tout le monde
 class-unearned = Étapes non acquises
-class-counts = { COUNT($rows, "row") } : { $review } à examiner, et { $nothing } sans rendu.
+class-counts = { COUNT($rows, "row") } : { $review } à examiner, et { $nothing } sans rendu.
 class-absent = { $count ->
     [one] { $count } autre étudiant de la feuille n'a rien rendu.
    *[other] { $count } autres étudiants de la feuille n'ont rien rendu.
@@ -82,7 +82,7 @@ class-yours = (votre note)
 class-of = sur
 class-filter = Filtrer par n'importe quel texte
 class-show = Afficher
-class-shown = Lignes affichées :
+class-shown = Lignes affichées :
 class-kind-failed = Échec
 class-kind-passed = Réussite
 class-kind-missing = Rien rendu
@@ -96,20 +96,20 @@ class-column-score = Note
 class-column-stage = Symptôme
 class-column-late = Retard
 class-copies = Plagiats possibles
-class-copies-caution = C'est à vous d'en juger ; aucune note n'en est modifiée.
+class-copies-caution = C'est à vous d'en juger ; aucune note n'en est modifiée.
 class-likeness = { $is_identical ->
     [true] identiques
    *[false] { $share } de ressemblance, noms mis à part
 }
 class-download = Télécharger overrides.csv
 class-downloaded = Mettez-le à côté de cette page à la place de l'ancien, et relancez `grader grade`.
-class-unsaved = Saisi ici, et pas encore dans les notes :
-class-no-storage = Ce navigateur ne conserve rien pour cette page ; téléchargez donc vos notes avant de la quitter.
+class-unsaved = Saisi ici, et pas encore dans les notes :
+class-no-storage = Ce navigateur ne conserve rien pour cette page ; téléchargez donc vos notes avant de la quitter.
 class-previous = Précédent
 class-next = Suivant
 class-back = Retour au tableau
 class-feedback = Sa page de feedback
-class-keys = Touches : J ou → suivant, K ou ← précédent, M note (Entrée passe au suivant), C commentaire, Échap retour.
+class-keys = Touches : J ou → suivant, K ou ← précédent, M note (Entrée passe au suivant), C commentaire, Échap retour.
 class-your-mark = Votre note
 class-bad-mark = Tapez un nombre entre 0 et le maximum, ou rien pour garder la note du grader.
 class-comment = Un commentaire pour l'étudiant
@@ -118,14 +118,14 @@ class-changes = Modifications par rapport au code de départ
 class-no-changes = Il n'y en a aucune.
 class-code = Code
 class-cut-short = [La suite de ce fichier n'est pas affichée.]
-class-mistake-here = L'erreur probable : { $kind }.
+class-mistake-here = L'erreur probable : { $kind }.
 class-attachments = Autres fichiers rendus
 class-pictures = Sortie
 class-in-sheet = { $score } dans la feuille
 
 ## Exports
 
-export-hint = Piste : { $hint }
-export-unscored = La notation a été impossible pour { $exercises } ; un 0 n'y dit donc rien de votre travail. Prévenez votre enseignant.
+export-hint = Piste : { $hint }
+export-unscored = La notation a été impossible pour { $exercises } ; un 0 n'y dit donc rien de votre travail. Prévenez votre enseignant.
 export-whole-exercise = tous les cas
-export-stopped = { $exercise } : arrêt à l'étape { $stage }
+export-stopped = { $exercise } : arrêt à l'étape { $stage }

@@ -13,7 +13,7 @@ role-used = utilisation à
 
 ## What the figures show of a cause. $there is where a related line is, if that is known.
 
-with-cause = { $seen } ; { $cause }
+with-cause = { $seen } ; { $cause }
 origin-allocation = { $there ->
     [none] allouée
    *[known] allouée { $there }
@@ -33,9 +33,9 @@ cause-negative-index = l'indice est négatif
 cause-count-for-bytes = les accès du kernel s'étendent sur { $times } fois la taille { $origin } ({ COUNT($bytes, "byte") })
     .advice = Cette taille compte des éléments alors qu'elle doit compter des octets. Multipliez-la par `sizeof(…)`, et regardez aussi les copies.
 cause-multiple = { cause-count-for-bytes }
-    .advice = La taille et l'indice diffèrent d'un facteur entier. Comparez les deux : le type dans `sizeof(…)`, les canaux, les pas et le nombre de threads.
+    .advice = La taille et l'indice diffèrent d'un facteur entier. Comparez les deux : le type dans `sizeof(…)`, les canaux, les pas et le nombre de threads.
 cause-too-short = les accès du kernel s'étendent sur { COUNT($reach, "byte") }, alors que la taille { $origin } est de { $bytes }
-    .advice = Le kernel respecte les tailles qu'il a reçues : ce sont donc elles qui ne concordent pas avec la taille du tampon. Comparez le nombre et le type de part et d'autre.
+    .advice = Le kernel respecte les tailles qu'il a reçues : ce sont donc elles qui ne concordent pas avec la taille du tampon. Comparez le nombre et le type de part et d'autre.
 cause-one-too-far = le dernier bloc ne dépasse que de ce seul élément
     .advice = Cherchez un `<=` à la place d'un `<`, un voisin du dernier élément, comme `i + 1`, ou un tampon trop court d'un élément.
 cause-no-guard = l'indice du thread est { $index }, le premier pour lequel il n'y a pas de données
@@ -57,18 +57,18 @@ cause-pitch-ignored = les lignes du tampon se suivent avec un pas de { COUNT($pi
 cause-copy-of-multiple = c'est { $times } fois trop
     .advice = Les allocations comme les copies comptent des octets. Cherchez un `sizeof(…)` qui, dans l'une des deux, manque, figure deux fois ou porte sur un autre type.
 cause-address-of-pointer = cette variable est un pointeur
-    .advice = Retirez le `&` : une copie prend le pointeur lui-même, et non son adresse.
+    .advice = Retirez le `&` : une copie prend le pointeur lui-même, et non son adresse.
 cause-same-buffer = le lancement passe ce même tampon à la fois comme argument { $first } et comme argument { $second }
     .advice = Des threads écrasent ce que d'autres n'ont pas encore lu, et aucune barrière ne peut y remédier. Donnez au lancement un tampon où lire et un autre où écrire.
 cause-across-blocks = des threads de blocs différents entrent en concurrence de la même façon
     .advice = { race-across-blocks.advice }
-cause-same-element = Deux threads calculent le même indice, et aucune barrière ne peut y remédier. Si chacun doit avoir ses propres éléments, regardez l'indice : avance-t-il d'autant de valeurs qu'en écrit un thread ? Si un seul thread doit écrire pour tous, ne laissez écrire que celui-là. Une valeur initiale dont plusieurs blocs ont besoin doit être fixée avant le lancement.
-cause-lost-update = Chaque thread lit la valeur, la modifie et la réécrit : une mise à jour peut donc en annuler une autre, et aucune barrière ne peut y remédier. Si les threads doivent partager cette valeur, mettez-la à jour par une opération atomique. Sinon, regardez l'indice.
+cause-same-element = Deux threads calculent le même indice, et aucune barrière ne peut y remédier. Si chacun doit avoir ses propres éléments, regardez l'indice : avance-t-il d'autant de valeurs qu'en écrit un thread ? Si un seul thread doit écrire pour tous, ne laissez écrire que celui-là. Une valeur initiale dont plusieurs blocs ont besoin doit être fixée avant le lancement.
+cause-lost-update = Chaque thread lit la valeur, la modifie et la réécrit : une mise à jour peut donc en annuler une autre, et aucune barrière ne peut y remédier. Si les threads doivent partager cette valeur, mettez-la à jour par une opération atomique. Sinon, regardez l'indice.
 cause-overlap = dans le même temps, chaque élément écrit l'est par { FIGURE($writers) } threads en moyenne
-    .advice = Des threads différents calculent le même indice. Calculez-le pour deux threads voisins, puis pour deux blocs : avance-t-il d'autant de valeurs qu'en écrit un thread ?
+    .advice = Des threads différents calculent le même indice. Calculez-le pour deux threads voisins, puis pour deux blocs : avance-t-il d'autant de valeurs qu'en écrit un thread ?
 cause-unused-axis = dans le même temps, chaque élément écrit est commun à { FIGURE($writers) } threads, qui ne diffèrent que par `threadIdx.y`
     .advice = Le lancement a des blocs à deux dimensions, et l'indice du kernel ignore la seconde. Mettez les deux en accord.
-cause-flat-launch = le kernel utilise `threadIdx.y`, alors que le lancement n'a qu'une dimension : tous les indices `.y` valent donc 0
+cause-flat-launch = le kernel utilise `threadIdx.y`, alors que le lancement n'a qu'une dimension : tous les indices `.y` valent donc 0
     .advice = Le kernel et le lancement doivent s'accorder sur la forme de la grille. Donnez des lignes au lancement, ou faites travailler le kernel à partir d'un seul indice.
 cause-size-of-pointer = c'est la taille d'un pointeur
     .advice = Le `sizeof` d'un pointeur n'est pas la taille de ce sur quoi il pointe. Prenez la taille de la variable copiée.
@@ -76,8 +76,8 @@ cause-size-of-pointer = c'est la taille d'un pointeur
 ## The host's own memory.
 
 host-overrun = { $has_name ->
-    [true] cette copie { action } { $size } octets dans `{ $variable }`, qui en compte { $buffer_size }
-   *[false] cette copie { action } { $size } octets dans un tampon de l'hôte qui en compte { $buffer_size }
+    [true] cette copie { action } { COUNT($size, "byte") } dans `{ $variable }`, qui en compte { $buffer_size }
+   *[false] cette copie { action } { COUNT($size, "byte") } dans un tampon de l'hôte qui en compte { $buffer_size }
 }
     .advice = Comparez la taille de la copie, ainsi que les lignes et le pitch d'une copie 2D, à la taille du tableau de l'hôte.
 host-out-of-bounds = l'hôte { action } { COUNT($size, "byte") } à partir de l'octet { $offset } d'un tampon de { COUNT($buffer_size, "byte") }
@@ -100,8 +100,8 @@ memory-kind = { $memory ->
 slip-wrong-release = `free` ou `delete` reçoit { memory-kind }
     .advice = { memory-kind.advice }
 slip-early-elapsed-time = l'hôte demande un temps écoulé avant d'avoir attendu l'événement de fin
-    .advice = Enregistrer un événement ne fait que le placer dans une file. Attendez-le d'abord, par exemple avec `cudaEventSynchronize` ; d'ici là, l'appel échoue et ne donne aucun temps.
-slip-lost-output = ce kernel affiche du texte, et le programme se termine sans l'attendre : ce texte est donc perdu
+    .advice = Enregistrer un événement ne fait que le placer dans une file. Attendez-le d'abord, par exemple avec `cudaEventSynchronize` ; d'ici là, l'appel échoue et ne donne aucun temps.
+slip-lost-output = ce kernel affiche du texte, et le programme se termine sans l'attendre : ce texte est donc perdu
     .advice = Un lancement rend la main aussitôt, et ce qu'affiche un kernel n'apparaît que lorsque l'hôte attend. Appelez `cudaDeviceSynchronize()` avant la fin.
 slip-host-uses-variable = l'hôte { action } une variable `__device__` ou `__constant__` directement
     .advice = Sur un GPU, l'hôte utilise alors sa propre copie, qu'aucun kernel ne voit. Utilisez `cudaMemcpyToSymbol` ou `cudaMemcpyFromSymbol`.
@@ -144,7 +144,7 @@ still-in-use = une zone de mémoire qui est peut-être encore en cours { $earlie
    *[Write] d'écriture
 } par { $earlier_work }
 unordered = { this-work } { action } { still-in-use }
-    .advice = Les deux sont dans des streams différents, et rien n'oblige l'un à attendre l'autre ; un stream non bloquant n'attend même pas le stream par défaut. Mettez les deux dans le même stream, attendez un événement enregistré après le premier, ou donnez à chacun sa propre mémoire.
+    .advice = Les deux sont dans des streams différents, et rien n'oblige l'un à attendre l'autre ; un stream non bloquant n'attend même pas le stream par défaut. Mettez les deux dans le même stream, attendez un événement enregistré après le premier, ou donnez à chacun sa propre mémoire.
 unordered-allocation = { this-work } utilise une zone de mémoire qui n'a peut-être pas encore été créée par { $earlier_work }
     .advice = La mémoire obtenue par `cudaMallocAsync` n'existe que pour les opérations suivantes de ce stream. Faites attendre à tout autre stream un événement enregistré après l'allocation.
 unordered-free = cet appel libère { still-in-use }
@@ -186,7 +186,7 @@ remark-aliased-shared-arrays = `{ $first }` et `{ $second }` sont tous deux `ext
 remark-repeated-work = chaque élément est écrit ici par { FIGURE($writers) } threads en moyenne
     .advice = Tous sauf un travaillent pour rien. Vérifiez que l'indice diffère d'un thread à l'autre et d'un bloc à l'autre, et que le pas d'une boucle saute les éléments de tous les autres threads.
 remark-serial-work = un seul des { COUNT($threads, "thread") } du lancement fait presque tout le travail
-    .advice = Le travail n'est pas parallèle : un thread de GPU, à lui seul, est bien plus lent qu'un CPU. Donnez à chaque thread sa part.
-remark-compiler-warning = le compilateur avertit : { $complaint }
-remark-printf-format = ce `printf` ne correspond pas à ses arguments : { $complaint }
+    .advice = Le travail n'est pas parallèle : un thread de GPU, à lui seul, est bien plus lent qu'un CPU. Donnez à chaque thread sa part.
+remark-compiler-warning = le compilateur avertit : { $complaint }
+remark-printf-format = ce `printf` ne correspond pas à ses arguments : { $complaint }
     .advice = Il affiche n'importe quoi ou plante. Donnez à chaque conversion un argument, du type qu'elle attend.

@@ -2,16 +2,16 @@
 
 ## Saved figures
 
-figures-csv = Les mesures : { $path }
-figures-plot = Le graphique : { $path }
+figures-csv = Les mesures : { $path }
+figures-plot = Le graphique : { $path }
 
 ## bench
 
-bench-of-a-program = { $exercise } est un programme complet, et seuls les kernels d'un hôte sont chronométrés ; compilez-le avec nvcc -O3, et chronométrez-le avec nsys ou ncu
+bench-of-a-program = { $exercise } est un programme complet, et seuls les kernels d'un hôte sont chronométrés ; compilez-le avec nvcc -O3, et chronométrez-le avec nsys ou ncu
 bench-reference = la référence
-bench-reference-fails = la référence échoue sur { $bench } ({ $finding }) ; restaurez-la
-bench-progress = Chronométrage : { $bench }, { $number } sur { $of }
-bench-too-large = tous les benchmarks de l'exercice { $exercise } sont trop gros pour le device CPU ; lancez cette commande sur un GPU
+bench-reference-fails = la référence échoue sur { $bench } ({ $finding }) ; restaurez-la
+bench-progress = Chronométrage : { $bench }, { $number } sur { $of }
+bench-too-large = tous les benchmarks de l'exercice { $exercise } sont trop gros pour le device CPU ; lancez cette commande sur un GPU
 bench-with-copies = kernel avec ses copies
 bench-kernel-alone = kernel seul
 bench-only-right-code = Seul un code juste est chronométré.

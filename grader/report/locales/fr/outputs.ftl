@@ -4,7 +4,7 @@ output-stdout = la sortie standard
 output-named = `{ $name }`
 in-output = dans { $output }, { $message }
 first-in-output = la première valeur fausse est { $place }
-output-missing = il manque une sortie : { $output }
+output-missing = il manque une sortie : { $output }
     .advice = L'exécution s'est terminée sans elle. Vérifiez son nom, et que le code qui la renvoie ou l'écrit est bien atteint.
 output-unreadable = { $is_picture ->
     [true] { $output } n'est pas une image lisible ({ COUNT($bytes, "byte") })
@@ -34,9 +34,9 @@ text-number = { $in_line ->
         [true] Aucun thread n'a écrit cette valeur. Comparez le nombre de threads lancés, ainsi que la limite de la garde, à la taille de la sortie.
        *[false] Calculez ce nombre à la main, et affichez les valeurs dont il est issu, sur l'hôte comme dans le kernel.
     }
-text-words = la ligne { PLAIN($line) } de { $output } est « { $yours } », et devrait être « { $expected } »
-text-missing = il manque { COUNT($count, "line") } dans { $output }, à partir de la ligne { PLAIN($line) } : « { $expected } »
-text-extra = { $output } a { COUNT($count, "line") } de trop, à partir de la ligne { PLAIN($line) } : « { $yours } »
+text-words = la ligne { PLAIN($line) } de { $output } est « { $yours } », et devrait être « { $expected } »
+text-missing = il manque { COUNT($count, "line") } dans { $output }, à partir de la ligne { PLAIN($line) } : « { $expected } »
+text-extra = { $output } a { COUNT($count, "line") } de trop, à partir de la ligne { PLAIN($line) } : « { $yours } »
     .advice = Tout le texte est comparé. Retirez ce que vous affichez pour déboguer, ou faites-le afficher par l'hôte sur `stderr`.
 text-legend = - attendu, + obtenu
 text-more = … { COUNT($count, "line") } au total

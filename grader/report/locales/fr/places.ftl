@@ -9,7 +9,7 @@ untouched = { $untouched ->
     [input] est le même que dans l'entrée
    *[unwritten] n'a jamais été écrit
 }
-partly-unwritten = { $pattern } ; rien n'a jamais été écrit dans { PERCENT($share) } de la sortie
+partly-unwritten = { $pattern } ; rien n'a jamais été écrit dans { PERCENT($share) } de la sortie
 
 ## The whole output.
 
@@ -17,7 +17,7 @@ not-written = { $untouched ->
     [unwritten] rien n'a été écrit dans la sortie
    *[zero] tout le contenu de la sortie est { zero-value } ou n'a jamais été écrit
 }
-    .advice = Y a-t-il une écriture dans la sortie, et au moins un thread l'atteint-il ? Cherchez une garde toujours vraie, un résultat laissé dans une variable locale, ou un hôte qui rapatrie un autre tampon.
+    .advice = Y a-t-il une écriture dans la sortie, et au moins un thread l'atteint-il ? Cherchez une garde toujours vraie, un résultat laissé dans une variable locale, ou un hôte qui rapatrie un autre tampon.
 unchanged = la sortie est identique à l'entrée
     .advice = L'entrée arrive telle quelle dans la sortie. Cherchez un résultat calculé mais pas écrit, une boucle qui ne fait qu'un tour ou aucun, un indice qui ignore le compteur de la boucle, ou un hôte qui rapatrie l'entrée.
 unstable = la sortie diffère entre deux exécutions sur la même entrée, pour { PERCENT($fraction) } de ses { NOUNS($noun) }
@@ -51,29 +51,29 @@ coverage-start = { $whole_rows ->
        *[other] { coverage-state } au début ({ $rows } sur { $height }, plus { COUNT($more, $unit) }), et le reste { coverage-rest }
     }
 }
-coverage-prefix = { coverage-share } : { coverage-start }
-    .advice = Les threads s'arrêtent trop tôt. Comparez le nombre de threads lancés, ainsi que la limite de la garde, à la taille de la sortie ; et vérifiez que l'indice utilise le numéro du bloc.
-coverage-within-a-row = { coverage-work } couvre moins d'une ligne : { coverage-start }
+coverage-prefix = { coverage-share } : { coverage-start }
+    .advice = Les threads s'arrêtent trop tôt. Comparez le nombre de threads lancés, ainsi que la limite de la garde, à la taille de la sortie ; et vérifiez que l'indice utilise le numéro du bloc.
+coverage-within-a-row = { coverage-work } couvre moins d'une ligne : { coverage-start }
     .advice = { coverage-prefix.advice }
-coverage-last-block = il manque le dernier bloc, qui est incomplet : { coverage-state } au début ({ $len } { NOUNS($unit) } sur { $total }, soit un multiple de { PLAIN($block) }), et le reste ({ COUNT($left, $unit) }) { coverage-rest }
+coverage-last-block = il manque le dernier bloc, qui est incomplet : { coverage-state } au début ({ $len } { NOUNS($unit) } sur { $total }, soit un multiple de { PLAIN($block) }), et le reste ({ COUNT($left, $unit) }) { coverage-rest }
     .advice = La division entière arrondit le nombre de blocs vers le bas. Arrondissez-le vers le haut, comme dans `(n + threads - 1) / threads`, et écartez les threads en trop par une garde.
 coverage-last-place = { coverage-state } pour chaque { NOUN($unit) } sauf en dernière position, où le contenu { untouched }
-    .advice = La garde est décalée de 1 : le dernier indice valide est la taille moins 1, et elle doit le laisser passer.
-coverage-run = { coverage-share } : { coverage-state } sur une plage ({ $places } sur { $total }), et le reste { untouched }
+    .advice = La garde est décalée de 1 : le dernier indice valide est la taille moins 1, et elle doit le laisser passer.
+coverage-run = { coverage-share } : { coverage-state } sur une plage ({ $places } sur { $total }), et le reste { untouched }
     .advice = L'indice ou la garde commence trop tard. Cherchez un `>` à la place d'un `>=`, une boucle qui part de 1, ou un décalage ajouté à l'indice du thread.
-coverage-rectangle = { coverage-share } : { coverage-state } dans une zone ({ $places }), et le reste { untouched }
+coverage-rectangle = { coverage-share } : { coverage-state } dans une zone ({ $places }), et le reste { untouched }
     .advice = La grille ou la garde couvre un rectangle plus petit. Cherchez une largeur et une hauteur interverties, une grille arrondie vers le bas, ou une ligne comptée en pixels là où il faut des octets.
 rectangle-of-columns = { $columns } sur { $width }
 rectangle-of-rows = { $rows } sur { $height }
 rectangle-of-both = { rectangle-of-columns }, { rectangle-of-rows }
-coverage-periodic = { coverage-share } : { $cycle ->
+coverage-periodic = { coverage-share } : { $cycle ->
     [one-done] { coverage-state } pour chaque { ORDINAL($period) } { NOUN($step) }, et le reste { untouched }
     [one-missing] le contenu de chaque { ORDINAL($period) } { NOUN($step) } { untouched }
     [first-done] { coverage-state } pour { $done } { NOUNS($step) } au début de chaque groupe de { $period }, et le reste { untouched }
    *[some-done] { coverage-state } pour { $done } { NOUNS($step) } dans chaque groupe de { $period }, et le reste { untouched }
 }
     .advice = L'indice saute des positions. Cherchez un pas ou un multiplicateur trop grand, une taille de bloc qui n'est pas la même dans l'indice et dans le lancement, ou des threads qui, dans chaque bloc, ne font rien.
-coverage-scattered = { coverage-share } : le reste, sans disposition simple, { untouched }
+coverage-scattered = { coverage-share } : le reste, sans disposition simple, { untouched }
     .advice = Certaines positions n'ont pas de thread, ou leur thread saute l'écriture. Vérifiez que l'indice donne chaque position une fois, et cherchez une écriture soumise à une condition.
 
 ## Wrong along the edges.
@@ -116,7 +116,7 @@ border = { $tone ->
         [zero] Les positions proches d'un bord ne reçoivent pas leur propre résultat. Il leur faut le même traitement qu'aux autres, avec les voisins qui existent.
         [low] Les voisins situés hors de l'image comptent pour zéro, ou sont ignorés mais comptés quand même dans le diviseur.
         [high] Près d'un bord, il y a plus de voisins additionnés que de voisins comptés.
-       *[mixed] Le test des voisins situés hors de l'image diffère de celui de l'énoncé : des voisins ramenés au bord ou pris sur le bord opposé alors qu'il faut les ignorer (ou l'inverse), un `>` à la place d'un `>=`, ou un test sur l'indice linéaire qui laisse une ligne déborder sur la suivante.
+       *[mixed] Le test des voisins situés hors de l'image diffère de celui de l'énoncé : des voisins ramenés au bord ou pris sur le bord opposé alors qu'il faut les ignorer (ou l'inverse), un `>` à la place d'un `>=`, ou un test sur l'indice linéaire qui laisse une ligne déborder sur la suivante.
     }
 untouched-border = le contenu d'{ band } { untouched }
     .advice = La garde écarte les threads proches d'un bord. Ils doivent pourtant écrire un résultat, à partir des voisins qui existent.
@@ -137,8 +137,8 @@ seam-uneven = { seam-single } ({ PLAIN($before) } avant le raccord et { PLAIN($a
 ## The right values in the wrong places.
 
 shift = { $flat ->
-    [true] les valeurs sont décalées de { $dx } : chacune se trouve { $ways }
-   *[false] la sortie est décalée de ({ $dx }, { $dy }) : { $ways }
+    [true] les valeurs sont décalées de { $dx } : chacune se trouve { $ways }
+   *[false] la sortie est décalée de ({ $dx }, { $dy }) : { $ways }
 }
     .advice = Les lectures et les écritures ne s'accordent pas sur la position. Cherchez une fenêtre qui n'est pas centrée (de 0 à 2r au lieu de −r à r), le décalage d'un halo ajouté ou retiré deux fois, ou un indice qui part de 1.
 shift-way = { $way ->

@@ -10,21 +10,21 @@ refusal-cause-never-runs-nvcc = sa première cible n'exécute jamais nvcc sur ke
 refusal-cause-undefined-reference = { $message }
     .advice = La fonction est déclarée, mais rien ne la définit. Indiquez le fichier qui la définit, ou ajoutez sa bibliothèque avec `-l`, comme dans `-lpng`.
 refusal-cause-declaration-of-c = { $message }
-    .advice = En Rust, une variable se déclare avec `let`, et son type éventuel vient après le nom : `let blocks: u32 = 4;`. Écrivez `let mut` pour une variable qui change.
+    .advice = En Rust, une variable se déclare avec `let`, et son type éventuel vient après le nom : `let blocks: u32 = 4;`. Écrivez `let mut` pour une variable qui change.
 refusal-cause-ceil-of-c = { $message }
     .advice = Pour diviser des entiers non signés en arrondissant vers le haut, Rust a `a.div_ceil(b)`. En C aussi, `ceil(a / b)` arrive trop tard, car la division a déjà arrondi vers le bas.
 refusal-cause-sizeof-of-c = { $message }
-    .advice = En Rust, cela s'écrit `size_of::<f32>()`, et les types de CUDA n'existent pas : pour un `uchar3`, écrivez `size_of::<[u8; 3]>()`. `alloc` compte en éléments, et seul `shared_mem_bytes` compte en octets.
+    .advice = En Rust, cela s'écrit `size_of::<f32>()`, et les types de CUDA n'existent pas : pour un `uchar3`, écrivez `size_of::<[u8; 3]>()`. `alloc` compte en éléments, et seul `shared_mem_bytes` compte en octets.
 refusal-cause-copy-order-of-c = { $message }
-    .advice = cudarc prend la source en premier, contrairement à `cudaMemcpy` : `memcpy_dtod(&source, &mut destination)`.
+    .advice = cudarc prend la source en premier, contrairement à `cudaMemcpy` : `memcpy_dtod(&source, &mut destination)`.
 refusal-cause-loop-of-c = { $message }
     .advice = En Rust, on compte avec `for i in 0..n`, et on écrit `i += 1` au lieu de `i++`.
 refusal-cause-conditional-of-c = { $message }
-    .advice = Rust n'a pas de `?:`, car `if` donne une valeur : `if a < b {"{"} a {"}"} else {"{"} b {"}"}`.
+    .advice = Rust n'a pas de `?:`, car `if` donne une valeur : `if a < b {"{"} a {"}"} else {"{"} b {"}"}`.
 refusal-cause-cast-of-c = { $message }
-    .advice = En Rust, on convertit avec `as`, placé après la valeur : `n as u32`.
+    .advice = En Rust, on convertit avec `as`, placé après la valeur : `n as u32`.
 refusal-cause-mixed-numbers = { $message }
-    .advice = Contrairement au C, Rust ne convertit jamais de lui-même un type de nombre en un autre. Écrivez la conversion : `n as u32`.
+    .advice = Contrairement au C, Rust ne convertit jamais de lui-même un type de nombre en un autre. Écrivez la conversion : `n as u32`.
 refusal-cause-launch-configuration = les valeurs entre `<<<` et `>>>` ne conviennent pas
     .advice = Ce sont la grille et le bloc puis, au besoin, le nombre d'octets de mémoire partagée dynamique et le stream.
 refusal-cause-host-function-on-device = le code du device appelle `{ $message }`, qui est une fonction de l'hôte
@@ -45,12 +45,12 @@ refusal-cause-variable-length-array = la taille de ce tableau n'est pas une cons
     .advice = nvcc le refuse aussi. Dans le code du device, donnez à un tableau local la plus grande taille dont il peut avoir besoin.
 refusal-cause-too-much-shared-memory = ce kernel déclare { $message } octets de mémoire partagée, alors que la limite est de 49152
     .advice = nvcc le refuse aussi. Utilisez une tuile plus petite, ou de la mémoire partagée dynamique avec `cudaFuncSetAttribute`.
-make-fails = `make` échoue : { $cause }
-command-line-refused = `make` échoue, car { $tool } refuse sa ligne de commande : { $cause }
-file-refused = { $tool } refuse { $file } : { $cause }
-code-refused = { $tool } refuse le code : { $cause }
-no-debug-info = le kernel est compilé sans `-G` : sur un GPU, aucun débogueur ne peut donc s'y arrêter
-    .advice = `-g` ne couvre que le code de l'hôte ; passez aussi `-G` à nvcc.
+make-fails = `make` échoue : { $cause }
+command-line-refused = `make` échoue, car { $tool } refuse sa ligne de commande : { $cause }
+file-refused = { $tool } refuse { $file } : { $cause }
+code-refused = { $tool } refuse le code : { $cause }
+no-debug-info = le kernel est compilé sans `-G` : sur un GPU, aucun débogueur ne peut donc s'y arrêter
+    .advice = `-g` ne couvre que le code de l'hôte ; passez aussi `-G` à nvcc.
 
 ## Loading and launching a kernel.
 
@@ -79,13 +79,13 @@ parameter-size = { $size ->
    *[other] de { PLAIN($size) } octets
 }
 missing-arguments = `{ $kernel }` a { COUNT($needed, "parameter") }, mais le lancement en passe moins
-    .advice = Rien ne vérifie les arguments d'un lancement : donnez un `.arg(…)` par paramètre, dans l'ordre.
+    .advice = Rien ne vérifie les arguments d'un lancement : donnez un `.arg(…)` par paramètre, dans l'ordre.
 
 ## A call that the driver refuses, and the reasons that the CPU device gives for it.
 
 call-fails = un appel CUDA échoue avec { $error }
-    .advice = L'erreur d'un kernel est signalée par l'appel suivant, quel qu'il soit : la cause est donc dans le lancement qui précède cette ligne.
-call-fails-with-reason = { call-fails } : { $reason }
+    .advice = L'erreur d'un kernel est signalée par l'appel suivant, quel qu'il soit : la cause est donc dans le lancement qui précède cette ligne.
+call-fails-with-reason = { call-fails } : { $reason }
     .advice = { call-fails.advice }
 call-fails-with-description = { call-fails } ({ $description })
     .advice = { call-fails.advice }
@@ -111,7 +111,7 @@ reason-huge-allocation = { $is_negative ->
     [true] il alloue { $bytes } octets, soit { $signed } en nombre signé
    *[false] il alloue { $bytes } octets, ce qu'aucun GPU ne possède
 }
-    .advice = Regardez comment la taille est calculée. Un produit de valeurs `int` déborde avant de devenir un `size_t` : commencez-le donc par `sizeof(…)`.
+    .advice = Regardez comment la taille est calculée. Un produit de valeurs `int` déborde avant de devenir un `size_t` : commencez-le donc par `sizeof(…)`.
 reason-out-of-memory = la mémoire est épuisée, et { $count } tampons alloués plus tôt à cette ligne n'ont jamais été libérés
     .advice = Libérez chaque tampon quand il ne sert plus, ou allouez-en un seul avant la boucle.
 reason-null-result = l'adresse où ranger le nouveau pointeur est un pointeur nul
@@ -129,7 +129,7 @@ reason-wrong-free = cet appel ne peut pas libérer { memory-kind }
 reason-use-after-free = { copy-operand } a été libérée
     .advice = Ne libérez un tampon qu'après sa dernière utilisation.
 reason-address-of-pointer = { copy-operand } est l'adresse de la variable de l'hôte qui contient un pointeur du device
-    .advice = Retirez le `&`. `cudaMalloc` prend l'adresse du pointeur, car il lui donne sa valeur ; une copie prend le pointeur lui-même.
+    .advice = Retirez le `&`. `cudaMalloc` prend l'adresse du pointeur, car il lui donne sa valeur ; une copie prend le pointeur lui-même.
 reason-variable-as-pointer = { copy-operand } est une variable `__device__` ou `__constant__`, dont l'adresse sur l'hôte est inutilisable sur le device
     .advice = Utilisez `cudaMemcpyToSymbol` ou `cudaMemcpyFromSymbol`, ou obtenez un pointeur du device avec `cudaGetSymbolAddress`.
 reason-wrong-direction = le sens de la copie est l'inverse de celui qu'indiquent ses deux pointeurs
@@ -141,7 +141,7 @@ reason-not-an-allocation = le pointeur n'est pas le début d'une allocation CUDA
 reason-past-the-end = il porte sur { $bytes } octets, alors que { copy-operand } n'en a que { PLAIN($room) }
 reason-null-pointer = { copy-operand } est un pointeur nul
 reason-outside-allocation = { copy-operand } se trouve hors de son tampon
-reason-not-device-memory = { copy-operand } n'est pas dans la mémoire du device ; vérifiez le sens de la copie et l'ordre des arguments
+reason-not-device-memory = { copy-operand } n'est pas dans la mémoire du device ; vérifiez le sens de la copie et l'ordre des arguments
 reason-no-such-variable = il n'existe aucune variable nommée `{ $name }`
 reason-not-a-variable = ce n'est pas une variable `__device__` ou `__constant__`
 reason-address-of-symbol = il reçoit un pointeur vers la variable, et non la variable
@@ -149,7 +149,7 @@ reason-address-of-symbol = il reçoit un pointeur vers la variable, et non la va
 reason-symbol-as-string = il reçoit le nom de la variable sous forme de chaîne de caractères
     .advice = Nommez la variable elle-même, sans guillemets. Seules de très anciennes versions de CUDA acceptaient une chaîne.
 reason-no-such-device = il n'y a pas de device { $ordinal }
-    .advice = Les devices sont numérotés à partir de 0 : le dernier porte donc le nombre que donne `cudaGetDeviceCount`, moins un.
+    .advice = Les devices sont numérotés à partir de 0 : le dernier porte donc le nombre que donne `cudaGetDeviceCount`, moins un.
 reason-no-such-peer = un device ne peut pas être son propre pair (peer)
 reason-stream-of-other-device = le stream appartient au device { $owner }, alors que le device courant est le device { $current }
     .advice = Un stream appartient au device qui était le device courant lors de sa création. Appelez `cudaSetDevice` avant chaque lancement, et donnez à chaque device ses propres streams.
@@ -160,20 +160,20 @@ reason-library = { $rule ->
     [no-graph] son graphe ne vient ni de `cudaGraphCreate` ni de `cudaStreamEndCapture`, ou a été détruit
     [odd-count] les nombres de loi normale sont tirés par paires, et { PLAIN($given) } est impair
     [negative-size] une taille vaut { $given }
-    [leading-dimension] `{ $name }` vaut { PLAIN($given) }, mais doit valoir au moins { PLAIN($limit) }, le nombre de lignes de la matrice stockée ; cuBLAS stocke une matrice colonne par colonne
+    [leading-dimension] `{ $name }` vaut { PLAIN($given) }, mais doit valoir au moins { PLAIN($limit) }, le nombre de lignes de la matrice stockée ; cuBLAS stocke une matrice colonne par colonne
     [plan-size] un plan demande une à trois tailles et un nombre de transformées (batch), valant chacun au moins 1
     [channels] un texel a 1, 2 ou 4 canaux de même taille, de 8, 16 ou 32 bits chacun
     [array-width] il va jusqu'à l'octet { PLAIN($given) } de lignes qui en comptent { PLAIN($limit) }
     [array-height] il va jusqu'à la ligne { PLAIN($given) } d'un tableau qui en compte { PLAIN($limit) }
     [array-depth] il va jusqu'à la tranche { PLAIN($given) } d'un tableau qui en compte { PLAIN($limit) }
-    [array-or-pointer] chaque côté doit être soit un tableau, soit un pointeur ; mettez d'abord toute la structure `cudaMemcpy3DParms` à zéro
+    [array-or-pointer] chaque côté doit être soit un tableau, soit un pointeur ; mettez d'abord toute la structure `cudaMemcpy3DParms` à zéro
     [slice-height] il copie { PLAIN($given) } lignes de chaque tranche, alors que le `ysize` du pointeur avec pitch vaut { PLAIN($limit) }
     [texture-start] une texture doit commencer à un multiple de 512 octets dans la mémoire du device, comme le fait une allocation
-    [texture-pitch] le pitch d'une texture doit être un multiple de 32 octets, et { PLAIN($given) } n'en est pas un ; `cudaMallocPitch` en fournit un
+    [texture-pitch] le pitch d'une texture doit être un multiple de 32 octets, et { PLAIN($given) } n'en est pas un ; `cudaMallocPitch` en fournit un
     [normalised-reads] `cudaReadModeNormalizedFloat` est réservé aux entiers de 8 ou 16 bits
-    [filtered-integers] le filtrage linéaire donne des flottants : pour des entiers, il faut donc `cudaReadModeNormalizedFloat`
+    [filtered-integers] le filtrage linéaire donne des flottants : pour des entiers, il faut donc `cudaReadModeNormalizedFloat`
     [surface-array] une surface a besoin d'un tableau CUDA
-    [capture-default-stream] le stream par défaut ne peut pas participer à une capture ; passez le stream capturé à chaque lancement et à chaque copie
+    [capture-default-stream] le stream par défaut ne peut pas participer à une capture ; passez le stream capturé à chaque lancement et à chaque copie
     [capture-wait] l'hôte ne doit ni attendre ni allouer pendant la capture d'un stream
     [capture-event] un stream capturé ne peut attendre qu'un événement enregistré dans la même capture
     [graph-cycle] les dépendances du graphe forment un cycle
@@ -194,8 +194,8 @@ subject-program = le programme
 assertion-fails = { $subject } échoue sur l'assertion `{ $condition }`
 trap = { $subject } appelle `__trap()`
 host-error = { $panicked ->
-    [true] l'hôte panique : { $message }
-   *[false] l'hôte renvoie une erreur : { $message }
+    [true] l'hôte panique : { $message }
+   *[false] l'hôte renvoie une erreur : { $message }
 }
 host-touches-device = l'hôte { action } une zone de mémoire du device par un accès direct
     .advice = Seuls les kernels peuvent suivre un pointeur issu de `cudaMalloc`. Utilisez `cudaMemcpy`, ou `cudaMallocManaged`.
@@ -205,7 +205,7 @@ crash = { $subject } plante sur { $cause ->
     [segmentation] une erreur de segmentation
     [abort] un abandon (abort)
     [arithmetic] une erreur arithmétique, comme une division par zéro
-    [instruction] une instruction illégale (une fonction se termine-t-elle sans renvoyer sa valeur ?)
+    [instruction] une instruction illégale (une fonction se termine-t-elle sans renvoyer sa valeur ?)
    *[other] le signal { $signal }
 }
 early-exit = l'hôte se termine avec le code de retour { PLAIN($status) } avant d'avoir renvoyé une sortie
@@ -214,8 +214,8 @@ exit-status = le programme se termine avec le code de retour { PLAIN($status) }{
    *[other] {""}
 }
 interrupted = { $subject } s'exécutait encore à la fin du temps imparti
-    .advice = Cherchez une boucle dont le compteur est modifié dans son corps, avance d'un pas de 0, ou est non signé et décroît au-delà de 0 ; ou bien une attente à laquelle rien ne met fin.
-stopped-at-line = { $limit } ; { $subject } en était à cette ligne
+    .advice = Cherchez une boucle dont le compteur est modifié dans son corps, avance d'un pas de 0, ou est non signé et décroît au-delà de 0 ; ou bien une attente à laquelle rien ne met fin.
+stopped-at-line = { $limit } ; { $subject } en était à cette ligne
 
 limit-case-time = l'exécution ne s'est pas terminée en { VALUE($seconds) } s
     .advice = { interrupted.advice }
@@ -232,7 +232,7 @@ limit-files = l'exécution a été arrêtée, car elle écrivait des fichiers tr
 ## An output of the wrong size.
 
 misshapen = l'hôte renvoie { COUNT($bytes, "byte") } pour { $shape }, alors qu'il en faut { $needed }
-    .advice = Vérifiez la longueur du tampon de sortie : elle se compte en valeurs, et un pixel en couleur en contient trois.
+    .advice = Vérifiez la longueur du tampon de sortie : elle se compte en valeurs, et un pixel en couleur en contient trois.
 wrong-shape = la sortie contient { $shape }, alors qu'elle devrait contenir { $expected }
     .advice = Vérifiez la taille que l'hôte alloue, rapatrie et renvoie.
 wrong-when-optimised = la sortie de la version optimisée est fausse pour { $bench }
@@ -247,14 +247,14 @@ misuse-no-launch = l'hôte se termine sans lancer aucun kernel
 misuse-partial-warp = `{ $kernel }` s'exécute par blocs de { COUNT($threads, "thread") }, ce qui laisse { COUNT($idle, "lane") } sans travail dans le dernier warp de chaque bloc
     .advice = Un multiprocesseur exécute des warps entiers de 32 threads. Arrondissez la taille du bloc au multiple de 32 supérieur.
 misuse-low-occupancy = `{ $kernel }` s'exécute par blocs de { COUNT($threads, "thread") }, et un multiprocesseur peut accueillir { $resident } de ces blocs, soit { PERCENT($occupancy) } de ses { $capacity } threads, alors que l'exercice demande { PERCENT($least) }
-    .advice = Un multiprocesseur est limité en threads, mais aussi en blocs et en mémoire partagée pour ces blocs. L'API du taux d'occupation trouve une taille qui le remplit : `cudaOccupancyMaxPotentialBlockSize`, ou `occupancy_max_potential_block_size` dans cudarc.
+    .advice = Un multiprocesseur est limité en threads, mais aussi en blocs et en mémoire partagée pour ces blocs. L'API du taux d'occupation trouve une taille qui le remplit : `cudaOccupancyMaxPotentialBlockSize`, ou `occupancy_max_potential_block_size` dans cudarc.
 misuse-few-waves = `{ $kernel }` reçoit { COUNT($blocks, "block") } sur un device dont les { $multiprocessors } multiprocesseurs peuvent en accueillir { $at_once } à la fois, ce qui fait { FIGURE($waves) } vague
-    .advice = Les multiprocesseurs sans bloc restent inactifs. Dimensionnez la grille d'après le device : son nombre de multiprocesseurs, multiplié par le nombre de blocs qui tiennent sur chacun.
+    .advice = Les multiprocesseurs sans bloc restent inactifs. Dimensionnez la grille d'après le device : son nombre de multiprocesseurs, multiplié par le nombre de blocs qui tiennent sur chacun.
 misuse-reversed-events = la durée du kernel est mesurée du second événement vers le premier, et elle est donc négative
     .advice = { misuse-untimed.advice }
 misuse-empty-timer = il n'y a aucun lancement entre les deux événements de ce chronomètre, qui ne mesure donc rien
     .advice = { misuse-untimed.advice }
-misuse-copy-in-timer = une copie se trouve entre les événements qui chronomètrent le kernel : sa durée est donc comptée dans celle du kernel
+misuse-copy-in-timer = une copie se trouve entre les événements qui chronomètrent le kernel : sa durée est donc comptée dans celle du kernel
     .advice = { misuse-untimed.advice }
 misuse-untimed = aucun lancement ne se trouve entre deux événements dont l'écart de temps est lu
     .advice = Un événement est horodaté quand le stream l'atteint. Enregistrez-en un juste avant le lancement et un juste après, puis demandez au premier le temps écoulé jusqu'au second.
@@ -281,17 +281,17 @@ overlap = il n'est possible de copier { $share ->
         [true] envoyés
        *[false] rapatriés
     } pendant qu'un kernel s'exécute, alors que l'exercice demande { PERCENT($least) }
-misuse-pageable-in-pipeline = { overlap } : cette copie utilise de la mémoire paginable
+misuse-pageable-in-pipeline = { overlap } : cette copie utilise de la mémoire paginable
     .advice = Seule la mémoire verrouillée peut être copiée pendant que l'hôte et les kernels continuent. Allouez le tampon de l'hôte avec `cudaMallocHost`, ou `alloc_pinned` dans cudarc.
-misuse-wait-in-pipeline = { overlap } : l'hôte attend ici avant de soumettre la suite du travail
+misuse-wait-in-pipeline = { overlap } : l'hôte attend ici avant de soumettre la suite du travail
     .advice = Le GPU ne peut mener de front que ce qui est dans ses files d'attente. Utilisez des copies asynchrones, laissez les streams attendre des événements, et ne faites attendre l'hôte qu'une fois, à la fin.
-misuse-undivided-pipeline = { overlap } : un seul lancement fait tout le travail
+misuse-undivided-pipeline = { overlap } : un seul lancement fait tout le travail
     .advice = Ce lancement doit suivre tout l'envoi, et précéder tout le rapatriement. Découpez les données en morceaux, chacun avec ses propres copies et son propre lancement.
-misuse-ordered-pipeline = { overlap } : l'ordre des streams place cette copie avant ou après chaque lancement
+misuse-ordered-pipeline = { overlap } : l'ordre des streams place cette copie avant ou après chaque lancement
     .advice = Les tâches d'un même stream ne se recouvrent jamais, et une tâche qui attend un événement retient tout ce qui la suit dans son stream. Regardez quel stream est passé à chaque copie et à chaque lancement.
-misuse-uploaded-answer = l'hôte envoie au device la réponse toute faite : ce n'est donc pas le kernel qui la calcule
+misuse-uploaded-answer = l'hôte envoie au device la réponse toute faite : ce n'est donc pas le kernel qui la calcule
     .advice = La réponse doit être calculée par le kernel, à partir de l'entrée du cas.
-misuse-right-without-kernel = la sortie est correcte à { PERCENT($share) } même quand aucun kernel ne s'exécute : c'est donc l'hôte qui la calcule ou qui la contient toute faite
+misuse-right-without-kernel = la sortie est correcte à { PERCENT($share) } même quand aucun kernel ne s'exécute : c'est donc l'hôte qui la calcule ou qui la contient toute faite
     .advice = { misuse-uploaded-answer.advice }
 misuse-stored-answers = le résultat est correct sur les cas de l'exercice et faux sur tous les nouveaux cas du même genre, comme avec des réponses stockées d'avance
 

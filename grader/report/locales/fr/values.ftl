@@ -11,9 +11,9 @@ channels-are = { $count ->
     [one] le canal { $channels }
    *[other] le contenu des canaux { $channels }
 }
-channels-untouched = { channels-are } { untouched } ; le reste est correct
+channels-untouched = { channels-are } { untouched } ; le reste est correct
     .advice = La boucle sur les canaux doit passer par 0, 1 et 2, et écrire chacun d'eux.
-channels-zero = { channels-are } vaut 0 partout ; le reste est correct
+channels-zero = { channels-are } vaut 0 partout ; le reste est correct
     .advice = { channels-untouched.advice }
 channels-swapped = les canaux { $channels } sont intervertis
     .advice = Les octets d'un pixel sont le rouge, le vert et le bleu, aux positions 0, 1 et 2. Vérifiez le `+ c` de chaque lecture et de chaque écriture, ainsi que les lignes de code recopiées d'un canal à l'autre.
@@ -22,20 +22,20 @@ channels-copied = les canaux { $channels } sont des copies du canal { $from }
 channel-moved = le canal { $channel } contient les valeurs du canal { $from }
 channels-moved = { $moves }
     .advice = { channels-swapped.advice }
-channels-misaligned = chaque octet est décalé de { $bytes }, ce qui ne fait pas un nombre entier de pixels : chaque canal contient donc les valeurs d'un autre
+channels-misaligned = chaque octet est décalé de { $bytes }, ce qui ne fait pas un nombre entier de pixels : chaque canal contient donc les valeurs d'un autre
     .advice = { channels-swapped.advice }
 channels-wrong = { $right_count ->
     [one] le canal { $right } est correct, mais { channels-are } est faux
    *[other] les canaux { $right } sont corrects, mais { channels-are } est faux
 }
     .advice = { channels-crossed.advice } Comparez ensuite entre elles les lignes de code des différents canaux.
-channels-crossed = les canaux sont mélangés : chacun contient une part des autres
+channels-crossed = les canaux sont mélangés : chacun contient une part des autres
     .advice = Il faut à chaque canal sa propre somme, qui repart de zéro. Cherchez un total ou un compteur qui se reporte d'un canal au suivant, ou un pas d'un octet alors qu'un pixel en fait trois.
-channels-byte-steps = les canaux sont mélangés : les voisins sont pris à un octet d'écart au lieu d'un pixel
+channels-byte-steps = les canaux sont mélangés : les voisins sont pris à un octet d'écart au lieu d'un pixel
     .advice = { channels-crossed.advice }
-channels-grey = la sortie est grise : les trois canaux contiennent le même mélange des canaux attendus
+channels-grey = la sortie est grise : les trois canaux contiennent le même mélange des canaux attendus
     .advice = { channels-crossed.advice }
-channels-scaled = les canaux sont multipliés par des facteurs différents : le rouge par { $red }, le vert par { $green } et le bleu par { $blue }
+channels-scaled = les canaux sont multipliés par des facteurs différents : le rouge par { $red }, le vert par { $green } et le bleu par { $blue }
     .advice = { channels-crossed.advice }
 
 ## The wrong neighbours. The clauses after `window` follow it, each after a semicolon.
@@ -61,8 +61,8 @@ window-size = { $taps ->
    *[other] { $taps } des { window-area }
 }
 window = { $same_size ->
-    [true] { window-fault } : chaque valeur provient de { $used }, avec d'autres poids que ceux de l'énoncé
-   *[false] { window-fault } : chaque valeur provient de { $used }, alors qu'elle devrait provenir de { $right }
+    [true] { window-fault } : chaque valeur provient de { $used }, avec d'autres poids que ceux de l'énoncé
+   *[false] { window-fault } : chaque valeur provient de { $used }, alors qu'elle devrait provenir de { $right }
 }
     .advice = { $fault ->
         [wide] { window-size-advice }
@@ -76,7 +76,7 @@ window-off-centre = { $flat ->
    *[false] la fenêtre est décentrée, avec des décalages de { $left } à { $right } en x et de { $top } à { $bottom } en y
 }
 window-scaled = le résultat est en outre multiplié par { $gain }
-clauses = { $first } ; { $second }
+clauses = { $first } ; { $second }
 
 ## Off by one, or by less.
 
@@ -88,10 +88,10 @@ rounded-values = { $all_wrong ->
     [true] { PERCENT($fraction) } des valeurs sont { $how }
    *[false] { PERCENT($fraction) } des valeurs sont { $how }, et les autres sont correctes
 }
-rounding-imprecise = fausses de moins de 0,1 %, ce qui dépasse tout de même la tolérance
+rounding-imprecise = fausses de moins de 0,1 %, ce qui dépasse tout de même la tolérance
     .advice = De la précision se perd. Cherchez une constante qui a trop peu de chiffres, une fonction intrinsèque rapide, ou de nombreux petits termes ajoutés à un grand flottant.
 rounding-truncated = tronquées à des nombres entiers
-    .advice = Une valeur passe par un entier : une variable `int`, ou une division de deux entiers.
+    .advice = Une valeur passe par un entier : une variable `int`, ou une division de deux entiers.
 rounding-too-high = trop élevées { rounded-by }
     .advice = Le résultat est arrondi au plus proche ou vers le haut, alors que l'énoncé arrondit vers le bas. Cherchez un `+ 0.5`, un `round`, la moitié du diviseur ajoutée avant de diviser, ou la borne supérieure prise à la place de la borne inférieure.
 rounding-too-low = trop basses { rounded-by }
@@ -116,20 +116,20 @@ every-value-is = { $noisy ->
    *[false] chaque valeur est égale à
 }
 brightness-zero = { $picture ->
-    [true] le kernel calcule du noir partout : la sortie est bien écrite, mais avec des zéros
-   *[false] le kernel calcule 0 partout : la sortie est bien écrite, mais avec des zéros
+    [true] le kernel calcule du noir partout : la sortie est bien écrite, mais avec des zéros
+   *[false] le kernel calcule 0 partout : la sortie est bien écrite, mais avec des zéros
 }
     .advice = Cherchez une division entière qui donne 0, comme `1 / count`, une somme à laquelle rien n'est ajouté, ou une entrée qui n'est jamais arrivée sur le device.
 brightness-washed-out = presque toutes les valeurs sont à 255, si bien que l'image est saturée de blanc
     .advice = { brightness-factor.advice }
 brightness-factor = { $inverse ->
-    [none] { brightness-tone } : { every-value-is } { $gain } fois la valeur attendue
-   *[other] { brightness-tone } : { every-value-is } { $gain } fois la valeur attendue (1/{ $inverse })
+    [none] { brightness-tone } : { every-value-is } { $gain } fois la valeur attendue
+   *[other] { brightness-tone } : { every-value-is } { $gain } fois la valeur attendue (1/{ $inverse })
 }
     .advice = Le diviseur n'est pas le nombre de valeurs additionnées. Cherchez un compteur qui part de 1 ou qui compte autre chose, un diviseur fixe, ou un décalage de bits à la place d'une division.
 brightness-difference = { $darker ->
-    [true] { brightness-tone } : { every-value-is } la valeur attendue moins { $difference }
-   *[false] { brightness-tone } : { every-value-is } la valeur attendue plus { $difference }
+    [true] { brightness-tone } : { every-value-is } la valeur attendue moins { $difference }
+   *[false] { brightness-tone } : { every-value-is } la valeur attendue plus { $difference }
 }
     .advice = Une constante s'ajoute ou se perd. Cherchez une somme qui ne part pas de 0, ou des termes qui sont chacun divisés, et donc arrondis vers le bas, avant d'être additionnés.
 brightness-linear = { $is_negative ->
@@ -140,24 +140,24 @@ brightness-linear = { $is_negative ->
 
 ## Values that wrap around.
 
-overflow-narrow-integer = les valeurs débordent et rebouclent : chaque valeur fausse l'est d'un multiple de 2^{ $bits }
+overflow-narrow-integer = les valeurs débordent et rebouclent : chaque valeur fausse l'est d'un multiple de 2^{ $bits }
     .advice = Une variable ou un produit intermédiaire n'a que { $bits } bits. Passez à un type plus large avant le calcul, pas après.
 overflow-unclamped = le résultat n'est faux que là où il devrait s'arrêter à 0 ou à 255, et il y reboucle
     .advice = Le résultat sort de la plage d'un octet. Gardez-le dans un `int` signé, bornez-le entre 0 et 255, et alors seulement convertissez-le en octet.
 overflow-narrow-sum = les valeurs débordent et rebouclent sans jamais dépasser { $ceiling }, comme si une somme de { PLAIN($terms) } termes était gardée sur { $bits } bits
     .advice = La somme ne tient pas dans sa variable, ou passe dans un type plus étroit avant d'être divisée. Additionnez dans un `int`, divisez, et alors seulement écrivez un octet.
-overflow-narrow-terms = les valeurs débordent et rebouclent : chacune est fausse d'un multiple d'environ { $range }/{ PLAIN($terms) }
-    .advice = Une somme ou ses termes sont d'un type trop étroit ou signé : un `char` lit les valeurs de 128 à 255 comme négatives. Lisez des `unsigned char`, et additionnez dans un `int`.
+overflow-narrow-terms = les valeurs débordent et rebouclent : chacune est fausse d'un multiple d'environ { $range }/{ PLAIN($terms) }
+    .advice = Une somme ou ses termes sont d'un type trop étroit ou signé : un `char` lit les valeurs de 128 à 255 comme négatives. Lisez des `unsigned char`, et additionnez dans un `int`.
 overflow-too-large = les valeurs sont environ { $gain } fois trop grandes, et rebouclent au-delà de 255
     .advice = Une somme est écrite sans sa division, ou divisée par un nombre trop petit, et un octet n'en garde que les 8 bits de poids faible.
 overflow-too-high = les valeurs sont trop élevées de { $by } (ou trop basses de { $or_too_low_by }), et rebouclent aux limites d'un octet
     .advice = Une constante est fausse, et un octet ne garde que les 8 bits de poids faible du résultat.
 overflow-signed-byte = le résultat n'est faux que là où il devrait valoir 128 ou plus
-    .advice = Un `char` est signé : il prend donc les valeurs de 128 à 255 pour des nombres négatifs. Utilisez `unsigned char` ou `int`.
+    .advice = Un `char` est signé : il prend donc les valeurs de 128 à 255 pour des nombres négatifs. Utilisez `unsigned char` ou `int`.
 
 low-total = { $totals ->
-    [one] le total est trop bas : { $found } au lieu de { $wanted } ({ $share } de cette valeur)
-   *[other] le résultat est trop bas pour { $wrong } des { $totals } totaux, et aucun n'est trop élevé : leur somme est de { $found } au lieu de { $wanted } ({ $share } de cette valeur)
+    [one] le total est trop bas : { $found } au lieu de { $wanted } ({ $share } de cette valeur)
+   *[other] le résultat est trop bas pour { $wrong } des { $totals } totaux, et aucun n'est trop élevé : leur somme est de { $found } au lieu de { $wanted } ({ $share } de cette valeur)
 }
     .advice = Des termes se perdent. Cherchez un `+=` fait par plusieurs threads sans opération atomique, l'oubli d'un dernier bloc incomplet ou d'un élément resté seul, ou le résultat d'un bloc qui écrase celui d'un autre.
 

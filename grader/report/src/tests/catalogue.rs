@@ -3,7 +3,7 @@
 use super::{from, shape, thread};
 use crate::{
     Worded,
-    catalogue::{ENGLISH, Message, variant_id},
+    catalogue::{Message, files_of, variant_id},
     say,
 };
 use grader_model::{
@@ -37,6 +37,7 @@ fn fields() -> Value {
         "memory": "pinned", "work": "copy", "earlier": "launch", "slip": "lost-output", "remark": "skipped-barrier",
     });
     fields["place"] = place;
+    fields["breach"] = json!("double-free");
     fields["access"] = json!({ "touch": touch });
     fields["unsupported"] = json!({ "feature": "inline-ptx" });
     fields["obstacle"] = json!({ "Unsupported": fields["unsupported"] });
@@ -61,6 +62,7 @@ fn fields() -> Value {
             "count pitch ordinal lane distance position times reach filled unwritten first longest written byte",
             json!(2),
         ),
+        ("owner current other lanes", json!(2)),
         ("expression second complaint header rule", json!("text")),
         ("is_nan is_array is_unwritten is_upload", json!(true)),
         ("occupancy least waves share bound ratio fraction gain slope offset writers", json!(0.5)),
@@ -139,7 +141,7 @@ fn every_finding_has_words() {
     }));
     findings.extend(all().into_iter().map(Finding::HostMisuse));
     findings.extend(all().into_iter().map(Finding::Slip));
-    findings.extend(all().into_iter().map(Finding::Breach));
+    findings.extend(samples(json!({ "grid-barrier-missed": { "block": 1 } })).into_iter().map(Finding::Breach));
     let remarks = json!({ "memset-value": { "value": 1.5, "byte": 1 }, "aliased-shared-arrays": { "first": "a", "second": "b" } });
     findings.extend(samples(remarks).into_iter().map(Finding::Remark));
     let counted = |name: String| from(json!({ name: { "found": 1, "limit": 1 } }));
@@ -246,7 +248,7 @@ fn code() -> String {
 }
 
 fn defined_ids() -> BTreeSet<&'static str> {
-    let definitions = ENGLISH.iter().flat_map(|file| file.lines()).filter(|line| line.starts_with(char::is_alphabetic));
+    let definitions = files_of("en").flat_map(|file| file.lines()).filter(|line| line.starts_with(char::is_alphabetic));
     definitions.map(|line| line.split_once(" =").unwrap().0).collect()
 }
 
@@ -262,7 +264,7 @@ fn every_id_that_is_used_is_in_the_catalogue() {
 
 #[test]
 fn every_id_in_the_catalogue_is_used() {
-    let (users, variants) = (code() + &ENGLISH.concat(), variant_ids());
+    let (users, variants) = (code() + &files_of("en").collect::<String>(), variant_ids());
     let is_used = |id: &str| {
         let key = id.strip_prefix("noun-").unwrap_or(id);
         users.contains(&format!("\"{key}\"")) || users.contains(&format!("{{ {id} }}")) || variants.contains(&id.into())
@@ -293,7 +295,7 @@ fn leading_name(text: &str) -> &str {
 
 fn variables_used(id: &str) -> BTreeSet<&'static str> {
     let from_its_line =
-        ENGLISH.iter().flat_map(|file| file.lines()).skip_while(|line| !line.starts_with(&format!("{id} =")));
+        files_of("en").flat_map(|file| file.lines()).skip_while(|line| !line.starts_with(&format!("{id} =")));
     let is_its_own = |(index, line): &(usize, &str)| {
         *index == 0 || !line.starts_with(|letter: char| letter.is_alphabetic() || letter == '#')
     };

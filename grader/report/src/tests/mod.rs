@@ -4,6 +4,7 @@ mod catalogue;
 mod exports;
 mod reports;
 mod sentences;
+mod translations;
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
