@@ -1,13 +1,13 @@
 // Uses the extension in code-server and Chromium as a student would, and fails at the first thing that is amiss.
 // Usage: node tour.mjs CHROMIUM ADDRESS LAB [FOLDER_FOR_SCREENSHOTS]
-// The lab is a student's, in C++. tp0 is at its stage `third`, and has a launch.json.
+// The lab is the bundled course, with hosts of either kind. tp0 is at its stage `third`, and has a launch.json.
 
 import { renameSync } from "node:fs";
 import { chromium } from "playwright-core";
 
 const [executablePath, address, lab, screenshots] = process.argv.slice(2);
 const browser = await chromium.launch({ executablePath });
-const page = await browser.newPage({ viewport: { width: 1500, height: 900 } });
+const page = await browser.newPage({ viewport: { width: 1500, height: 1000 } });
 page.setDefaultTimeout(120_000);
 
 /** @type {(name: string) => Promise<unknown>} */
@@ -54,7 +54,7 @@ async function stopsIn(kernel, line) {
 }
 
 async function stopDebugging() {
-  await page.keyboard.press("Shift+F5");
+  await page.locator(".debug-toolbar .codicon-debug-stop").click();
   await page.locator(".debug-toolbar").waitFor({ state: "hidden" });
 }
 
@@ -72,7 +72,7 @@ try {
   await page.locator(".squiggly-error").first().waitFor({ state: "attached" });
   await command("View: Focus Problems");
   await shown(".markers-panel .monaco-list-row", "one past its").waitFor();
-  await shown(".markers-panel .monaco-list-row", /host\.cu.*allocated at this line/).waitFor();
+  await shown(".markers-panel .monaco-list-row", /host\..*allocated at this line/).waitFor();
   await shown(".monaco-list-row", /vector-add.*stage 1 of 4/).waitFor();
   await passed("a save shows the finding");
 
@@ -84,9 +84,11 @@ try {
   await passed("the next hint is a code action");
 
   await command("Notifications: Clear All Notifications");
+  await page.keyboard.press("Control+j");
   await openKernel("tp0", 1);
   await command("grader: Show the pictures");
   await inWebview("img.difference");
+  await shown(".monaco-list-row", /tp0.*stage 4 of 6/).waitFor();
   await passed("the pictures are beside the code");
   await (await inWebview("#explanation")).click();
   await inWebview("#yours canvas");
@@ -107,7 +109,7 @@ try {
   await page.keyboard.press("Escape");
   await page.keyboard.press("F5");
   await stopsIn("heatStep", 14);
-  await shown(".debug-variables .monaco-list-row", /^\s*width = 75/).waitFor();
+  await shown(".debug-variables .monaco-list-row", /width\s*=\s*75/).waitFor();
   await passed("F5 stops at the fault without launch.json");
   await stopDebugging();
 

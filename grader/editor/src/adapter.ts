@@ -35,6 +35,12 @@ class Session extends GDBDebugSession {
     if (!this.isOnRoute) super.handleGDBResume(result);
   }
 
+  /** The base class offers this request and does nothing for it, so that Stop would need a second click. */
+  protected override terminateRequest(response: DebugProtocol.TerminateResponse): void {
+    this.sendResponse(response);
+    this.end();
+  }
+
   /** With breakpoints of the student's own, the program just runs to the first of those. */
   protected override async configurationDoneRequest(
     response: DebugProtocol.ConfigurationDoneResponse,

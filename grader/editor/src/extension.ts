@@ -41,7 +41,7 @@ export async function activate({ subscriptions }: vscode.ExtensionContext): Prom
     vscode.debug.registerDebugConfigurationProvider("grader", own),
     ...Object.keys(OTHER_TYPES).map((type) => vscode.debug.registerDebugConfigurationProvider(type, standIn)),
   );
-  if (!lab) return;
+  if (!lab) return void vscode.commands.executeCommand("setContext", "grader.hasNoLab", true);
   try {
     await run(lab, ["--version"]);
   } catch (error) {
@@ -51,7 +51,11 @@ export async function activate({ subscriptions }: vscode.ExtensionContext): Prom
   const server = { command: program(), args: ["lsp"], options: { cwd: lab } };
   const client = new LanguageClient("grader", server, { documentSelector: [{ scheme: "file", pattern: "**/exercises/**" }] });
   const spinner = vscode.window.createStatusBarItem(vscode.StatusBarAlignment.Left);
-  subscriptions.push(client, spinner);
+  // A check in a terminal changes the list too.
+  const progress = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(vscode.Uri.file(lab), ".grader/progress.*"));
+  progress.onDidCreate(() => labs.changed.fire());
+  progress.onDidChange(() => labs.changed.fire());
+  subscriptions.push(client, spinner, progress);
   client.onNotification("grader/status", ({ lab, exercise: name, busy }: Status) => {
     spinner.text = `$(sync~spin) ${vscode.l10n.t("Checking {0}", name)}`;
     if (busy) return spinner.show();

@@ -37,7 +37,7 @@ export class Page {
   async show(exercise: Exercise): Promise<void> {
     this.exercise = exercise;
     if (!this.panel) {
-      const place = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+      const place = { viewColumn: vscode.ViewColumn.Two, preserveFocus: true };
       this.panel = vscode.window.createWebviewPanel("grader", "", place, { enableScripts: true, retainContextWhenHidden: true });
       this.panel.onDidDispose(() => {
         this.panel = undefined;

@@ -17,9 +17,8 @@ struct Output<'a> {
     pictures: Vec<(String, String)>,
 }
 
-/// `screen` is that of a pipe.
-pub fn bundle(report: &Report, screen: Screen) -> Result<Value> {
-    let text = terminal::render(report, screen);
+pub fn bundle(report: &Report) -> Result<Value> {
+    let text = terminal::render(report, Screen::plain());
     let mut pictures = Vec::new();
     if let Some(drawn) = report.shown_case().and_then(|(_, comparison)| comparison::Pictures::of(comparison)) {
         pictures.push((text!("label-yours"), html::address(&drawn.yours)?));

@@ -38,7 +38,7 @@ pub fn of(lab: &Lab, exercise: &ExerciseFolder, handout: &Files, address: Option
         cells.push(code(format!("%%grader check {name} {word}\n{}", file(edited).unwrap_or_default())));
     }
     cells.extend([markdown(text!("notebook-more")), code(format!("%grader hint {name}"))]);
-    cells.extend([markdown(text!("notebook-hand-in")), code(format!("%grader pack {name}"))]);
+    cells.extend([markdown(text!("notebook-hand-in")), code(format!("%grader pack {name} --out submission.zip"))]);
     cells.iter_mut().enumerate().for_each(|(index, cell)| cell["id"] = format!("cell-{index}").into());
 
     let metadata: Value =

@@ -154,7 +154,7 @@ pub fn run(args: Args, place: &Place) -> Passed {
     if args.json {
         json(&report)?;
     } else if args.notebook {
-        json(&grader_report::notebook::bundle(&report, Screen::of(std::io::stdout()))?)?;
+        json(&grader_report::notebook::bundle(&report)?)?;
     } else {
         print(terminal::render(&report, Screen::of(std::io::stdout())));
         if report.repeated {

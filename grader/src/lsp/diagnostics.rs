@@ -84,10 +84,11 @@ impl Checked {
             )
         };
         let mut all = Vec::new();
-        for (findings, severity) in [(&self.findings, ERROR), (&self.remarks, WARNING)] {
+        // Where a stage shows, its hints take the place of the advice and of the remarks.
+        let remarks = if self.stage.is_some() { &[][..] } else { &self.remarks };
+        for (findings, severity) in [(&self.findings[..], ERROR), (remarks, WARNING)] {
             for finding in findings {
-                // A stage's hints are there to teach its usual causes.
-                let message = finding.worded(self.stage.is_none() || severity == WARNING);
+                let message = finding.worded(self.stage.is_none());
                 let (file, mut shown) = diagnostic(finding.place.as_ref(), severity, &finding.kind, message);
                 shown["relatedInformation"] = finding.related(exercise).into();
                 all.push((file, shown));

@@ -1,11 +1,12 @@
 //! `grader lsp`, by its protocol and in real editors.
 
 use crate::{Suite, add, support::*};
-use grader_sys::process::{self, Attached};
+use grader_sys::process;
 use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 use std::{
     io::{BufRead, BufReader},
+    os::unix::process::CommandExt,
     process::{Child, ChildStdout, Stdio},
 };
 
@@ -172,16 +173,31 @@ fn neovim_works_with_the_lines_in_the_docs() {
     ran.exits(0).says(&format!("one past its at {}", lab.line_of(KERNEL, "c[i] ="))).says("Hint 2 of 3 at 1");
 }
 
+/// A process that leads a group of its own, all of which ends with it.
+struct Group(Child);
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        // SAFETY: `kill` has no preconditions, and the leader has not been reaped.
+        unsafe { libc::kill(-(self.0.id() as i32), libc::SIGKILL) };
+        self.0.wait().unwrap();
+    }
+}
+
 fn the_extension_works_in_code_server() {
-    let (lab, home) = (Lab::cpp_course(Device::Cpu).with("PATH", path()), Lab::empty(Device::Cpu));
+    // conda's code-server needs the Node.js that is beside it, and takes no path that holds a space.
+    let beside = process::find("code-server").unwrap().with_file_name("");
+    let lab = Lab::cpp_course(Device::Cpu).with("PATH", format!("{}:{}", beside.display(), path()));
+    let home = grader_sys::files::Scratch::new().unwrap();
     lab.grader("seed tp0 --only third").exits(0);
     lab.grader("debug tp0 --vscode").exits(0);
-    let settings =
-        json!({ "workbench.startupEditor": "none", "chat.disableAIFeatures": true, "files.autoSave": "off" });
-    home.write("data/User/settings.json", settings.to_string());
+    let settings = json!({ "workbench.startupEditor": "none", "chat.disableAIFeatures": true, "files.autoSave": "off", "workbench.secondarySideBar.defaultVisibility": "hidden" });
+    grader_sys::files::write(&home.join("data/User/settings.json"), settings.to_string()).unwrap();
     let code_server = || {
         let mut command = lab.program("code-server");
-        command.env("HOME", &home.root).arg("--user-data-dir").arg(home.path("data"));
+        // With no gallery, it needs no network.
+        command.env("HOME", home.as_os_str()).env("EXTENSIONS_GALLERY", "{}");
+        command.arg("--user-data-dir").arg(home.join("data")).arg("--extensions-dir").arg(home.join("extensions"));
         command
     };
     Ran::of(code_server().arg("--install-extension").arg(package("vsix").unwrap())).exits(0);
@@ -189,7 +205,9 @@ fn the_extension_works_in_code_server() {
     let (printed, pipe) = std::io::pipe().unwrap();
     let options =
         "--auth none --bind-addr 127.0.0.1:0 --disable-workspace-trust --disable-telemetry --disable-update-check";
-    let _server = Attached::start(code_server().args(options.split(' ')).stdout(pipe)).unwrap();
+    let _server = Group(
+        code_server().args(options.split(' ')).stdout(pipe).stderr(Stdio::null()).process_group(0).spawn().unwrap(),
+    );
     let mut lines = BufReader::new(printed).lines().map(Result::unwrap);
     let address = lines.find_map(|line| Some(line.split_once("HTTP server listening on ")?.1.to_owned())).unwrap();
     std::thread::spawn(|| lines.count());

@@ -150,15 +150,14 @@ fn a_class_gets_its_feedback_in_french() {
         "Identifier,Full name,Grade,Maximum Grade,Feedback comments\nParticipant 1,Student A,,10,\n",
     );
     // Grading again in another language must not take the stored words.
-    for (code, wanted, unwanted) in [("en", "one past its", "étape"), ("fr", "étape", "one past its")] {
+    for (code, wanted, unwanted) in [("en", " of ", " sur "), ("fr", " sur ", "no points")] {
         lab.grader(&format!("grade class --exercise vector-add --out grades --worksheet sheet.csv --lang {code}"))
             .exits(0);
-        let page = grader_lab::invocation::files_under(&lab.root, "grades/students")
-            .into_iter()
-            .find(|it| it.ends_with(".html"));
-        for feedback in [lab.read("grades/worksheet.csv"), lab.read(&page.unwrap())] {
-            assert!(feedback.contains(wanted) && !feedback.contains(unwanted), "{feedback}");
-        }
+        let feedback = lab.read("grades/worksheet.csv");
+        assert!(feedback.contains(wanted) && !feedback.contains(unwanted), "{feedback}");
+        let files = grader_lab::invocation::files_under(&lab.root, "grades/students");
+        let page = lab.read(files.iter().find(|it| it.ends_with(".html")).unwrap());
+        assert_eq!([page.contains("one past its"), page.contains("Le thread")], [code == "en", code == "fr"]);
     }
 }
 

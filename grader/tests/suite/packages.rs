@@ -47,10 +47,10 @@ fn cells_are_checked_in_a_jupyter_kernel() {
     let cells: [(String, &[&str]); 10] = [
         (format!("%pip install --quiet --no-index '{}'", package("whl").unwrap().display()), &[]),
         ("%load_ext grader".into(), &[]),
-        (format!("%%grader check invert\n{solved}"), &["Pass", "data:image/png"]),
+        (format!("%%grader check invert\n{solved}"), &["✓ Pass"]),
         (
             format!("%%grader check invert\n{}", solved.replace("255 -", "254 - 20 -")),
-            &["text/html", "<figcaption>difference", "grader hint invert"],
+            &["data:image/png", "<figcaption>difference", "grader hint invert"],
         ),
         ("%grader check vector-add --lang fr".into(), &["Piste 1 sur 3"]),
         ("%grader hint vector-add".into(), &["Hint 2 of 3"]),
@@ -65,6 +65,7 @@ fn cells_are_checked_in_a_jupyter_kernel() {
     for ((source, wanted), output) in cells.iter().zip(&outputs) {
         assert!(wanted.iter().all(|part| output.contains(part)), "{source}\n{output}");
     }
+    assert!(!outputs[3].contains("\\u001b"), "{}", outputs[3]);
     assert!(outputs[7].contains("must be one of") && !lab.path("grader-lab/x.cu").exists());
     let kept = grader_lab::invocation::files_under(&lab.path("grader-lab/.grader"), "backups");
     assert!(kept.iter().any(|file| lab.read(&format!("grader-lab/.grader/{file}")).contains("my evening")));

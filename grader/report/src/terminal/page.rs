@@ -18,6 +18,12 @@ pub struct Screen {
 }
 
 impl Screen {
+    /// No colour and whole lines, whatever the environment asks for.
+    pub fn plain() -> Self {
+        colored::control::set_override(false);
+        Self { size: None, colours: Colours::None }
+    }
+
     pub fn of(stream: impl AsFd + IsTerminal) -> Self {
         let set = |name| env::var(name).ok().filter(|value| !value.is_empty());
         let forced = set("CLICOLOR_FORCE").is_some_and(|value| value != "0");

@@ -136,6 +136,7 @@ fn every_finding_has_words() {
         "Race": { "access": fields()["access"], "earlier_action": "Write" },
         "WrongText": { "fault": "Words", "line": 1, "words": "a", "wrong_lines": 1, "lines": 1, "yours": [[1, "a"]], "expected": [[1, "b"]] },
         "Shortcut": { "writers": { "found": 2, "limit": 1 } },
+        "Divergence": { "in_warp": true },
         "LimitReached": { "limit": "files", "interrupted": true },
         "WrongOutput": { "pattern": "Unchanged", "shape": shape("u8", 8, 8, 3), "first": [0, 0] },
     }));
