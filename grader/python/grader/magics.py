@@ -48,8 +48,8 @@ def grader(line: str, cell: str | None = None) -> None:
         raise UsageError(f"A cell can be given to `check` or `exec`. For `{command}`, use one % and no cell.")
 
 
-def run(words: list[str], answer_is_json: bool = False) -> str:
-    """Shows what the grader prints as it comes. With `answer_is_json`, returns its standard output instead."""
+def run(words: list[str], answer_is_json: bool = False, hidden: str = "") -> str:
+    """Shows what the grader prints as it comes, without `hidden`. With `answer_is_json`, returns its standard output instead."""
     with tempfile.TemporaryFile() as answer:
         shown = subprocess.PIPE
         output, errors = (answer.fileno(), shown) if answer_is_json else (shown, subprocess.STDOUT)
@@ -63,7 +63,7 @@ def run(words: list[str], answer_is_json: bool = False) -> str:
         ) as child:
             try:
                 for printed in child.stdout or child.stderr or []:
-                    print(printed, end="", flush=True)
+                    print(printed.replace(hidden, ""), end="", flush=True)
             except KeyboardInterrupt:
                 # The grader then ends the student's program too.
                 child.send_signal(signal.SIGINT)
@@ -113,4 +113,4 @@ def execute_cell(words: list[str], cell: str) -> None:
         source = Path(folder) / "cell.cu"
         # The magic has the cell's first line, and so the findings' line numbers are the cell's.
         source.write_text("\n" + cell, encoding="utf-8")
-        run(["exec", str(source), "-I", str(Path.cwd()), *words])
+        run(["exec", str(source), "-I", str(Path.cwd()), *words], hidden=f"{folder}/")

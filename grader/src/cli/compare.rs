@@ -12,7 +12,7 @@ use std::{path::PathBuf, thread};
 /// Compare two pictures pixel by pixel, as 8-bit RGB
 #[derive(clap::Args)]
 pub struct Args {
-    /// A PNG or JPEG file
+    /// A PNG, JPEG, PPM, PGM or BMP file
     a: PathBuf,
     /// The one to compare it with
     b: PathBuf,

@@ -22,7 +22,7 @@ template <class T> __global__ void smooth(T* a, T* b, int n, int steps = 1) {
 __global__ void ask(int* out) { *out = cg::this_grid().is_valid(); }
 
 int main() {
-    int n = 700, steps = 6, host[700], *a, *b, answers[2];
+    int n = 700, steps = 6, host[700], *a, *b, answer;
     for (int i = 0; i < n; i++) host[i] = i * i % 37;
     cudaMalloc(&a, sizeof host), cudaMalloc(&b, sizeof host);
     cudaMemcpy(a, host, sizeof host, cudaMemcpyHostToDevice);
@@ -30,11 +30,10 @@ int main() {
     printf("%d\n", cudaLaunchCooperativeKernel((void*)smooth<int>, 8, 96, arguments));
     cudaMemcpy(host, a, sizeof host, cudaMemcpyDeviceToHost);
     for (int i = 0; i < n; i += 47) printf("%d ", host[i]);
-    for (int is_cooperative = 0; is_cooperative < 2; is_cooperative++) {
-        if (is_cooperative) cudaLaunchCooperativeKernel(ask, 1, 1, arguments);
-        else cudaLaunchKernel((const void*)ask, 1, 1, arguments);
-        cudaMemcpy(answers + is_cooperative, a, sizeof(int), cudaMemcpyDeviceToHost);
-    }
-    printf("\n%d %d\n", answers[0], answers[1]);
+    // After a plain launch, the answer depends on the GPU and on how the program is built.
+    cudaLaunchKernel((const void*)ask, 1, 1, arguments);
+    cudaLaunchCooperativeKernel(ask, 1, 1, arguments);
+    cudaMemcpy(&answer, a, sizeof(int), cudaMemcpyDeviceToHost);
+    printf("\n%d\n", answer);
     cudaFree(a), cudaFree(b);
 }

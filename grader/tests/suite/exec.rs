@@ -144,7 +144,7 @@ fn a_typo_is_a_compile_error_and_a_lacking_feature_is_not() {
         ("#include <cusparse.h>\nint main() {}", "<cusparse.h>"),
         ("int main() { cudaMipmappedArray_t levels; }", "`cudaMipmappedArray_t`"),
         ("__global__ void k(cudaMipmappedArray_t t) {}\nint main() {}", "`cudaMipmappedArray_t`"),
-        ("int main() { struct cudaKernelNodeParams node; }", "`cudaKernelNodeParams`"),
+        ("int main() { struct cudaMemPoolProps pool; }", "`cudaMemPoolProps`"),
         ("#include <cublas_v2.h>\nint main() { cublasCscal(0, 0, 0, 0, 1); }", "`cublasCscal` (a.cu:2)"),
         ("#include <curand_kernel.h>\n__global__ void k(curandStateSobol32* s) {}", "`curandStateSobol32` (a.cu:2)"),
         ("#include <cub/cub.cuh>\nint main() { cub::DeviceSpmv::CsrMV(); }", "`cub::DeviceSpmv` (a.cu:2)"),

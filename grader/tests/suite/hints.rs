@@ -67,7 +67,10 @@ fn three_steps_lead_to_the_line_and_never_show_the_edit(device: Device) {
     assert_eq!(lab.read(kernel), faulty);
 
     lab.edit(kernel, "(ny * height + nx)", "(ny * width + nx)");
-    assert_eq!(all_hints(&lab, "blur-2d"), json!({ "format": 1, "exercise": "blur-2d", "hints": [], "place": null }));
+    assert_eq!(
+        all_hints(&lab, "blur-2d"),
+        json!({ "format": 1, "exercise": "blur-2d", "hints": [], "of": 0, "place": null })
+    );
 }
 
 fn the_hint_limit_holds_for_a_mistake_of_ones_own() {

@@ -26,7 +26,7 @@ fn mistakes_are_placed_and_explained() {
         (MANIFEST, "case = \"cat-1\"", "case = \"cat1\"", "no case", "`cat-1`?"),
         (MANIFEST, "file = \"Makefile\"", "file = \"makefile\"", "no file", "`Makefile`?"),
         (MANIFEST, "\"box blur\"", "“box blur”", "curly quote", "a plain one"),
-        (MANIFEST, "title = ", "title =\u{a0}", "no-break space", "a plain one"),
+        (MANIFEST, "title.en = ", "title.en =\u{a0}", "no-break space", "a plain one"),
         (MANIFEST, "format = 1", "format = 2", "needs a newer grader", "reads format 1"),
         (BUGS, "\"runtime\"", "\"run-time\"", "no stage", "`runtime`?"),
         (BUGS, "\"host.rs\"", "\"hosts.rs\"", "not an editable file", "`host.rs`?"),

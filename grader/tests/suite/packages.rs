@@ -54,7 +54,7 @@ fn cells_are_checked_in_a_jupyter_kernel() {
         ),
         ("%grader check vector-add --lang fr".into(), &["Piste 1 sur 3"]),
         ("%grader hint vector-add".into(), &["Hint 2 of 3"]),
-        (format!("%%grader exec\n{race}"), &["race", "cell.cu:3"]),
+        (format!("%%grader exec\n{race}"), &["race", " cell.cu:3"]),
         ("%%grader check tp0 ../../x.cu\n//".into(), &[]),
         ("!echo '// my evening' >>grader-lab/exercises/invert/kernel.cu".into(), &[]),
         ("%%grader check invert\n<script>".into(), &["changed outside this notebook", "&#60;script&#62;"]),

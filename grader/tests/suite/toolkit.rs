@@ -13,7 +13,9 @@ pub fn tests(suite: &mut Suite) {
         suite.add_one_of_many(index % 32 == 0, name, &[NVCC], move || {
             let folder = tempfile::tempdir().unwrap();
             let mut nvcc = Command::new("nvcc");
-            nvcc.args(["-g", "-G", "-arch=sm_80", "--extended-lambda", "-cubin", "-o"])
+            // The versions of a whole lab share its solution's headers.
+            nvcc.arg("-I").arg(path.with_file_name("../solved"));
+            nvcc.args(["-g", "-G", "-arch=sm_80", "--extended-lambda", "-rdc=true", "-cubin", "-o"])
                 .arg(folder.path().join("out"))
                 .arg(&path);
             let ran = Ran::of(&mut nvcc);

@@ -75,7 +75,10 @@ exec-not-a-source = { $file } is no .cu, .cpp or .c file; leave headers out, and
 exec-given-up = the check is not finished; mend what it has found so far, and run it again with a smaller input or a longer --time-limit
 compare-would-replace = --diff would replace one of the two pictures; give it another name
 compare-sizes = The sizes differ: { $a } is { $first }, and { $b } is { $second }.
-compare-identical = Identical: all { COUNT($pixels, "pixel") } are the same, as 8-bit RGB.
+compare-identical = Identical: { $pixels ->
+        [one] the one pixel is
+       *[other] all { $pixels } pixels are
+    } the same, as 8-bit RGB.
 compare-differing = { $differing } of { COUNT($pixels, "pixel") } differ ({ PERCENT($share) }).
 compare-first = The first is { $point }: { $in_a } against { $in_b }.
 compare-largest = The largest error is { $error }, at { $point }.

@@ -276,10 +276,11 @@ misuse-early-read = the host reads pinned memory before the download into it has
 overlap = { $share ->
         [0] none
        *[other] only { PERCENT($share) }
-    } of the { $is_upload ->
-        [true] uploaded
-       *[false] downloaded
-    } bytes can be copied while a kernel runs, where { PERCENT($least) } is asked for
+    } of the { overlap-way } bytes can be copied while a kernel runs, where { PERCENT($least) } is asked for
+overlap-way = { $is_upload ->
+    [true] uploaded
+   *[false] downloaded
+}
 misuse-pageable-in-pipeline = { overlap }: this copy uses pageable memory
     .advice = Only pinned memory can be copied while the host and the kernels go on. Allocate the host's buffer with `cudaMallocHost`, or `alloc_pinned` in cudarc.
 misuse-wait-in-pipeline = { overlap }: the host waits here before it asks for more work

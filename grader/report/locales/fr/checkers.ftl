@@ -30,7 +30,7 @@ overrun-steps-past = { $steps } positions après la fin (taille : { COUNT($exte
 ## Where the other side of a race or of a divergence is.
 
 other-same-line = à la même ligne
-other-file = à la ligne { $place }
+other-file = à { $place }
 other-line = à la ligne { PLAIN($line) }
 
 ## The CPU device's checkers.

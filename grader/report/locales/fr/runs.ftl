@@ -274,13 +274,14 @@ misuse-all-pageable = toutes les copies utilisent de la mémoire paginable, et a
     .advice = Le pilote fait passer un `Vec`, morceau par morceau, par son propre tampon verrouillé. Copiez directement depuis la mémoire fournie par `alloc_pinned`.
 misuse-early-read = l'hôte lit de la mémoire verrouillée avant la fin du rapatriement qui la remplit
     .advice = Une copie vers de la mémoire verrouillée rend la main aussitôt. Appelez `stream.synchronize()` avant de lire cette mémoire.
-overlap = il n'est possible de copier { $share ->
-        [0] aucun
-       *[other] que { PERCENT($share) }
-    } des octets { $is_upload ->
-        [true] envoyés
-       *[false] rapatriés
+overlap = { $share ->
+        [0] aucun des octets à { overlap-way } ne peut être copié
+       *[other] seuls { PERCENT($share) } des octets à { overlap-way } peuvent être copiés
     } pendant qu'un kernel s'exécute, alors que l'exercice demande { PERCENT($least) }
+overlap-way = { $is_upload ->
+    [true] envoyer
+   *[false] rapatrier
+}
 misuse-pageable-in-pipeline = { overlap } : cette copie utilise de la mémoire paginable
     .advice = Seule la mémoire verrouillée peut être copiée pendant que l'hôte et les kernels continuent. Allouez le tampon de l'hôte avec `cudaMallocHost`, ou `alloc_pinned` dans cudarc.
 misuse-wait-in-pipeline = { overlap } : l'hôte attend ici avant de soumettre la suite du travail
@@ -288,7 +289,7 @@ misuse-wait-in-pipeline = { overlap } : l'hôte attend ici avant de soumettre l
 misuse-undivided-pipeline = { overlap } : un seul lancement fait tout le travail
     .advice = Ce lancement doit suivre tout l'envoi, et précéder tout le rapatriement. Découpez les données en morceaux, chacun avec ses propres copies et son propre lancement.
 misuse-ordered-pipeline = { overlap } : l'ordre des streams place cette copie avant ou après chaque lancement
-    .advice = Les tâches d'un même stream ne se recouvrent jamais, et une tâche qui attend un événement retient tout ce qui la suit dans son stream. Regardez quel stream est passé à chaque copie et à chaque lancement.
+    .advice = Les tâches d'un même stream ne se chevauchent jamais, et une tâche qui attend un événement retient tout ce qui la suit dans son stream. Regardez quel stream est passé à chaque copie et à chaque lancement.
 misuse-uploaded-answer = l'hôte envoie au device la réponse toute faite : ce n'est donc pas le kernel qui la calcule
     .advice = La réponse doit être calculée par le kernel, à partir de l'entrée du cas.
 misuse-right-without-kernel = la sortie est correcte à { PERCENT($share) } même quand aucun kernel ne s'exécute : c'est donc l'hôte qui la calcule ou qui la contient toute faite

@@ -60,7 +60,7 @@ fn what_was_seen(found: &Located) -> Wording {
         Finding::OutOfBounds(access) => address::out_of_bounds(access),
         Finding::BadIndex { index, array_type, array } => address::bad_index(*index, array_type, array.as_ref()),
         Finding::HostOverrun { action, size, buffer_size, variable } => {
-            message!("host-overrun", action, size = number(size), buffer_size, has_name = variable.is_some(), variable)
+            message!("host-overrun", action, size, buffer_size, has_name = variable.is_some(), variable)
         }
         Finding::Misaligned { access, alignment } => address::about("misaligned", access).with("alignment", alignment),
         Finding::Divergence { other, in_warp } => threads::divergence(found, *other, *in_warp),

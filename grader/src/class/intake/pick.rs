@@ -119,6 +119,7 @@ impl Picker<'_> {
         // The instructor may also choose a file of another name, if it is of the same kind.
         let is_renamed = |found: &Found| {
             chosen.names(found)
+                && !self.exercise.editable().any(|editable| names::is_copy_of(found.name(), editable))
                 && extension(name).is_some_and(|kind| extension(&names::own_name(found.name())) == Some(kind))
         };
         let fits = |found: &&Found| {

@@ -14,8 +14,12 @@ fn variables(file: &str, code: &str) -> BTreeSet<String> {
     let is_field = |name: &String| {
         pattern(&format!(r"[{{,] {name}( }}|,[^\n(]*}}|: )|\{{ ?{name}\b[,:}}]|fn {name}\b")).is_match(code)
     };
+    let is_member = |name: &String| code.contains(&format!("->{name}"));
     let is_keyword = |name: &String| ["int", "char", "long", "short", "_"].contains(&name.as_str());
-    declared.into_iter().filter(|name| !(is_keyword(name) || file.ends_with(".rs") && is_field(name))).collect()
+    declared
+        .into_iter()
+        .filter(|name| !(is_keyword(name) || is_member(name) || file.ends_with(".rs") && is_field(name)))
+        .collect()
 }
 
 pub fn renamed(work: &Work) -> Work {

@@ -5,7 +5,7 @@ use crate::add;
 
 pub fn tests(suite: &mut Suite) {
     add!(suite, []; a_moodle_download_is_read_as_it_comes, a_canvas_download_is_read_as_it_comes, what_is_missing_or_unclear_is_reported,
-        the_labs_own_files_are_not_replaced, archives_have_limits_and_no_entry_lands_outside, several_exercises_get_a_row_each);
+        a_chosen_kernel_does_not_replace_a_cpp_host, the_labs_own_files_are_not_replaced, archives_have_limits_and_no_entry_lands_outside, several_exercises_get_a_row_each);
 }
 
 fn tar_gz(entries: &[(String, Vec<u8>)]) -> Vec<u8> {
@@ -110,6 +110,16 @@ fn what_is_missing_or_unclear_is_reported() {
         .flags("rar", "only zip, tar");
     lab.write("out/overrides.csv", "student,exercise,score,use\ntwo,tp0,,new\nrenamed,tp0,,blur.cu\n");
     Graded::class(&lab).gives("two", "pass 6").gives("renamed", "pass 6");
+}
+
+fn a_chosen_kernel_does_not_replace_a_cpp_host() {
+    let lab = Lab::cpp_course(Device::Cpu);
+    for (name, copy) in [("host.cu", "host.cu"), ("kernel.cu", "final/kernel.cu")] {
+        lab.write(&format!("class/a/{copy}"), lab.read(&format!("solutions/vector-add/{name}")));
+    }
+    lab.write("class/a/draft/kernel.cu", "// A draft.");
+    lab.write("out/overrides.csv", "student,exercise,score,use\na,vector-add,,final/kernel.cu\n");
+    lab.grader("grade class --exercise vector-add --out out").exits(0).says("a mean of 4 of 4");
 }
 
 fn the_labs_own_files_are_not_replaced() {
