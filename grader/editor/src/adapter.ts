@@ -24,7 +24,19 @@ class Session extends GDBDebugSession {
     this.launch = launch;
     // A Rust host loads its kernel only once it runs.
     this.gdb.getBreakpointOptions = async (_, options) => ({ ...options, pending: true });
+    if (path.basename(launch.gdb ?? "").startsWith("cuda-gdb")) this.keepFocusOnTheGpu();
     return super.spawn(launch);
+  }
+
+  /** To cuda-gdb, `--thread` names a thread of the host, and takes the focus off the kernel's. `--frame` needs `--thread`. */
+  private keepFocusOnTheGpu(): void {
+    const send = this.gdb.sendCommand.bind(this.gdb);
+    this.gdb.sendCommand = <T>(command: string): Promise<T> => {
+      const frame = /^-.* --frame (\d+)/.exec(command)?.[1];
+      // gdb takes its commands in order, and the next one fails too if this does.
+      if (frame) send(`-stack-select-frame ${frame}`).catch(() => {});
+      return send<T>(command.replace(/ --(thread|frame) \d+/g, ""));
+    };
   }
 
   protected override handleGDBStopped(result: unknown): void {
