@@ -54,7 +54,7 @@ fn cells_are_checked_in_a_jupyter_kernel() {
         ),
         ("%grader check vector-add --lang fr".into(), &["Piste 1 sur 3"]),
         ("%grader hint vector-add".into(), &["Hint 2 of 3"]),
-        (format!("%%grader exec\n{race}"), &["race", " cell.cu:3"]),
+        (format!("%%grader exec\n{race}"), &["race", "cell.cu:3"]),
         ("%%grader check tp0 ../../x.cu\n//".into(), &[]),
         ("!echo '// my evening' >>grader-lab/exercises/invert/kernel.cu".into(), &[]),
         ("%%grader check invert\n<script>".into(), &["changed outside this notebook", "&#60;script&#62;"]),
@@ -66,6 +66,7 @@ fn cells_are_checked_in_a_jupyter_kernel() {
         assert!(wanted.iter().all(|part| output.contains(part)), "{source}\n{output}");
     }
     assert!(!outputs[3].contains("\\u001b"), "{}", outputs[3]);
+    assert!(!outputs[6].contains("/cell.cu"), "{}", outputs[6]);
     assert!(outputs[7].contains("must be one of") && !lab.path("grader-lab/x.cu").exists());
     let kept = grader_lab::invocation::files_under(&lab.path("grader-lab/.grader"), "backups");
     assert!(kept.iter().any(|file| lab.read(&format!("grader-lab/.grader/{file}")).contains("my evening")));
