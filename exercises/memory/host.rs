@@ -66,8 +66,7 @@ fn calibrate(case: &Case) -> Result<Matrix<i32>> {
         let d_offsets = result::malloc_sync(height)?;
         result::memcpy_htod_sync(d_offsets, &offsets)?;
 
-        let calibration =
-            Calibration { gains: gains.as_ptr() as CUdeviceptr, offsets: offsets.as_ptr() as CUdeviceptr };
+        let calibration = Calibration { gains: gains.as_ptr() as u64, offsets: offsets.as_ptr() as u64 };
         let d_calibration = result::malloc_sync(size_of::<Calibration>())?;
         result::memcpy_htod_sync(d_calibration, &[calibration])?;
         // The calibration is on the device now.

@@ -101,6 +101,10 @@ fn the_course_is_complete() {
         let (name, manifest) = (&exercise.name, &exercise.manifest);
         assert!(listed.contains(&format!("| `{name}` | {} |", manifest.stages.len())), "docs/course.md lacks {name}");
         assert!(manifest.stages.iter().all(|stage| stage.hints.len() == 3), "{name}");
+        let seeded = exercise.seeded(&grader_lab::bugs::Bugs::read(exercise).unwrap(), None).unwrap();
+        for file in exercise.editable() {
+            assert_eq!(seeded.get(file), Some(&*read(exercise.folder().join(file))), "run `grader seed {name}`");
+        }
         assert!(!manifest.benches.is_empty() && exercise.folder().join("reference.rs").exists(), "{name}");
         assert!(read(exercise.folder().join("README.md")).contains(&format!("grader check {name}")), "{name}");
     }
