@@ -10,6 +10,8 @@ use std::path::Path;
 
 const INSTALLER: &str = include_str!("../../templates/handout/install.sh");
 const WORKFLOW: &str = include_str!("../../templates/handout/check.yml");
+/// An exercise is checked even if an earlier one has failed.
+const AFTER_INSTALLING: &str = "${{ !cancelled() && steps.install.outcome == 'success' }}";
 
 /// Where students get the grader.
 pub enum Package {
@@ -43,17 +45,16 @@ pub fn files(exercises: &[ExerciseFolder], needs_cargo: bool, package: Option<&P
         "capAdd": ["SYS_PTRACE"],
         "postCreateCommand": "bash .devcontainer/install.sh",
     });
-    let steps = exercises.iter().map(|exercise| {
-        // A name has only letters, digits, `-` and `_`.
-        format!(
-            "      - run: grader check {}\n        if: ${{{{ !cancelled() && steps.install.outcome == 'success' }}}}\n",
-            exercise.name
-        )
-    });
+    let mut workflow = WORKFLOW.to_owned();
+    for exercise in exercises {
+        // A string in JSON is one in YAML too.
+        let command = json!(format!("grader check {}", shlex::try_quote(&exercise.name)?));
+        workflow += &format!("      - run: {command}\n        if: {AFTER_INSTALLING}\n");
+    }
     let mut all = Files::from([
         (".devcontainer/devcontainer.json".into(), format!("{container:#}\n").into()),
         (".devcontainer/install.sh".into(), INSTALLER.into()),
-        (".github/workflows/check.yml".into(), (WORKFLOW.to_owned() + &steps.collect::<String>()).into()),
+        (".github/workflows/check.yml".into(), workflow.into()),
     ]);
     all.extend(package.map(|package| match package {
         Package::Address(address) => (".devcontainer/package.txt".into(), format!("{address}\n").into()),

@@ -13,8 +13,9 @@ use zip::{ZipWriter, write::SimpleFileOptions};
 
 /// `handout` has the files of a lab that holds the exercise. `address` is that of the grader's wheel.
 pub fn of(lab: &Lab, exercise: &ExerciseFolder, handout: &Files, address: Option<&str>) -> Result<Vec<u8>> {
-    let name = &exercise.name;
-    let file = |file: &str| handout.get(&format!("exercises/{name}/{file}")).map(|bytes| files::decode(bytes));
+    let name = shlex::try_quote(&exercise.name)?;
+    let file =
+        |file: &str| handout.get(&format!("exercises/{}/{file}", exercise.name)).map(|bytes| files::decode(bytes));
     let markdown = |source: String| json!({ "cell_type": "markdown", "metadata": {}, "source": source });
     let code = |source: String| json!({ "cell_type": "code", "metadata": {}, "source": source, "execution_count": null, "outputs": [] });
 

@@ -11,7 +11,7 @@ pub fn tests(suite: &mut Suite) {
     add!(suite, [WHEEL, JUPYTER]; cells_are_checked_in_a_jupyter_kernel, a_handouts_notebook_works_alone);
     add!(suite, [WHEEL, Need::Program("actionlint"), Need::Program("gdb")]; a_handouts_workflow_installs_and_checks);
     add!(suite, [WHEEL, Need::Program("objdump")]; the_wheel_and_its_device_need_no_glibc_after_2_28);
-    add!(suite, []; a_handout_says_when_it_has_no_package);
+    add!(suite, []; a_handout_says_when_it_has_no_package, an_exercises_name_stays_one_word);
 }
 
 /// A student's folder, with a Python that has Jupyter but not yet the grader.
@@ -105,7 +105,7 @@ fn a_handouts_workflow_installs_and_checks() {
     course.write("out/exercises/heat/kernel.cu", course.read("solutions/heat/kernel.cu"));
 
     let (workflow, prefix) = (course.read("out/.github/workflows/check.yml"), Lab::empty(Device::Cpu));
-    let steps = Vec::from_iter(workflow.lines().filter_map(|line| line.trim().strip_prefix("- run: ")));
+    let steps = steps_of(&workflow);
     assert_eq!(container["postCreateCommand"], steps[0]);
     let run = |step: &str| {
         let mut shell = course.program("bash");
@@ -113,9 +113,26 @@ fn a_handouts_workflow_installs_and_checks() {
         Ran::of(shell.env("PATH", format!("{}:/usr/bin:/bin", prefix.path("bin").display())))
     };
     assert_eq!(steps.len(), 3);
-    run(steps[0]).exits(0);
-    run(steps[1]).exits(1).says("Hint 1 of 3");
-    run(steps[2]).exits(0).says("Pass");
+    run(&steps[0]).exits(0);
+    run(&steps[1]).exits(1).says("Hint 1 of 3");
+    run(&steps[2]).exits(0).says("Pass");
+}
+
+fn steps_of(workflow: &str) -> Vec<String> {
+    let commands = workflow.lines().filter_map(|line| line.trim().strip_prefix("- run: "));
+    commands.map(|command| serde_json::from_str(command).unwrap_or_else(|_| command.into())).collect()
+}
+
+fn an_exercises_name_stays_one_word() {
+    let (lab, name) = (Lab::cpp_course(Device::Cpu), "my heat: $(id)");
+    for folder in ["exercises", "solutions", "output_examples"] {
+        std::fs::rename(lab.path(&format!("{folder}/heat")), lab.path(&format!("{folder}/{name}"))).unwrap();
+    }
+    lab.edit("exercises/course.toml", "\"heat\",", "");
+    Ran::of(lab.command("handout out --notebook --only").arg(name)).exits(0);
+    let steps = steps_of(&lab.read("out/.github/workflows/check.yml"));
+    assert_eq!(steps[1], "grader check 'my heat: $(id)'");
+    assert!(lab.read(&format!("out/{name}.ipynb")).contains("%%grader check 'my heat: $(id)' kernel.cu"));
 }
 
 /// maturin looks at the program, and cannot see the library that is inside it.

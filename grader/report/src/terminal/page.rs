@@ -19,7 +19,7 @@ pub struct Screen {
 
 impl Screen {
     /// No colour and whole lines, whatever the environment asks for.
-    pub fn plain() -> Self {
+    pub(crate) fn plain() -> Self {
         colored::control::set_override(false);
         Self { size: None, colours: Colours::None }
     }
