@@ -108,7 +108,7 @@ pub fn unset_local(support: &Support, sources: &Sources, options: &Options) -> R
     let Ok((translated, _)) = build.translate(0, KERNEL, Flavour::Optimised, None)? else { return Ok(None) };
     let mut command = support.cxx.compile(&copy);
     command.args(&build.common).args(support.cxx.unset_local_warnings()).arg(translated).args(["-o", "/dev/null"]);
-    let printed = process::tool(&mut command)?.stderr;
+    let printed = process::compiler(&mut command)?.stderr;
     let warning = pattern(r"(?m)^([^:\n]+):(\d+):\d+: warning: (?:variable )?'(\w+)[^\n]*uninitialized");
     let mut warnings = warning.captures_iter(&printed).filter(|parts| !messages::is_foreign(&parts[1]));
     Ok(warnings.find_map(|parts| {
@@ -186,7 +186,7 @@ impl<'a> Compilation<'a> {
     }
 
     fn warnings_of(&self, command: &mut Command) -> Built<String> {
-        let finished = process::tool(command.current_dir(self.folder))?;
+        let finished = process::compiler(command.current_dir(self.folder))?;
         if finished.succeeded() {
             return Ok(Ok(finished.stderr));
         }

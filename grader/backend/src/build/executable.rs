@@ -162,7 +162,7 @@ impl Executable<'_> {
             // Clang's OpenMP is a package of its own, and the loops are right without it.
             command.args((!support.cxx.clang).then_some("-fopenmp")).arg("-isystem").arg(support.host_headers());
             command.arg(CPP_REFERENCE).args(["harness.o", "no_device.o"].map(|part| parts.join(part)));
-            let finished = process::tool(command.arg("-o").arg(output).current_dir(&**copy))?;
+            let finished = process::compiler(command.arg("-o").arg(output).current_dir(&**copy))?;
             if !finished.succeeded() {
                 return Ok(Err(messages::refusal(support.cxx.tool(), &finished)?));
             }

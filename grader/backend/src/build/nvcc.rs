@@ -174,7 +174,7 @@ impl Nvcc {
 
     /// Runs nvcc. If it fails on a trivial kernel too, the set-up is at fault and not the code.
     pub(super) fn attempt(&self, command: &mut Command, architecture: Option<&str>) -> Built<()> {
-        let finished = process::tool(command)?;
+        let finished = process::compiler(command)?;
         if finished.succeeded() {
             return Ok(Ok(()));
         }
@@ -207,7 +207,7 @@ impl Nvcc {
             &scratch.join(KERNEL),
             "#include <functional>\n__global__ void trivial(int* out) { *out = 1; }\n",
         )?;
-        let finished = process::tool(self.command(architecture).args(["-cubin", KERNEL]).current_dir(&*scratch))?;
+        let finished = process::compiler(self.command(architecture).args(["-cubin", KERNEL]).current_dir(&*scratch))?;
         if finished.succeeded() {
             return Ok(());
         }

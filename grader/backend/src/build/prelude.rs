@@ -31,7 +31,7 @@ fn fill(support: &Support, folder: &Path) -> Result<()> {
     command.args(["-w", "-U_FORTIFY_SOURCE", "-ftrack-macro-expansion=0", STANDARD]);
     command.args(CUDA_MACROS).args(flags(&support.cxx));
     command.arg("-isystem").arg(support.folder.join("include")).args(["-x", "c++-header", HEADER]);
-    if !process::tool(command.current_dir(folder))?.succeeded() {
+    if !process::compiler(command.current_dir(folder))?.succeeded() {
         let _ = std::fs::remove_file(folder.join(HEADER).with_extension("h.gch"));
     }
     Ok(())

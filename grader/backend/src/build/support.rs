@@ -118,7 +118,7 @@ pub fn cpu_device_alone(cache: &Cache) -> Result<Entry> {
 }
 
 fn compile(cxx: &Cxx, folder: &Path, command: &mut Command) -> Result<()> {
-    let finished = process::tool(command.args(FLAGS.split(' ')).current_dir(folder))?;
+    let finished = process::compiler(command.args(FLAGS.split(' ')).current_dir(folder))?;
     if !finished.succeeded() {
         let message = messages::complaint(messages::refusal(cxx.tool(), &finished)?);
         bail!(MachineFault::CannotBuildDevice { compiler: cxx.name.clone(), message });

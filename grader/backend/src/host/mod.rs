@@ -71,7 +71,7 @@ fn compile(rustc: &Path, crates: &Path, sources: &Sources, file: &str, output: &
     // The output's path is relative, because the linker lld replaces each `%` in it with a random letter.
     command.args(["-o", "../host", "--emit=link", "--emit=dep-info=../includes.d"]);
     command.arg("-L").arg(crates).args(CRATES.map(|name| format!("--extern={name}")));
-    let finished = process::tool(command.current_dir(&*copy))?;
+    let finished = process::compiler(command.current_dir(&*copy))?;
     if !finished.succeeded() {
         return Ok(Err(diagnostics::refusal(&finished, file)?));
     }

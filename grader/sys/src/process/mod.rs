@@ -162,7 +162,13 @@ pub fn joined<T>(thread: thread::ScopedJoinHandle<T>) -> T {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
-/// Runs a tool, such as a compiler, with its messages in plain English.
+/// Runs a compiler as a tool. One that is killed leaves its temporary files, so it gets a scratch folder for them.
+pub fn compiler(command: &mut Command) -> Result<Finished> {
+    let temporary = crate::files::Scratch::new()?;
+    tool(command.env("TMPDIR", std::path::absolute(&*temporary)?))
+}
+
+/// Runs a tool with its messages in plain English.
 pub fn tool(command: &mut Command) -> Result<Finished> {
     run(command.env("LC_ALL", "C"), &Limits::seconds(120.0))
 }
